@@ -1,0 +1,72 @@
+//! A picture of a position, which both the terminal and the web explorer draw.
+
+/// What kind of board to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// A grid of letters.
+    Grid,
+    /// Discs `x` and `o`, dropped into columns.
+    Discs,
+    /// Marks `x` and `o`, written on a grid.
+    Marks,
+    /// A bar of chocolate: `#` is a square and `P` the poison.
+    Chocolate,
+    /// A heap in each row: `o` is a counter.
+    Heaps,
+    /// Chessmen by their FEN letters.
+    Chess,
+    /// Men `b` and `w`, kings `B` and `W`.
+    Checkers,
+}
+
+/// A place on a [`Board`], counted from 0 at the top left as drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// The row, from the top.
+    pub row: usize,
+    /// The column, from the left.
+    pub column: usize,
+}
+
+/// Where a move shows on a [`Board`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Route {
+    /// The cell that a piece leaves, if one does.
+    pub from: Option<Cell>,
+    /// The cell that is moved to, filled or bitten.
+    pub to: Cell,
+}
+
+/// A grid of characters with labels. `.` is an empty cell, and a space is no cell at all.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Board {
+    /// What the characters stand for.
+    pub style: Style,
+    /// The cells, top row first.
+    pub rows: Vec<Vec<char>>,
+    /// A label for each row, top first, or none.
+    pub row_labels: Vec<String>,
+    /// A label for each column, left first, or none.
+    pub column_labels: Vec<String>,
+}
+
+impl Board {
+    /// A board with these cells, top row first, and no labels.
+    pub fn new(style: Style, rows: Vec<Vec<char>>) -> Self {
+        Self { style, rows, row_labels: Vec::new(), column_labels: Vec::new() }
+    }
+
+    /// Labels the rows, top first.
+    pub fn with_row_labels(mut self, labels: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.row_labels = labels.into_iter().map(|label| label.to_string()).collect();
+        self
+    }
+
+    /// Labels the columns, left first.
+    pub fn with_column_labels(mut self, labels: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.column_labels = labels.into_iter().map(|label| label.to_string()).collect();
+        self
+    }
+}

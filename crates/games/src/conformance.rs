@@ -1,0 +1,1 @@
+//! A check that a game keeps the rules of the trait.

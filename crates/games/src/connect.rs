@@ -1,0 +1,1 @@
+//! Connect Four, on any board and with any length of line.

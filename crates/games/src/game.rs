@@ -1,0 +1,111 @@
+//! The trait that gives hindsolve a game's rules.
+
+use crate::{Board, GameError, Index, Route, Spec, Value};
+
+/// A position packed into the low [`Game::key_bits`] bits of a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub u128);
+
+/// How deep into the game a position lies. No move leads to a smaller layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Layer(pub u64);
+
+/// The rules of a game for two players who move in turn, with no chance and nothing hidden.
+///
+/// Every move hands the turn to the other player, and every value is for the side to move.
+pub trait Game: Sized + Send + Sync + 'static {
+    /// Everything that decides what can happen next. It is always legal.
+    type Position: Clone + PartialEq + Send + Sync + 'static;
+    /// A move in some position.
+    type Move: Copy + PartialEq + Send + Sync + 'static;
+
+    /// What users type before the colon, in lower case.
+    const NAME: &'static str;
+    /// A whole name that works, such as `connect:7x6`, for `hindsolve games`.
+    const EXAMPLE: &'static str = Self::NAME;
+    /// One line for `hindsolve games`.
+    const SUMMARY: &'static str = "";
+    /// Raise this whenever moves, outcomes, keys or layers change: older tables are then refused, not misread.
+    const RULES_VERSION: u32 = 1;
+
+    /// The game of this size and with these options.
+    fn from_spec(spec: &Spec) -> Result<Self, GameError>;
+
+    /// The one spelling of this game's whole name, which [`Game::from_spec`] reads back.
+    fn spec(&self) -> String {
+        Self::NAME.to_owned()
+    }
+
+    /// The starting position. A game with none needs an [`Index`].
+    fn start(&self) -> Option<Self::Position>;
+
+    /// The result for the side to move if the game is over, and `None` if it goes on.
+    fn outcome(&self, position: &Self::Position) -> Option<Value>;
+
+    /// Appends the legal moves of an unfinished position, which has at least one.
+    fn moves(&self, position: &Self::Position, moves: &mut Vec<Self::Move>);
+
+    /// The position after one of [`Game::moves`].
+    fn play(&self, position: &Self::Position, chosen: Self::Move) -> Self::Position;
+
+    /// The position's layer. Moves may stay inside a layer, and go round in circles there.
+    fn layer(&self, position: &Self::Position) -> Layer;
+
+    /// How many bits a [`Key`] needs. Keys of up to 64 bits are fastest, and past 128 `enumerate` refuses the game.
+    fn key_bits(&self) -> u32;
+
+    /// Packs a position. Two positions share a key only if they play alike.
+    fn key(&self, position: &Self::Position) -> Key;
+
+    /// Unpacks a [`Game::key`].
+    fn position(&self, key: Key) -> Self::Position;
+
+    /// The one key that stands for this position and all its symmetric images.
+    #[inline]
+    fn canonical_key(&self, position: &Self::Position) -> Key {
+        self.key(position)
+    }
+
+    /// Reads a position, or says what is wrong with it. The word `start` never reaches this.
+    fn parse_position(&self, text: &str) -> Result<Self::Position, GameError>;
+
+    /// Writes a position on one line, so that [`Game::parse_position`] reads it back.
+    fn format_position(&self, position: &Self::Position) -> String;
+
+    /// Writes a move. No two moves of one position are written alike.
+    fn format_move(&self, position: &Self::Position, chosen: Self::Move) -> String;
+
+    /// The name of the side to move, such as `x` or `white`, if the position tells.
+    fn to_move(&self, _position: &Self::Position) -> Option<&'static str> {
+        None
+    }
+
+    /// A picture of the position.
+    fn board(&self, _position: &Self::Position) -> Option<Board> {
+        None
+    }
+
+    /// Where a move shows on [`Game::board`].
+    fn route(&self, _position: &Self::Position, _chosen: Self::Move) -> Option<Route> {
+        None
+    }
+
+    /// The value by a theorem, if there is one. It answers positions that no table holds.
+    fn known_value(&self, _position: &Self::Position) -> Option<Value> {
+        None
+    }
+
+    /// A sentence or two on why the position has its value.
+    fn explain(&self, _position: &Self::Position) -> Option<String> {
+        None
+    }
+
+    /// Appends the other positions that are symmetric to this one, so that `stats` can count them apart.
+    /// A game that overrides [`Game::canonical_key`] overrides this too. Repeats do no harm.
+    fn symmetric_images(&self, _position: &Self::Position, _images: &mut Vec<Self::Position>) {}
+
+    /// A dense numbering of the positions, which makes solving faster and the table smaller.
+    fn index(&self) -> Option<&dyn Index<Self::Position>> {
+        None
+    }
+}

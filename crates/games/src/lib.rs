@@ -1,0 +1,28 @@
+//! Rules, notation and position encoding. Nothing here reads a file or starts a thread.
+//!
+//! Implement [`Game`] to have hindsolve solve a game of your own, and call
+//! [`conformance`] from its tests.
+#![forbid(unsafe_code)]
+
+mod board;
+mod error;
+mod game;
+mod index;
+mod spec;
+mod value;
+
+pub mod checkers;
+pub mod chess;
+pub mod chomp;
+pub mod conformance;
+pub mod connect;
+pub mod mnk;
+pub mod nim;
+pub mod takeaway;
+
+pub use board::{Board, Cell, Route, Style};
+pub use error::GameError;
+pub use game::{Game, Key, Layer};
+pub use index::Index;
+pub use spec::Spec;
+pub use value::{Value, Verdict};

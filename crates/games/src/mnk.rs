@@ -1,0 +1,1 @@
+//! m,n,k games such as tic-tac-toe.

@@ -1,0 +1,1 @@
+//! Take-away games on one pile.
