@@ -1,1 +1,346 @@
 //! Connect Four, on any board and with any length of line.
+//!
+//! ```
+//! use hindsolve_games::connect::Connect;
+//! use hindsolve_games::{Game, Value};
+//!
+//! let game = Connect::new(7, 6, 4)?;
+//! let position = game.parse_position("4545454")?;
+//! assert_eq!(game.outcome(&position), Some(Value::Loss));
+//! # Ok::<(), hindsolve_games::GameError>(())
+//! ```
+
+mod notation;
+#[cfg(test)]
+mod tests;
+
+use std::ops::{BitAnd, BitOr, Shl, Shr};
+
+use crate::{Board, Cell, Game, GameError, Key, Layer, Route, Spec, Style, Value, Verdict};
+
+const LONGEST_SIDE: u64 = 13;
+const MOST_CELLS: u64 = 100;
+const USUAL_LINE: u8 = 4;
+
+/// The rules: stones drop into columns, and the first line of `k` wins.
+///
+/// A set of cells is a bit set with bit `column * (height + 1) + row`. The spare bit above each column stops a line
+/// from running on into the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Connect {
+    width: u8,
+    height: u8,
+    line: u8,
+    first_column: u8,
+    bottom_row: u128,
+}
+
+/// The stones on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    mover: u128,
+    filled: u128,
+    ply: u8,
+}
+
+/// A stone dropped into a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move(u8);
+
+impl Move {
+    /// The column, counted from 0 at the left.
+    pub fn column(self) -> usize {
+        self.0.into()
+    }
+}
+
+impl Position {
+    const EMPTY: Self = Self { mover: 0, filled: 0, ply: 0 };
+
+    /// How many stones are on the board.
+    #[inline]
+    pub fn ply(&self) -> usize {
+        self.ply.into()
+    }
+
+    /// The cells of the side to move.
+    #[doc(hidden)]
+    #[inline]
+    pub fn mover(&self) -> u128 {
+        self.mover
+    }
+
+    /// The cells that hold a stone.
+    #[doc(hidden)]
+    #[inline]
+    pub fn filled(&self) -> u128 {
+        self.filled
+    }
+
+    /// The cells of the first player.
+    #[doc(hidden)]
+    #[inline]
+    pub fn first_player(&self) -> u128 {
+        if self.ply.is_multiple_of(2) { self.mover } else { self.waiting() }
+    }
+
+    #[inline]
+    fn waiting(&self) -> u128 {
+        self.mover ^ self.filled
+    }
+}
+
+impl Connect {
+    /// A board with sides of up to 13 and up to 100 cells, won by `line` stones in a row.
+    pub fn new(width: u64, height: u64, line: u64) -> Result<Self, GameError> {
+        if [width, height].iter().any(|side| !(1..=LONGEST_SIDE).contains(side)) {
+            return Err(GameError::new(format!(
+                "a Connect board's sides run from 1 to {LONGEST_SIDE}, and {width}x{height} is outside that"
+            )));
+        }
+        if width * height > MOST_CELLS {
+            return Err(GameError::new(format!(
+                "a Connect board has at most {MOST_CELLS} cells, and {width}x{height} has {}",
+                width * height
+            )));
+        }
+        if !(2..=LONGEST_SIDE).contains(&line) {
+            return Err(GameError::new(format!("k, the length of a line, runs from 2 to {LONGEST_SIDE}, not {line}")));
+        }
+        let bottom_row = (0..width).map(|column| 1 << (column * (height + 1))).sum();
+        Ok(Self { width: width as u8, height: height as u8, line: line as u8, first_column: 1, bottom_row })
+    }
+
+    /// The same game, reading and writing the leftmost column as `first`, which is 0 or 1.
+    pub fn counting_columns_from(self, first: u8) -> Self {
+        Self { first_column: first.min(1), ..self }
+    }
+
+    /// How many columns there are.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width.into()
+    }
+
+    /// How many rows there are.
+    #[inline]
+    pub fn height(&self) -> usize {
+        self.height.into()
+    }
+
+    /// How many stones in a row win.
+    #[inline]
+    pub fn line_length(&self) -> usize {
+        self.line.into()
+    }
+
+    /// Pascal Pons' score for the verdict of `position` or of one of its moves: 0 for a draw, and further from 0 the
+    /// sooner the game is won. `None` for a win or loss with no distance.
+    pub fn score(&self, position: &Position, verdict: Verdict) -> Option<i32> {
+        let sign = match verdict.value() {
+            Value::Draw => return Some(0),
+            Value::Win => 1,
+            Value::Loss => -1,
+        };
+        let stones = i64::from(position.ply) + i64::from(verdict.plies_to_end()?);
+        Some(sign * ((self.cells() as i64 + 2 - stones) / 2) as i32)
+    }
+
+    /// How many cells there are.
+    #[doc(hidden)]
+    #[inline]
+    pub fn cells(&self) -> usize {
+        self.width() * self.height()
+    }
+
+    /// The bit of a cell, with rows counted from the bottom.
+    #[doc(hidden)]
+    #[inline]
+    pub fn bit(&self, column: usize, row: usize) -> usize {
+        column * (self.height() + 1) + row
+    }
+
+    /// How many stones are in a column.
+    #[doc(hidden)]
+    #[inline]
+    pub fn stones_in(&self, position: &Position, column: usize) -> usize {
+        ((position.filled >> self.bit(column, 0)) as u32).trailing_ones() as usize
+    }
+
+    /// The position with left and right exchanged.
+    #[doc(hidden)]
+    #[inline]
+    pub fn mirrored(&self, position: &Position) -> Position {
+        Position { mover: self.mirror(position.mover), filled: self.mirror(position.filled), ply: position.ply }
+    }
+
+    /// Whether these cells hold a whole line.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_line(&self, cells: u128) -> bool {
+        if self.key_bits() <= u64::BITS { self.has_line_in(cells as u64) } else { self.has_line_in(cells) }
+    }
+
+    #[inline]
+    fn has_line_in<B: Bits>(&self, cells: B) -> bool {
+        let height = u32::from(self.height);
+        let steps = [1, height, height + 1, height + 2];
+        let run_starts = if self.line == USUAL_LINE {
+            steps.map(|step| (cells & cells >> step, step)).map(|(pairs, step)| pairs & pairs >> (2 * step))
+        } else {
+            steps.map(|step| (1..self.line).fold(cells, |runs, _| cells & runs >> step))
+        };
+        run_starts[0] | run_starts[1] | run_starts[2] | run_starts[3] != B::from(0)
+    }
+
+    #[inline]
+    fn mirror(&self, cells: u128) -> u128 {
+        if self.key_bits() <= u64::BITS { self.mirror_in(cells as u64).into() } else { self.mirror_in(cells) }
+    }
+
+    #[inline]
+    fn mirror_in<B: Bits>(&self, mut cells: B) -> B {
+        let stride = u32::from(self.height) + 1;
+        let column = B::from((1 << stride) - 1);
+        let mut image = B::from(0);
+        for _ in 0..self.width {
+            image = image << stride | cells & column;
+            cells = cells >> stride;
+        }
+        image
+    }
+
+    fn column_label(&self, column: usize) -> usize {
+        column + usize::from(self.first_column)
+    }
+
+    /// The cells as `x`, `o` and `.`, top row first.
+    fn rows(&self, position: &Position) -> impl Iterator<Item = impl Iterator<Item = char>> {
+        let (first, filled) = (position.first_player(), position.filled);
+        let stone = move |bit: usize| ['.', 'o', 'x'][((filled >> bit & 1) + (first >> bit & 1)) as usize];
+        (0..self.height()).rev().map(move |row| (0..self.width()).map(move |column| stone(self.bit(column, row))))
+    }
+}
+
+/// A bit set. Boards that fit 64 bits use that width, which is twice as fast.
+trait Bits:
+    Copy + Eq + From<u16> + BitAnd<Output = Self> + BitOr<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+{
+}
+
+impl Bits for u64 {}
+impl Bits for u128 {}
+
+impl Game for Connect {
+    type Position = Position;
+    type Move = Move;
+
+    const NAME: &'static str = "connect";
+    const EXAMPLE: &'static str = "connect:7x6";
+    const SUMMARY: &'static str = "Connect Four, width x height; k=3 changes the length of a line";
+
+    fn from_spec(spec: &Spec) -> Result<Self, GameError> {
+        spec.allow_options(&["k"])?;
+        let (width, height) = spec.dimensions()?;
+        Self::new(width, height, spec.number("k")?.unwrap_or(USUAL_LINE.into()))
+    }
+
+    fn spec(&self) -> String {
+        let option = if self.line == USUAL_LINE { String::new() } else { format!(",k={}", self.line) };
+        format!("connect:{}x{}{option}", self.width, self.height)
+    }
+
+    fn start(&self) -> Option<Position> {
+        Some(Position::EMPTY)
+    }
+
+    #[inline]
+    fn outcome(&self, position: &Position) -> Option<Value> {
+        if self.has_line(position.waiting()) {
+            Some(Value::Loss)
+        } else {
+            (position.ply() == self.cells()).then_some(Value::Draw)
+        }
+    }
+
+    #[inline]
+    fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
+        let mut top_row = position.filled >> (self.height - 1);
+        for column in 0..self.width {
+            if top_row & 1 == 0 {
+                moves.push(Move(column));
+            }
+            top_row >>= self.height + 1;
+        }
+    }
+
+    #[inline]
+    fn play(&self, position: &Position, chosen: Move) -> Position {
+        let filled = position.filled | (position.filled + (1 << self.bit(chosen.column(), 0)));
+        Position { mover: position.waiting(), filled, ply: position.ply + 1 }
+    }
+
+    #[inline]
+    fn layer(&self, position: &Position) -> Layer {
+        Layer(position.ply.into())
+    }
+
+    #[inline]
+    fn key_bits(&self) -> u32 {
+        self.bit(self.width(), 0) as u32
+    }
+
+    /// The mover's stones, and a marker above each column's top stone.
+    #[inline]
+    fn key(&self, position: &Position) -> Key {
+        Key(position.mover | (position.filled + self.bottom_row))
+    }
+
+    #[inline]
+    fn position(&self, key: Key) -> Position {
+        let (mut filled, mut ply) = (0, 0);
+        for column in 0..self.width() {
+            let bottom = self.bit(column, 0);
+            let stones = ((key.0 >> bottom) as u32 & ((2 << self.height) - 1) | 1).ilog2();
+            filled |= u128::from((1_u32 << stones) - 1) << bottom;
+            ply += stones as u8;
+        }
+        Position { mover: key.0 & filled, filled, ply }
+    }
+
+    #[inline]
+    fn canonical_key(&self, position: &Position) -> Key {
+        let key = self.key(position);
+        key.min(Key(self.mirror(key.0)))
+    }
+
+    fn symmetric_images(&self, position: &Position, images: &mut Vec<Position>) {
+        images.push(self.mirrored(position));
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position, GameError> {
+        notation::parse(self, text.trim())
+    }
+
+    fn format_position(&self, position: &Position) -> String {
+        self.rows(position).map(String::from_iter).collect::<Vec<_>>().join("/")
+    }
+
+    fn format_move(&self, _position: &Position, chosen: Move) -> String {
+        self.column_label(chosen.column()).to_string()
+    }
+
+    fn to_move(&self, position: &Position) -> Option<&'static str> {
+        Some(["x", "o"][position.ply() % 2])
+    }
+
+    fn board(&self, position: &Position) -> Option<Board> {
+        let board = Board::new(Style::Discs, self.rows(position).map(Vec::from_iter).collect());
+        Some(board.with_column_labels((0..self.width()).map(|column| self.column_label(column))))
+    }
+
+    fn route(&self, position: &Position, chosen: Move) -> Option<Route> {
+        let row = self.height().checked_sub(self.stones_in(position, chosen.column()) + 1)?;
+        Some(Route { from: None, to: Cell { row, column: chosen.column() } })
+    }
+}
