@@ -1,0 +1,195 @@
+//! A table's folder, opened for reading.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::envelope::{self, Opened};
+use crate::id::{self, is_segment_name};
+use crate::segment::{BlockCache, ByLength, read_error};
+use crate::trailer::{BLOCK, Seed};
+use crate::{Entry, Error, ErrorKind, Manifest, Plan, Result, Segment, SegmentId, plan};
+
+/// How segments are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Access {
+    /// Through memory maps: the fastest, but a file that is cut while it is mapped raises SIGBUS.
+    #[default]
+    Mapped,
+    /// By positioned reads, keeping at most this many bytes of them. Any fault is an error.
+    Positioned {
+        /// The size of the cache.
+        cache_bytes: u64,
+    },
+}
+
+/// A table's folder. Clones are cheap and share everything.
+#[derive(Clone)]
+pub struct Store(Arc<Shared>);
+
+struct Shared {
+    path: PathBuf,
+    plan: Plan,
+    plan_hash: u64,
+    format_version: u32,
+    manifest: Option<Manifest>,
+    cache: Option<Arc<BlockCache>>,
+}
+
+impl Store {
+    /// Reads the plan, and the manifest if the table is finished. No segment is opened.
+    pub fn open(path: &Path, access: Access) -> Result<Self> {
+        let plan = read_plan(path)?;
+        let manifest = Manifest::read(path, plan.checksum)?;
+        Self::new(path, &plan, manifest, access)
+    }
+
+    /// Opens the table as a solve sees it: by its plan alone, whatever the manifest says.
+    pub fn open_unfinished(path: &Path) -> Result<Self> {
+        Self::new(path, &read_plan(path)?, None, Access::Mapped)
+    }
+
+    pub(crate) fn new(path: &Path, plan: &Opened, manifest: Option<Manifest>, access: Access) -> Result<Self> {
+        let cache = match access {
+            Access::Mapped => None,
+            Access::Positioned { cache_bytes } => {
+                Some(Arc::new(BlockCache::with_weighter((cache_bytes / BLOCK / 2) as usize, cache_bytes, ByLength)))
+            }
+        };
+        Ok(Self(Arc::new(Shared {
+            path: path.to_owned(),
+            plan: Plan::decode(plan, &path.join(id::PLAN))?,
+            plan_hash: plan.checksum,
+            format_version: plan.version,
+            manifest,
+            cache,
+        })))
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// What the table is of.
+    pub fn plan(&self) -> &Plan {
+        &self.0.plan
+    }
+
+    /// The version of the files' layout.
+    pub fn format_version(&self) -> u32 {
+        self.0.format_version
+    }
+
+    /// The list of segments, if the table was finished when it was opened.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        self.0.manifest.as_ref()
+    }
+
+    /// Opens a segment. A missing one is damage in a finished table, and [`ErrorKind::Unfinished`] otherwise.
+    pub fn segment(&self, id: SegmentId) -> Result<Segment> {
+        self.segment_named(&id.file_name())
+    }
+
+    /// A segment that is opened when it is first needed, and then kept open.
+    pub fn lazy(&self, id: SegmentId) -> LazySegment {
+        LazySegment { store: self.clone(), id, segment: OnceLock::new() }
+    }
+
+    /// Reads and checks every byte of the segment with this file name.
+    pub fn verify(&self, name: &str) -> Result<Entry> {
+        self.segment_named(name)?.verify(name)
+    }
+
+    /// The file names of the segments that the table should have if it is finished, or has so far if not.
+    pub fn segment_names(&self) -> Result<Vec<String>> {
+        match self.manifest() {
+            Some(manifest) => Ok(manifest.entries().iter().map(|entry| entry.name.clone()).collect()),
+            None => Ok(file_names(self.path())?.into_iter().filter(|name| is_segment_name(name, id::KEPT)).collect()),
+        }
+    }
+
+    /// The length of a file in the folder, if it is there.
+    pub fn file_bytes(&self, name: &str) -> Option<u64> {
+        fs::metadata(self.path().join(name)).ok().map(|file| file.len())
+    }
+
+    /// The size of the table's own files, scratch left out.
+    pub fn table_bytes(&self) -> Result<u64> {
+        let names = self.segment_names()?;
+        let names = names.iter().map(String::as_str).chain([id::PLAN, id::MANIFEST]);
+        Ok(names.filter_map(|name| self.file_bytes(name)).sum())
+    }
+
+    pub(crate) fn plan_hash(&self) -> u64 {
+        self.0.plan_hash
+    }
+
+    pub(crate) fn seed(&self, name: &str) -> Seed {
+        Seed::new(self.0.plan_hash, name)
+    }
+
+    pub(crate) fn segment_named(&self, name: &str) -> Result<Segment> {
+        let path = self.path().join(name);
+        let file = File::open(&path).map_err(|cause| {
+            if cause.kind() != io::ErrorKind::NotFound || self.manifest().is_some() {
+                return read_error(&path, &cause);
+            }
+            let folder = self.path().display();
+            let message = format!("{folder} is unfinished and has no {name} yet; run its solve command again");
+            Error::new(ErrorKind::Unfinished, message)
+        })?;
+        let listed = self.manifest().and_then(|manifest| manifest.find(name));
+        Segment::open(&file, path, self.seed(name), listed, self.0.cache.clone())
+    }
+}
+
+/// A segment that is opened on first use. A failure is not remembered, so a repaired file is picked up.
+pub struct LazySegment {
+    store: Store,
+    id: SegmentId,
+    segment: OnceLock<Segment>,
+}
+
+impl LazySegment {
+    /// The segment.
+    #[inline]
+    pub fn get(&self) -> Result<&Segment> {
+        match self.segment.get() {
+            Some(segment) => Ok(segment),
+            None => self.open(),
+        }
+    }
+
+    #[cold]
+    fn open(&self) -> Result<&Segment> {
+        let segment = self.store.segment(self.id)?;
+        Ok(self.segment.get_or_init(|| segment))
+    }
+}
+
+fn read_plan(folder: &Path) -> Result<Opened> {
+    let no_table = |cause: &str| Error::new(ErrorKind::BadRequest, format!("{} {cause}", folder.display()));
+    if !folder.is_dir() {
+        return Err(no_table(if folder.exists() { "is a file, and a table is a folder" } else { "does not exist" }));
+    }
+    let path = folder.join(id::PLAN);
+    match envelope::read(&plan::MAGIC, &path)? {
+        Some(plan) => Ok(plan),
+        None if file_names(folder)?.iter().any(|name| is_segment_name(name, id::KEPT)) => {
+            Err(Error::damaged(&path, "is missing"))
+        }
+        None => Err(no_table("is not a hindsolve table: it has no plan")),
+    }
+}
+
+/// The folder's entries, sorted.
+pub(crate) fn file_names(folder: &Path) -> Result<Vec<String>> {
+    let list = || -> io::Result<Vec<String>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    };
+    let mut names = list().map_err(|cause| Error::io("list", folder, &cause))?;
+    names.sort();
+    Ok(names)
+}
