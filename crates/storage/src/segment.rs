@@ -34,7 +34,10 @@ pub struct Segment {
 
 enum Source {
     /// `checked` has a bit for each block whose checksum has held.
-    Mapped { map: Mmap, checked: Box<[AtomicU64]> },
+    Mapped {
+        map: Mmap,
+        checked: Box<[AtomicU64]>,
+    },
     Positioned(Arc<BlockCache>),
 }
 

@@ -122,6 +122,11 @@ impl Store {
         Ok(names.filter_map(|name| self.file_bytes(name)).sum())
     }
 
+    /// The size of everything in the folder.
+    pub fn folder_bytes(&self) -> Result<u64> {
+        Ok(file_names(self.path())?.iter().filter_map(|name| self.file_bytes(name)).sum())
+    }
+
     pub(crate) fn plan_hash(&self) -> u64 {
         self.0.plan_hash
     }

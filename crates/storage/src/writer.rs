@@ -116,7 +116,12 @@ impl SegmentWriter {
         let synced = self.file.flush().and_then(|()| self.file.get_ref().sync_data());
         synced.map_err(|cause| Error::io("write", &self.partial.path, &cause))?;
         self.partial.finished = true;
-        Ok(Written { id: self.id, writer: self.partial.writer, bytes: trailer.file_bytes(), checksum: trailer.checksum })
+        Ok(Written {
+            id: self.id,
+            writer: self.partial.writer,
+            bytes: trailer.file_bytes(),
+            checksum: trailer.checksum,
+        })
     }
 
     fn close_block(&mut self) {

@@ -1,0 +1,34 @@
+//! What a solve is expected to cost.
+
+/// How far an [`Estimate`] can be trusted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Basis {
+    /// A model fitted to solves of about this size: expect a factor of two.
+    Fitted,
+    /// A sample of this game: expect a factor of two.
+    Sampled,
+    /// A model stretched past the solves that it was fitted to, or a sample that did not settle.
+    #[default]
+    Extrapolated,
+}
+
+/// What a solve is expected to cost. `None` is unknown. Sizes are in bytes, and may pass 2^64.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Estimate {
+    /// Wall time on this machine with the given threads; see [`crate::machine::slowness`].
+    pub seconds: Option<f64>,
+    /// Peak anonymous memory under the given cap.
+    pub memory_bytes: Option<f64>,
+    /// The smallest cap under which the solve can finish.
+    pub least_memory_bytes: Option<f64>,
+    /// Peak disk, scratch included.
+    pub peak_disk_bytes: Option<f64>,
+    /// The finished table.
+    pub table_bytes: Option<f64>,
+    /// The positions that the table answers.
+    pub positions: Option<f64>,
+    /// Where the figures come from.
+    pub basis: Basis,
+    /// A sentence on how sure they are, if there is more to say than the basis.
+    pub note: Option<String>,
+}

@@ -1,0 +1,27 @@
+//! The scheduler, and each method's solving half.
+//!
+//! **Internal to hindsolve.** Nothing here is stable.
+//!
+//! A [`Method`] describes a solve as [`Step`]s of independent [`Task`]s. Threads, memory, progress,
+//! stopping, resuming and repair are the [`Scheduler`]'s business alone.
+
+mod control;
+mod estimate;
+mod method;
+mod run;
+mod scheduler;
+mod stats;
+
+pub mod dense;
+pub mod diagram;
+pub mod machine;
+pub mod sieve;
+pub mod sparse;
+pub mod units;
+
+pub use control::{Control, Progress};
+pub use estimate::{Basis, Estimate};
+pub use method::{Method, Request, Resources};
+pub use run::{Outcome, Settings, count, solve};
+pub use scheduler::{Job, Scheduler, Step, Task};
+pub use stats::{Bar, Counts, LayerCounts, Stats, StatsOptions};

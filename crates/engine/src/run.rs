@@ -1,0 +1,130 @@
+//! A whole solve or count: claim the folder, see that the work fits, run the method, finish.
+
+use std::path::Path;
+use std::time::Duration;
+
+use hindsolve_games::Game;
+use hindsolve_storage::{Access, Error, ErrorKind, Folder, Locking, Plan, Result, Store};
+
+use crate::{Basis, Control, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions, machine, units};
+
+/// What a solve spends on its own estimate.
+const BRIEF_EFFORT: Duration = Duration::from_millis(50);
+
+/// How to run. None of it changes a table's bytes.
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// Threads and memory.
+    pub resources: Resources,
+    /// Start even if the work does not seem to fit.
+    pub force: bool,
+    /// Whether to lock the folder.
+    pub locking: Locking,
+    /// Stopping and progress.
+    pub control: Control,
+}
+
+/// A finished solve.
+pub struct Outcome {
+    /// The table.
+    pub store: Store,
+    /// Whether it was finished and sound before the solve began.
+    pub was_complete: bool,
+}
+
+/// Solves into the folder `path`, or resumes or repairs what is there.
+pub fn solve<G: Game>(
+    method: &dyn Method<G>,
+    game: &G,
+    request: &Request<G>,
+    path: &Path,
+    settings: &Settings,
+) -> Result<Outcome> {
+    let plan = method.plan(game, request)?;
+    let estimate = || method.estimate(game, request, settings.resources, BRIEF_EFFORT);
+    solve_plan(&plan, path, settings, &estimate, &|scheduler| method.solve(game, scheduler))
+}
+
+fn solve_plan(
+    plan: &Plan,
+    path: &Path,
+    settings: &Settings,
+    estimate: &dyn Fn() -> Result<Estimate>,
+    work: &dyn Fn(&Scheduler) -> Result<()>,
+) -> Result<Outcome> {
+    settings.control.set_activity("checking files");
+    if let Some(store) = Folder::finished(path, plan)
+        && is_sound(&store, &settings.control)?
+    {
+        return Ok(Outcome { store, was_complete: true });
+    }
+    let estimate = estimate()?;
+    if !settings.force {
+        require_fit(plan, &estimate, path, settings.resources)?;
+    }
+    settings.control.expect_seconds(estimate.seconds);
+    let scheduler = Scheduler::new(Folder::claim(path, plan, settings.locking)?, settings)?;
+    scheduler.store().plan().require_encoding(plan.encoding_version)?;
+    work(&scheduler)?;
+    scheduler.finish()?;
+    Ok(Outcome { store: Store::open(path, Access::Mapped)?, was_complete: false })
+}
+
+/// Whether every checksum of a finished table holds. The first that does not is passed on as a note.
+fn is_sound(store: &Store, control: &Control) -> Result<bool> {
+    for name in store.segment_names()? {
+        control.check()?;
+        match store.verify(&name) {
+            Ok(_) => {}
+            Err(error) if error.kind() == ErrorKind::Damaged => {
+                control.note(format!("{name} is missing or damaged: repairing the table"));
+                return Ok(false);
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(true)
+}
+
+/// Refuses a solve that surely cannot fit: one that would not even if the estimate were well over.
+fn require_fit(plan: &Plan, estimate: &Estimate, path: &Path, resources: Resources) -> Result<()> {
+    let doubt = if estimate.basis == Basis::Extrapolated { 2.0 } else { 1.25 };
+    let refuse = |needed: f64, what: &str, there: String| {
+        let needed = units::bytes_f64(needed);
+        let message = format!("{} needs about {needed} {what}, and {there}; --force tries anyway", plan.game);
+        Err(Error::new(ErrorKind::WillNotFit, message))
+    };
+    if let Some(needed) = estimate.least_memory_bytes.filter(|needed| needed / doubt > resources.memory as f64) {
+        return refuse(needed, "of memory", format!("--memory allows {}", units::bytes(resources.memory)));
+    }
+    let written = Store::open_unfinished(path).and_then(|store| store.folder_bytes()).unwrap_or(0) as f64;
+    match (estimate.peak_disk_bytes, machine::free_disk(path)) {
+        (Some(peak), Some(free)) if peak / doubt - written > free as f64 => {
+            refuse(peak - written, "more disk", format!("{} is free at {}", units::bytes(free), path.display()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Counts a table's positions, keeping unfinished work in the folder `work`.
+pub fn count<G: Game>(
+    method: &dyn Method<G>,
+    game: &G,
+    table: &Store,
+    options: &StatsOptions,
+    work: &Path,
+    settings: &Settings,
+) -> Result<Stats> {
+    let digest = table.manifest().map(|manifest| manifest.digest()).unwrap_or_default();
+    let plan = table.plan().clone().with_option("counting", format!("{digest} {options:?}"));
+    let scheduler = Scheduler::new(Folder::claim(work, &plan, settings.locking)?, settings)?;
+    let counted = method.count(game, table, options, &scheduler);
+    let resumable = |error: &Error| {
+        use ErrorKind::{Interrupted, Io, TimeLimit, WillNotFit};
+        table.manifest().is_some() && matches!(error.kind(), Interrupted | TimeLimit | Io | WillNotFit)
+    };
+    if !counted.as_ref().is_err_and(resumable) {
+        scheduler.dissolve()?;
+    }
+    counted
+}

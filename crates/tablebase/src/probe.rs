@@ -1,0 +1,72 @@
+//! What every method's reader offers.
+
+use std::sync::Arc;
+
+use hindsolve_games::{Game, Verdict};
+use hindsolve_storage::{Plan, Result, Store};
+
+use crate::{dense, sparse};
+
+/// The methods, as plans and `--method` name them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MethodName {
+    /// Decision diagrams, for Connect.
+    Diagram,
+    /// The losing positions of Chomp.
+    Sieve,
+    /// Position by position, for any game.
+    Enumerate,
+}
+
+impl MethodName {
+    /// Every method.
+    pub const ALL: [Self; 3] = [Self::Diagram, Self::Sieve, Self::Enumerate];
+
+    /// The name in lower case.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Diagram => "diagram",
+            Self::Sieve => "sieve",
+            Self::Enumerate => "enumerate",
+        }
+    }
+
+    /// The method with this name, in any letter case.
+    pub fn parse(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name.trim()))
+    }
+}
+
+/// Reads values out of one table.
+pub trait Probe<G: Game>: Send + Sync {
+    /// The verdict of a legal position that is not finished, with a distance if and only if the table has them.
+    /// A position that the table does not cover is an `OutsideTable` error that says why.
+    fn probe(&self, position: &G::Position) -> Result<Verdict>;
+
+    /// How many segments the finished table has, if that is known yet.
+    fn segments_total(&self) -> Option<u64>;
+
+    /// How many numbers [`Probe::numbered`] takes, if the table numbers its positions. `verify --deep` and `sample`
+    /// use the numbers in place of play from the root, so a game with no start needs them.
+    fn numbers(&self) -> Option<u64> {
+        None
+    }
+
+    /// The position with this number, or `None` for a number that stands for no position.
+    fn numbered(&self, _number: u64) -> Result<Option<G::Position>> {
+        Ok(None)
+    }
+}
+
+/// Opens an `enumerate` table, which is stored by index or by key as its plan says.
+pub fn open_enumerated<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
+    if store.plan().choice(dense::INDEXED).is_ok() { dense::open(game, store) } else { sparse::open(game, store) }
+}
+
+/// The position that a table was solved from: its `--from`, or the game's start.
+pub fn root<G: Game>(game: &G, plan: &Plan) -> Result<Option<G::Position>> {
+    match &plan.from {
+        None => Ok(game.start()),
+        Some(text) => game.parse_position(text).map(Some).map_err(|error| plan.unusable(&error.to_string())),
+    }
+}
