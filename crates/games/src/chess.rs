@@ -1,1 +1,147 @@
-//! Chess endings.
+//! Chess endings of up to four men, with no castling and no fifty-move rule.
+
+mod fen;
+mod geometry;
+mod material;
+mod numbering;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+pub use rules::{Move, Position};
+
+use crate::{Board, Cell, Game, GameError, Index, Key, Layer, Route, Spec, Style, Value};
+use geometry::{Colour, Man, Role, Square, Symmetry};
+use material::Material;
+use numbering::Numbering;
+
+const LIMITS: &str = "chess tables hold up to 4 men, with no castling and no fifty-move rule";
+
+/// A chess ending, with every ending that its captures and promotions lead to, for either colour.
+///
+/// ```
+/// use hindsolve_games::{Game, Value, chess::Chess};
+///
+/// let game = Chess::from_spec(&"chess:KQvKR".parse()?)?;
+/// let mated = game.parse_position("k7/1Q6/2K5/8/8/8/8/7r b - - 0 1")?;
+/// assert_eq!(game.outcome(&mated), Some(Value::Loss));
+/// # Ok::<(), hindsolve_games::GameError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Chess {
+    material: Material,
+    numbering: Numbering,
+}
+
+impl Game for Chess {
+    type Position = Position;
+    type Move = Move;
+
+    const NAME: &'static str = "chess";
+    const EXAMPLE: &'static str = "chess:KQvKR";
+    const SUMMARY: &'static str = "Chess endings of up to four men, with no castling or fifty-move rule";
+
+    fn from_spec(spec: &Spec) -> Result<Self, GameError> {
+        let missing = || GameError::new(format!("chess needs the men of an ending, as in chess:KQvKR; {LIMITS}"));
+        let material = spec.size().ok_or_else(missing)?.parse()?;
+        spec.allow_options(&[]).map_err(|error| GameError::new(format!("{error}; {LIMITS}")))?;
+        Ok(Self { material, numbering: Numbering::new(material) })
+    }
+
+    fn spec(&self) -> String {
+        format!("chess:{}", self.material)
+    }
+
+    fn start(&self) -> Option<Position> {
+        None
+    }
+
+    #[inline]
+    fn outcome(&self, position: &Position) -> Option<Value> {
+        (!position.can_move()).then(|| if position.is_in_check(position.turn) { Value::Loss } else { Value::Draw })
+    }
+
+    #[inline]
+    fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
+        position.moves(moves);
+    }
+
+    #[inline]
+    fn play(&self, position: &Position, chosen: Move) -> Position {
+        position.play(chosen)
+    }
+
+    #[inline]
+    fn layer(&self, position: &Position) -> Layer {
+        self.numbering.place(position).map_or(Layer(0), |place| place.layer)
+    }
+
+    fn key_bits(&self) -> u32 {
+        34
+    }
+
+    #[inline]
+    fn key(&self, position: &Position) -> Key {
+        let kings = u64::from(position.kings[0].0) << 6 | u64::from(position.kings[1].0);
+        let men = u64::from(position.men[0].code()) << 10 | u64::from(position.men[1].code());
+        Key((u64::from(position.en_passant) << 33 | (position.turn as u64) << 32 | kings << 20 | men).into())
+    }
+
+    fn position(&self, Key(key): Key) -> Position {
+        Position {
+            kings: [26, 20].map(|shift| Square((key >> shift) as u8 & 63)),
+            men: [10, 0].map(|shift| Man::from_code((key >> shift) as u16)),
+            turn: Colour::BOTH[(key >> 32) as usize & 1],
+            en_passant: key >> 33 & 1 == 1,
+        }
+    }
+
+    #[inline]
+    fn canonical_key(&self, position: &Position) -> Key {
+        let stored = self.numbering.place(position).and_then(|place| self.numbering.spell(place));
+        self.key(&Position { en_passant: position.en_passant, ..stored.unwrap_or(*position) })
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position, GameError> {
+        let refuse = |cause: String| GameError::new(format!("the position {text:?} {cause}"));
+        let position = fen::parse(text).map_err(refuse)?;
+        let material = Material::of(position.men);
+        if !self.material.leads_to(material) {
+            return Err(refuse(format!("is not in {} or an ending it leads to; ask chess:{material}", self.spec())));
+        }
+        Ok(position)
+    }
+
+    fn format_position(&self, position: &Position) -> String {
+        fen::format(position)
+    }
+
+    fn format_move(&self, _position: &Position, chosen: Move) -> String {
+        let mut text = format!("{}{}", chosen.from, chosen.to);
+        text.extend((chosen.promotion != Role::Absent).then(|| chosen.promotion.letter()));
+        text
+    }
+
+    fn to_move(&self, position: &Position) -> Option<&'static str> {
+        Some(position.turn.name())
+    }
+
+    fn board(&self, position: &Position) -> Option<Board> {
+        Some(Board::new(Style::Chess, fen::grid(position)).with_row_labels((1..=8).rev()).with_column_labels('a'..='h'))
+    }
+
+    fn route(&self, _position: &Position, chosen: Move) -> Option<Route> {
+        let cell = |square: Square| Cell { row: usize::from(7 - square.row()), column: usize::from(square.file()) };
+        Some(Route { from: Some(cell(chosen.from)), to: cell(chosen.to) })
+    }
+
+    fn symmetric_images(&self, position: &Position, images: &mut Vec<Position>) {
+        for image in Symmetry::all(position.has_pawns()).map(|symmetry| position.image(symmetry)) {
+            images.extend([image, image.with_colours_swapped()].into_iter().filter(|image| image != position));
+        }
+    }
+
+    fn index(&self) -> Option<&dyn Index<Position>> {
+        Some(&self.numbering)
+    }
+}

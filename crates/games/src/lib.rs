@@ -23,6 +23,8 @@ pub mod takeaway;
 pub use board::{Board, Cell, Route, Style};
 pub use error::GameError;
 pub use game::{Game, Key, Layer};
-pub use index::Index;
+pub use index::{Index, Place, Rank, Tally};
+#[doc(hidden)]
+pub use index::{check_index, check_place, place_of};
 pub use spec::Spec;
 pub use value::{Value, Verdict};

@@ -1,0 +1,62 @@
+//! The FEN of Portable Draughts Notation: `B:W18,K24:B12,K1`.
+
+use super::Position;
+use super::rules::{CROWNING_ROWS, Colour, Squares, each, number, square};
+
+/// Reads a FEN, bare or in its `[FEN "..."]` tag, or says what is wrong with it.
+pub(super) fn parse(text: &str) -> Result<Position, String> {
+    let bare: String = text.chars().filter(|&c| !c.is_whitespace() && c != '"').collect::<String>().to_uppercase();
+    let bare = bare.strip_prefix("[FEN").and_then(|rest| rest.strip_suffix(']')).unwrap_or(&bare);
+    let mut fields = bare.trim_end_matches('.').split(':');
+    let turn =
+        fields.next().and_then(colour).ok_or("is not a FEN like \"B:W18,K24:B12,K1\": it must start with B: or W:")?;
+    let (mut sides, mut kings): ([Option<Squares>; 2], Squares) = ([None; 2], 0);
+    let mut occupied = 0;
+    for field in fields {
+        let (side, list) = field
+            .split_at_checked(1)
+            .and_then(|(letter, list)| Some((colour(letter)?, list)))
+            .ok_or_else(|| format!("has {field:?} where W or B and a list of squares belongs"))?;
+        let before = occupied;
+        for item in list.split(',').filter(|item| !item.is_empty()) {
+            let squares = parse_squares(item.strip_prefix('K').unwrap_or(item))?;
+            if squares & occupied != 0 {
+                return Err(format!("has two pieces on square {}", number(squares & occupied) + 1));
+            }
+            occupied |= squares;
+            kings |= if item.starts_with('K') { squares } else { 0 };
+        }
+        if let Some(man) = each(occupied & !before & !kings & CROWNING_ROWS[side as usize]).next() {
+            let square = number(man) + 1;
+            return Err(format!("has a {} man on {square}, where it would be a king; write K{square}", side.name()));
+        }
+        if sides[side as usize].replace(occupied & !before).is_some() {
+            return Err(format!("lists {}'s pieces twice", side.name()));
+        }
+    }
+    let pieces = |side: Colour| sides[side as usize].ok_or_else(|| format!("has no list of {}'s pieces", side.name()));
+    Ok(Position { mover: pieces(turn)?, waiter: pieces(turn.other())?, kings, turn })
+}
+
+fn colour(letter: &str) -> Option<Colour> {
+    match letter {
+        "B" => Some(Colour::Black),
+        "W" => Some(Colour::White),
+        _ => None,
+    }
+}
+
+/// Reads `7`, or a range such as `1-3`.
+fn parse_squares(text: &str) -> Result<Squares, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.parse::<u32>(), last.parse::<u32>()) {
+        (Ok(first @ 1..), Ok(last @ ..=32)) if first <= last => Ok((first - 1..last).map(square).sum()),
+        _ => Err(format!("has {text:?} where a square from 1 to 32 belongs")),
+    }
+}
+
+pub(super) fn format(position: &Position) -> String {
+    let piece = |square| format!("{}{}", if position.kings & square != 0 { "K" } else { "" }, number(square) + 1);
+    let list = |side| each(position.pieces(side)).map(piece).collect::<Vec<_>>().join(",");
+    format!("{}:W{}:B{}", ["B", "W"][position.turn as usize], list(Colour::White), list(Colour::Black))
+}

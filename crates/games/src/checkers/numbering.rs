@@ -1,0 +1,157 @@
+//! The dense index of all positions of up to so many pieces, with Black to move.
+//!
+//! A layer fixes each side's men and kings, and holds both choices of which side moves. A rank's
+//! digits are the four groups of like pieces, each numbered as a combination of squares.
+
+use std::cmp::Reverse;
+
+use super::rules::{Colour, Squares, each, number, square};
+use super::{MOST_PIECES, Position};
+use crate::{Index, Layer, Place, Rank, Tally};
+
+/// The sizes of the groups, in the order of their digits: Black's men, White's men, White's kings, Black's kings.
+type Material = [usize; 4];
+/// The squares that each group can stand on: the first, and how many.
+const RANGES: [(u32, usize); 4] = [(0, 28), (4, 28), (0, 32), (0, 32)];
+
+/// `CHOOSE[k][n]` is the number of ways to put `k` like pieces on `n` squares.
+static CHOOSE: [[u32; 33]; MOST_PIECES + 1] = {
+    let mut table = [[0; 33]; MOST_PIECES + 1];
+    table[0] = [1; 33];
+    let mut entry = 0;
+    while entry < MOST_PIECES * 32 {
+        let (k, n) = (entry / 32 + 1, entry % 32 + 1);
+        table[k][n] = table[k][n - 1] + table[k - 1][n - 1];
+        entry += 1;
+    }
+    table
+};
+
+/// The ranks of one [`Material`] inside its layer.
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    material: Material,
+    layer: Layer,
+    first: u64,
+    radices: [u32; 4],
+}
+
+impl Run {
+    fn end(&self) -> u64 {
+        self.first + self.radices.iter().map(|&radix| u64::from(radix)).product::<u64>()
+    }
+}
+
+#[inline]
+fn slot(material: Material) -> usize {
+    material.iter().fold(0, |slot, count| slot * (MOST_PIECES + 1) + count)
+}
+
+/// Names a material's layer, and sorts it: fewer pieces come later, and then fewer men.
+/// The finished positions in which one side has nothing share a layer.
+fn depth([men, other_men, other_kings, kings]: Material) -> impl Ord {
+    let (one, other) = ((men + kings, men), (other_men + other_kings, other_men));
+    let sides = (one.0 > 0 && other.0 > 0).then_some((men + other_men, one.max(other)));
+    Reverse((one.0 + other.0, sides))
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Numbering {
+    layers: Vec<Vec<Run>>,
+    /// By [`slot`].
+    runs: Vec<Option<Run>>,
+}
+
+impl Numbering {
+    pub fn new(pieces: usize) -> Self {
+        let base = MOST_PIECES + 1;
+        let mut materials: Vec<Material> = (0..base.pow(4))
+            .map(|slot| [3, 2, 1, 0].map(|power| slot / base.pow(power) % base))
+            .filter(|material| (1..=pieces).contains(&material.iter().sum()))
+            .collect();
+        materials.sort_by_key(|&material| depth(material));
+        let mut numbering = Self { layers: Vec::new(), runs: vec![None; base.pow(4)] };
+        for (layer, materials) in (0..).map(Layer).zip(materials.chunk_by(|&a, &b| depth(a) == depth(b))) {
+            let mut runs: Vec<Run> = Vec::new();
+            for &material in materials {
+                let radices = [0, 1, 2, 3].map(|group| CHOOSE[material[group]][RANGES[group].1]);
+                let run = Run { material, layer, first: runs.last().map_or(0, Run::end), radices };
+                numbering.runs[slot(material)] = Some(run);
+                runs.push(run);
+            }
+            numbering.layers.push(runs);
+        }
+        numbering
+    }
+}
+
+/// The size of a group, and its number among the combinations of that size.
+#[inline]
+fn combination(squares: Squares, first: u32) -> Option<(usize, u64)> {
+    let (mut count, mut digit) = (0, 0);
+    for piece in each(squares) {
+        count += 1;
+        digit += CHOOSE.get(count)?[(number(piece) - first) as usize];
+    }
+    Some((count, digit.into()))
+}
+
+#[inline]
+fn squares_of(count: usize, mut digit: u32, first: u32) -> Squares {
+    let mut squares = 0;
+    for ways in CHOOSE[..=count].iter().skip(2).rev() {
+        let highest = ways[..32].partition_point(|&below| below <= digit) - 1;
+        digit -= ways[highest];
+        squares |= square(first + highest as u32);
+    }
+    if count > 0 { squares | square(first + digit) } else { 0 }
+}
+
+impl Index<Position> for Numbering {
+    fn layers(&self) -> Vec<(Layer, u64)> {
+        self.layers.iter().filter_map(|runs| runs.last()).map(|run| (run.layer, run.end())).collect()
+    }
+
+    fn rank(&self, position: &Position) -> Option<Place> {
+        let Position { mover, waiter, kings, .. } = position.with_black_to_move();
+        let groups = [
+            combination(mover & !kings, RANGES[0].0)?,
+            combination(waiter & !kings, RANGES[1].0)?,
+            combination(waiter & kings, RANGES[2].0)?,
+            combination(mover & kings, RANGES[3].0)?,
+        ];
+        let run = self.runs[slot([groups[0].0, groups[1].0, groups[2].0, groups[3].0])].as_ref()?;
+        let digits = (0..4).fold(0, |digits, group| digits * u64::from(run.radices[group]) + groups[group].1);
+        Some(Place { layer: run.layer, rank: Rank(run.first + digits) })
+    }
+
+    fn unrank(&self, place: Place) -> Option<Position> {
+        let run = self.layers.get(place.layer.0 as usize)?.iter().rfind(|run| run.first <= place.rank.0)?;
+        let mut digits = u32::try_from(place.rank.0 - run.first).ok()?;
+        let (mut groups, mut occupied) = ([0; 4], 0);
+        for group in (0..4).rev() {
+            groups[group] = squares_of(run.material[group], digits % run.radices[group], RANGES[group].0);
+            digits /= run.radices[group];
+            if groups[group] & occupied != 0 {
+                return None;
+            }
+            occupied |= groups[group];
+        }
+        let [men, other_men, other_kings, kings] = groups;
+        Some(Position {
+            mover: men | kings,
+            waiter: other_men | other_kings,
+            kings: kings | other_kings,
+            turn: Colour::Black,
+        })
+    }
+
+    fn unmoves(&self, position: &Position, parents: &mut Vec<Position>) {
+        position.unmoves(parents);
+    }
+
+    /// Placements are counted with one side to move, as the published figures count them.
+    fn tally(&self, position: &Position, _up_to_symmetry: bool, tallies: &mut Vec<Tally>) {
+        tallies.push(Tally::new((position.mover | position.waiter).count_ones().into(), None, 1));
+    }
+}

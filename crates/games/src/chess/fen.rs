@@ -1,0 +1,120 @@
+//! Forsyth-Edwards notation.
+
+use super::geometry::{Colour, Man, Role, Square, king_steps};
+use super::material::two_slots;
+use super::rules::can_take_in_passing;
+use super::{LIMITS, Position};
+
+/// Reads a FEN, or says what is wrong with it. The fields after the side to move may be left off.
+pub(super) fn parse(text: &str) -> Result<Position, String> {
+    let fields: Vec<&str> = text.split(|c: char| c.is_whitespace() || c == '_').filter(|f| !f.is_empty()).collect();
+    let field = |number: usize| fields.get(number).copied();
+    let men = parse_board(field(0).unwrap_or_default())?;
+    let turn = match field(1) {
+        Some("w" | "W") => Colour::White,
+        Some("b" | "B") => Colour::Black,
+        Some(other) => return Err(format!("has {other:?} where the side to move, w or b, belongs")),
+        None => return Err("does not say who moves; add w or b after the board".to_owned()),
+    };
+    if let Some(rights) = field(2).filter(|&rights| rights != "-") {
+        return Err(format!("has the castling rights {rights:?} where - belongs; {LIMITS}"));
+    }
+    if let Some(counter) = fields.iter().skip(4).find(|f| **f != "-" && !f.bytes().all(|byte| byte.is_ascii_digit())) {
+        return Err(format!("has {counter:?} where a count of moves belongs"));
+    }
+    if fields.len() > 6 {
+        return Err(format!("has {} fields, and a FEN has at most 6", fields.len()));
+    }
+    let mut position = arrange(&men, turn)?;
+    if let Some(target) = field(3).filter(|&target| target != "-") {
+        position.en_passant = parse_en_passant(&position, target)?;
+    }
+    Ok(position)
+}
+
+fn parse_board(board: &str) -> Result<Vec<Man>, String> {
+    let rows = board.split('/').count();
+    if rows != 8 {
+        return Err(format!("is not a FEN like \"8/8/8/4k3/8/8/4P3/4K3 w - - 0 1\": it needs 8 ranks, not {rows}"));
+    }
+    let mut men = Vec::new();
+    for (row, letters) in (0..8).rev().zip(board.split('/')) {
+        let mut file = 0;
+        for letter in letters.chars() {
+            if let Some(empty) = letter.to_digit(10).filter(|&empty| empty > 0) {
+                file += empty as usize;
+                continue;
+            }
+            let role = Role::from_letter(letter)
+                .ok_or_else(|| format!("has {letter:?} on rank {}, which is no man", row + 1))?;
+            let colour = if letter.is_ascii_uppercase() { Colour::White } else { Colour::Black };
+            men.push(Man { role, colour, square: Square(row * 8 + (file % 8) as u8) });
+            file += 1;
+        }
+        if file != 8 {
+            return Err(format!("has {file} squares on rank {}, not 8", row + 1));
+        }
+    }
+    Ok(men)
+}
+
+fn arrange(all: &[Man], turn: Colour) -> Result<Position, String> {
+    let (kings, men): (Vec<Man>, Vec<Man>) = all.iter().partition(|man| man.role == Role::King);
+    let king = |colour: Colour| match kings.iter().filter(|king| king.colour == colour).collect::<Vec<_>>()[..] {
+        [king] => Ok(king.square),
+        ref found => Err(format!("has {} {} kings, not 1", found.len(), colour.name())),
+    };
+    let kings = [king(Colour::White)?, king(Colour::Black)?];
+    let men = two_slots(&men).ok_or_else(|| format!("has {} men; {LIMITS}", all.len()))?;
+    if let Some(pawn) = men.iter().find(|man| man.role == Role::Pawn && man.square.row() % 7 == 0) {
+        return Err(format!("has a pawn on {}, where none can stand", pawn.square));
+    }
+    if king_steps(kings[0]) & kings[1].bit() != 0 {
+        return Err(format!("has the kings side by side, on {} and {}", kings[0], kings[1]));
+    }
+    let position = Position::new(kings, men, turn);
+    if position.is_in_check(turn.other()) {
+        return Err(format!("has {} in check, with {} to move", turn.other().name(), turn.name()));
+    }
+    Ok(position)
+}
+
+/// Whether a capture in passing is on. Many programs name the square even when no pawn can take there.
+fn parse_en_passant(position: &Position, target: &str) -> Result<bool, String> {
+    let (turn, [a, b]) = (position.turn, position.men);
+    let just_stepped = |pawn: Man| {
+        pawn.role == Role::Pawn && pawn.colour != turn && pawn.square.seen_by(pawn.colour).row() == 3 && {
+            let passed = pawn.square.ahead(turn);
+            let clear = position.occupied() & (passed.bit() | passed.ahead(turn).bit()) == 0;
+            clear && passed.to_string().eq_ignore_ascii_case(target)
+        }
+    };
+    let (pawn, other) = [(a, b), (b, a)]
+        .into_iter()
+        .find(|&(pawn, _)| just_stepped(pawn))
+        .ok_or_else(|| format!("has the en passant square {target:?}, which no pawn has just passed"))?;
+    Ok(can_take_in_passing(other, pawn))
+}
+
+/// The FEN letters, rank 8 first, with `.` for an empty square.
+pub(super) fn grid(position: &Position) -> Vec<Vec<char>> {
+    let mut rows = vec![vec!['.'; 8]; 8];
+    let kings = Colour::BOTH.map(|colour| Man { role: Role::King, colour, square: position.king(colour) });
+    for man in kings.into_iter().chain(position.men).filter(|man| man.is_present()) {
+        let letter =
+            if man.colour == Colour::White { man.role.letter().to_ascii_uppercase() } else { man.role.letter() };
+        rows[usize::from(7 - man.square.row())][usize::from(man.square.file())] = letter;
+    }
+    rows
+}
+
+pub(super) fn format(position: &Position) -> String {
+    let rank = |row: &Vec<char>| -> String {
+        let runs = row.chunk_by(|&a, &b| a == '.' && b == '.');
+        runs.map(|run| if run[0] == '.' { char::from(b'0' + run.len() as u8) } else { run[0] }).collect()
+    };
+    let board = grid(position).iter().map(rank).collect::<Vec<_>>().join("/");
+    let passed = position.men.iter().find(|man| position.en_passant && man.colour != position.turn);
+    let target = passed.map_or("-".to_owned(), |pawn| pawn.square.ahead(position.turn).to_string());
+    format!("{board} {} - {target} 0 1", &position.turn.name()[..1])
+}

@@ -1,0 +1,77 @@
+//! Which men each side has: the name of an ending.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::LIMITS;
+use super::geometry::{Colour, Man, Role};
+use crate::GameError;
+
+/// By colour, the roles beside the king, the greater first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Material([[Role; 2]; 2]);
+
+impl Material {
+    pub fn of(men: [Man; 2]) -> Self {
+        Self(Colour::BOTH.map(|colour| {
+            let [a, b] = men.map(|man| if man.colour == colour { man.role } else { Role::Absent });
+            [a.max(b), a.min(b)]
+        }))
+    }
+
+    pub fn swapped(self) -> Self {
+        Self([self.0[1], self.0[0]])
+    }
+
+    /// How many men there are, kings included.
+    pub fn men(self) -> u64 {
+        2 + self.0.as_flattened().iter().filter(|&&role| role != Role::Absent).count() as u64
+    }
+
+    /// Whether captures and promotions can turn these men into those, with either colour.
+    pub fn leads_to(self, later: Self) -> bool {
+        let becomes = |from: Role, to: Role| from == to || from == Role::Pawn || to == Role::Absent;
+        let side =
+            |[a, b]: [Role; 2], [c, d]: [Role; 2]| becomes(a, c) && becomes(b, d) || becomes(a, d) && becomes(b, c);
+        [later, later.swapped()].iter().any(|later| side(self.0[0], later.0[0]) && side(self.0[1], later.0[1]))
+    }
+}
+
+impl FromStr for Material {
+    type Err = GameError;
+
+    /// Reads `kqvkr`, or `kqkr`.
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        let shown = text.to_uppercase().replace('V', "v");
+        let refuse = |cause: &str| GameError::new(format!("the ending {shown:?} {cause}"));
+        let (white, black) =
+            text.strip_prefix('k').and_then(|rest| rest.split_once("vk").or_else(|| rest.split_once('k'))).ok_or_else(
+                || refuse("is not White's men, a v and Black's men, each side's king first, as in chess:KQvKR"),
+            )?;
+        let mut men = Vec::new();
+        for (colour, letters) in Colour::BOTH.into_iter().zip([white, black]) {
+            for letter in letters.chars() {
+                let role = Role::from_letter(letter).filter(|&role| role != Role::King).ok_or_else(|| {
+                    refuse(&format!("has {:?} where one of Q, R, B, N and P belongs", letter.to_ascii_uppercase()))
+                })?;
+                men.push(Man { role, colour, ..Man::ABSENT });
+            }
+        }
+        Ok(Self::of(two_slots(&men).ok_or_else(|| refuse(&format!("has {} men; {LIMITS}", men.len() + 2)))?))
+    }
+}
+
+/// The men beside the kings, if there are at most two.
+pub(super) fn two_slots(men: &[Man]) -> Option<[Man; 2]> {
+    (men.len() <= 2).then(|| [0, 1].map(|slot| men.get(slot).copied().unwrap_or(Man::ABSENT)))
+}
+
+impl fmt::Display for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [white, black] = self.0.map(|side| {
+            let present = side.into_iter().filter(|&role| role != Role::Absent);
+            present.map(|role| role.letter().to_ascii_uppercase()).collect::<String>()
+        });
+        write!(f, "K{white}vK{black}")
+    }
+}
