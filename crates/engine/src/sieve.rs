@@ -1,33 +1,69 @@
-//! The `sieve` method.
+//! The `sieve` method: every losing position of a Chomp bar, found a block of bits at a time.
+//!
+//! The bar is laid on its long side and cut into units (`cut`). Each unit starts from what earlier units
+//! stored (`inherit`), and is then solved on its own (`kernel`).
+
+mod bars;
+mod bits;
+mod cut;
+mod estimate;
+mod inherit;
+mod kernel;
+mod lanes;
+mod leaves;
+mod shapes;
+mod solver;
+mod stats;
+#[cfg(test)]
+mod tests;
+mod unit;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::time::Duration;
 
-use hindsolve_games::chomp::Chomp;
+use hindsolve_games::chomp::{Chomp, Ranks};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
+use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::sieve::ENCODING_VERSION;
 
+use self::cut::Cut;
+use self::lanes::Instructions;
 use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
 
 /// The `sieve` method.
 pub struct Sieve;
 
 impl Method<Chomp> for Sieve {
-    fn plan(&self, _: &Chomp, _: &Request<Chomp>) -> Result<Plan> {
-        not_built()
+    fn plan(&self, game: &Chomp, request: &Request<Chomp>) -> Result<Plan> {
+        let ranks = bar_to_solve(game, request)?;
+        Cut::of(&ranks).record(request.plan(game, MethodName::Sieve, ENCODING_VERSION), &ranks)
     }
 
-    fn estimate(&self, _: &Chomp, _: &Request<Chomp>, _: Resources, _: Duration) -> Result<Estimate> {
-        not_built()
+    fn estimate(&self, game: &Chomp, request: &Request<Chomp>, resources: Resources, _: Duration) -> Result<Estimate> {
+        Ok(estimate::estimate(&bar_to_solve(game, request)?, resources))
     }
 
-    fn solve(&self, _: &Chomp, _: &Scheduler) -> Result<()> {
-        not_built()
+    fn solve(&self, game: &Chomp, scheduler: &Scheduler) -> Result<()> {
+        solver::solve(game, scheduler, Instructions::fastest())
     }
 
-    fn count(&self, _: &Chomp, _: &Store, _: &StatsOptions, _: &Scheduler) -> Result<Stats> {
-        not_built()
+    fn count(&self, game: &Chomp, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
+        scheduler.install(|| stats::count(game, table, options, scheduler))
     }
 }
 
-fn not_built<T>() -> Result<T> {
-    Err(Error::new(ErrorKind::BadRequest, "the method is not built yet"))
+/// The smallest bar that holds the root.
+fn bar_to_solve(game: &Chomp, request: &Request<Chomp>) -> Result<Ranks> {
+    let refuse = |message| Err(Error::new(ErrorKind::BadRequest, message));
+    if request.distance {
+        return refuse("the sieve method keeps no distances; leave out --distance, or use --method enumerate");
+    }
+    if request.keep_every != 1 {
+        return refuse("--keep-every is for Connect; a Chomp table already keeps only its losing positions");
+    }
+    let Some(root) = &request.from else { return Ok(game.ranks().clone()) };
+    let strips = game.strips(root);
+    let rows = strips.partition_point(|&length| length > 0);
+    Ok(Ranks::new(rows.max(1), strips[0].max(1) as usize).expect("it is no larger than the game's bar"))
 }

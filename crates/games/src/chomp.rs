@@ -78,6 +78,12 @@ impl Chomp {
         if self.upright { transpose(strips) } else { strips.iter().copied().take_while(|&length| length > 0).collect() }
     }
 
+    /// The numbering of the bar laid on its long side. A position's rank there is its [`Key`].
+    #[doc(hidden)]
+    pub fn ranks(&self) -> &Ranks {
+        &self.ranks
+    }
+
     /// The position's rows once the bar is laid on its long side, empty ones included.
     #[doc(hidden)]
     #[inline]
@@ -89,6 +95,18 @@ impl Chomp {
     #[doc(hidden)]
     pub fn turn<T>(&self, first: T, second: T) -> (T, T) {
         if self.upright { (second, first) } else { (first, second) }
+    }
+
+    /// The position reflected in the diagonal, if the bar is square.
+    #[inline]
+    fn mirror_image(&self, position: &Position) -> Option<Position> {
+        (self.ranks.rows() == self.ranks.columns()).then(|| {
+            let mut strips = [0; MAX_STRIPS];
+            for &length in self.strips(position) {
+                (0..).zip(&mut strips).for_each(|(column, height)| *height += u32::from(length > column));
+            }
+            Position { strips }
+        })
     }
 
     fn read_lengths(&self, text: &str) -> Result<Vec<u32>, GameError> {
@@ -186,6 +204,16 @@ impl Game for Chomp {
         let mut strips = [0; MAX_STRIPS];
         self.ranks.unrank(key.0 as u64, &mut strips[..self.ranks.rows()]);
         Position { strips }
+    }
+
+    #[inline]
+    fn canonical_key(&self, position: &Position) -> Key {
+        let key = self.key(position);
+        self.mirror_image(position).map_or(key, |image| key.min(self.key(&image)))
+    }
+
+    fn symmetric_images(&self, position: &Position, images: &mut Vec<Position>) {
+        images.extend(self.mirror_image(position));
     }
 
     fn parse_position(&self, text: &str) -> Result<Position, GameError> {

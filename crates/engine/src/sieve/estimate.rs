@@ -1,0 +1,108 @@
+//! What a solve will cost, from a model fitted to solved bars.
+
+use hindsolve_games::chomp::Ranks;
+
+use super::bits::room;
+use super::cut::Cut;
+use super::kernel::workspace_bytes;
+use super::unit::Unit;
+use crate::{Basis, Estimate, Resources, machine};
+
+/// The largest bars that the model was fitted to have about this many positions.
+const FITTED_POSITIONS: f64 = 4e12;
+
+/// The memory that one worker needs, in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Needs {
+    pub won: usize,
+    pub workspace: usize,
+    /// For the ranks that it finds. Unlike the others, this is a prediction.
+    losing: usize,
+}
+
+impl Needs {
+    pub fn of(ranks: &Ranks, unit: &Unit) -> Self {
+        let (rows, longest) = (unit.rows(ranks), unit.longest + unit.further);
+        // A unit of one fixed row may be in a thin bar, and then leaves the next one its set.
+        let widest = if unit.head[..] == [unit.longest as u32] { ranks.columns().min(longest + 1) } else { longest };
+        Self {
+            won: room(ranks.block(rows, widest) as usize),
+            workspace: workspace_bytes(ranks, rows, longest),
+            losing: (unit.positions(ranks) as f64 / sparsity(ranks) * 12.0) as usize,
+        }
+    }
+
+    /// Enough for either.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            won: self.won.max(other.won),
+            workspace: self.workspace.max(other.workspace),
+            losing: self.losing.max(other.losing),
+        }
+    }
+
+    pub fn bytes(self) -> u64 {
+        (self.won + self.workspace + self.losing) as u64
+    }
+}
+
+/// How many positions there are for each losing one. It grows with the area, and is higher in squarer bars.
+fn sparsity(ranks: &Ranks) -> f64 {
+    let (rows, columns) = (ranks.rows() as f64, ranks.columns() as f64);
+    let squareness = rows.min(columns) / rows.max(columns);
+    (rows * columns * (0.31 + 0.4 * squareness * squareness)).max(2.0)
+}
+
+/// The stored size of this many of a bar's positions.
+pub(super) fn list_bytes(ranks: &Ranks, positions: u64) -> f64 {
+    positions as f64 / sparsity(ranks) * (sparsity(ranks).log2() + 2.3) / 8.0
+}
+
+pub(super) fn estimate(ranks: &Ranks, resources: Resources) -> Estimate {
+    let (cut, positions) = (Cut::of(ranks), ranks.total() as f64);
+    let table_bytes = list_bytes(ranks, ranks.total()) + 600.0;
+    let (worker, lists) = (largest_needs(ranks, cut).bytes() as f64, list_bytes(ranks, ranks.total().min(cut.step)));
+    let fixed = Resources::OVERHEAD as f64 + lists;
+    let useful = if cut.thin { 1.0 } else { (positions / cut.unit as f64 / 16.0).ceil() };
+    let affordable = ((resources.memory as f64 - fixed) / worker).floor();
+    let workers = (resources.threads as f64).min(useful).min(affordable).max(1.0);
+    let fitted = positions <= FITTED_POSITIONS;
+    let beyond =
+        format!("{:.0} times the positions of the largest bar that was measured", positions / FITTED_POSITIONS);
+    Estimate {
+        seconds: Some(0.02 + cpu_seconds(ranks, cut) * machine::slowness() / workers),
+        memory_bytes: Some(fixed + worker * workers),
+        least_memory_bytes: Some(fixed + worker),
+        peak_disk_bytes: Some(table_bytes),
+        table_bytes: Some(table_bytes),
+        positions: Some(positions),
+        basis: if fitted { Basis::Fitted } else { Basis::Extrapolated },
+        note: (!fitted).then_some(beyond),
+    }
+}
+
+fn cpu_seconds(ranks: &Ranks, cut: Cut) -> f64 {
+    let positions = ranks.total() as f64;
+    positions * if cut.thin { 5e-11 } else { 3e-10 }
+}
+
+/// What the largest units need, found without listing them all.
+fn largest_needs(ranks: &Ranks, cut: Cut) -> Needs {
+    let columns = ranks.columns();
+    if cut.thin {
+        let rows =
+            (0..columns).rev().take_while(|&length| ranks.total() - ranks.before(ranks.rows(), length) <= cut.unit);
+        let further = rows.count();
+        return Needs::of(ranks, &Unit { head: vec![(columns - further) as u32], longest: columns - further, further });
+    }
+    let mut needs = Needs::default();
+    for rows in (1..=ranks.rows()).rev() {
+        let unit =
+            Unit { head: vec![columns as u32; ranks.rows() - rows], longest: cut.longest(ranks, rows), further: 0 };
+        needs = needs.max(Needs::of(ranks, &unit));
+        if unit.longest == columns {
+            break;
+        }
+    }
+    needs
+}

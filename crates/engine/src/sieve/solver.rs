@@ -1,0 +1,212 @@
+//! Turns a plan into tasks, and does them: each solves a run of units and writes them as one segment.
+
+use std::mem::take;
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+
+use hindsolve_games::chomp::{Chomp, Ranks};
+use hindsolve_storage::{Error, ErrorKind, Result, SegmentWriter};
+use hindsolve_tablebase::sieve::elias_fano::{self, Shape};
+use hindsolve_tablebase::sieve::{List, Losing, Run, segment_id};
+use rayon::prelude::*;
+
+use super::cut::Schedule;
+use super::estimate::{self, Needs};
+use super::inherit::inherit;
+use super::kernel::{Block, Kernel};
+use super::lanes::{BYTES, Instructions, Lanes, Portable, Words};
+use super::leaves::{self, Leaf};
+use super::unit::Unit;
+use crate::control::lock;
+use crate::{Job, Scheduler, Step, Task};
+
+pub(super) fn solve(game: &Chomp, scheduler: &Scheduler, instructions: Instructions) -> Result<()> {
+    let stored = Losing::open(game, scheduler.store())?;
+    let schedule = Schedule::read(scheduler.store().plan(), stored.layout())?;
+    let ranks = stored.layout().ranks();
+    let needs = schedule.units.iter().map(|unit| Needs::of(ranks, unit)).fold(Needs::default(), Needs::max);
+    let leaves = scheduler.install(|| leaves::tabulate(ranks));
+    let solver = Solver { ranks, stored: &stored, schedule, leaves, needs, instructions, idle: Mutex::default() };
+    let (steps, crews): (Vec<Step>, Vec<usize>) =
+        solver.schedule.steps.iter().map(|segments| solver.step(segments.clone(), scheduler)).unzip();
+    scheduler.build(&steps, |job, writer| solver.write_segment(job, crews[job.step], writer))
+}
+
+struct Solver<'a> {
+    ranks: &'a Ranks,
+    stored: &'a Losing,
+    schedule: Schedule,
+    leaves: Vec<Leaf>,
+    needs: Needs,
+    instructions: Instructions,
+    /// Fresh memory costs a fault for each page, so workers' buffers are handed on from task to task.
+    idle: Mutex<Vec<Buffers>>,
+}
+
+struct Buffers {
+    bits: Vec<u8>,
+    losing: Vec<u64>,
+    /// The first rank of the unit whose won positions `bits` already holds, which in a thin bar is the next one.
+    ready_for: Option<u64>,
+}
+
+/// A segment in the making.
+struct Batch<'a> {
+    job: &'a Job<'a>,
+    units: Range<usize>,
+    positions: u64,
+    next: AtomicUsize,
+    lists: Vec<OnceLock<Result<(Shape, Vec<u8>)>>>,
+    output: Mutex<Output<'a>>,
+}
+
+struct Output<'a> {
+    writer: &'a mut SegmentWriter,
+    /// The offset and count of each list written so far.
+    directory: Vec<[u64; 2]>,
+}
+
+impl Solver<'_> {
+    /// The step that writes these segments, and how many workers each of its tasks has.
+    fn step(&self, segments: Range<usize>, scheduler: &Scheduler) -> (Step, usize) {
+        let (layout, resources) = (self.stored.layout(), scheduler.resources());
+        let units = |segment| &self.schedule.units[layout.units_of(segment)];
+        let lists = segments.clone().map(|segment| estimate::list_bytes(self.ranks, self.positions(segment)));
+        let lists = lists.fold(0.0, f64::max) as u64;
+        let affordable = (resources.task_memory().saturating_sub(lists) / self.needs.bytes()) as usize;
+        let useful = segments.clone().map(|segment| units(segment).len()).max().unwrap_or(0);
+        let crew = resources.threads.div_ceil(segments.len().max(1)).min(affordable).min(useful).max(1);
+
+        let reached = segments.clone().flat_map(units).map(|unit| unit.layer() + unit.further as u64).max();
+        let label = format!("{} {}", if self.schedule.thin { "length" } else { "layer" }, reached.unwrap_or(0));
+        let task = |segment| {
+            Task::new(segment_id(segment), self.positions(segment) as f64)
+                .needing(crew as u64 * self.needs.bytes() + lists)
+        };
+        (Step::new(label, segments.map(task)), crew)
+    }
+
+    fn positions(&self, segment: usize) -> u64 {
+        let layout = self.stored.layout();
+        layout.units_of(segment).map(|unit| layout.ranks_of(unit)).map(|ranks| ranks.end - ranks.start).sum()
+    }
+
+    fn write_segment(&self, job: &Job, crew: usize, writer: &mut SegmentWriter) -> Result<()> {
+        let segment = self.schedule.steps[job.step].start + job.task;
+        let units = self.stored.layout().units_of(segment);
+        let batch = Batch {
+            job,
+            positions: self.positions(segment),
+            next: AtomicUsize::new(units.start),
+            lists: units.clone().map(|_| OnceLock::new()).collect(),
+            units,
+            output: Mutex::new(Output { writer, directory: Vec::new() }),
+        };
+        (0..crew).into_par_iter().with_max_len(1).try_for_each(|_| self.work(&batch))?;
+        let output = &mut *lock(&batch.output);
+        output.writer.append_u64s(output.directory.as_flattened())
+    }
+
+    /// Takes units in order until none is left. A worker waits only for earlier units, which others have already
+    /// taken, so layers need no barrier between them and nothing can deadlock.
+    fn work(&self, batch: &Batch) -> Result<()> {
+        let spare = lock(&self.idle).pop();
+        let mut buffers = spare.map_or_else(|| self.new_buffers(), Ok)?;
+        loop {
+            let unit = batch.next.fetch_add(1, Relaxed);
+            let Some(slot) = batch.lists.get(unit - batch.units.start) else { break };
+            let attempt = AssertUnwindSafe(|| self.solve_unit(unit, batch, &mut buffers));
+            let list = catch_unwind(attempt).unwrap_or_else(|panic| {
+                // Release those that wait for this unit.
+                slot.get_or_init(|| Err(Error::new(ErrorKind::Interrupted, "another thread failed")));
+                resume_unwind(panic)
+            });
+            slot.get_or_init(|| list).as_ref().map_err(Error::clone)?;
+            batch.write_finished_lists()?;
+        }
+        lock(&self.idle).push(buffers);
+        Ok(())
+    }
+
+    fn new_buffers(&self) -> Result<Buffers> {
+        let bytes = self.needs.won + self.needs.workspace + BYTES;
+        // `vec!` would abort if the system refused, but only it leaves pages untouched until they are used.
+        Vec::<u8>::new().try_reserve_exact(bytes).map_err(|_| {
+            let message = format!("the system refuses {} of memory", crate::units::bytes(bytes as u64));
+            Error::new(ErrorKind::WillNotFit, message)
+        })?;
+        Ok(Buffers { bits: vec![0; bytes], losing: Vec::new(), ready_for: None })
+    }
+
+    fn solve_unit(&self, unit: usize, batch: &Batch, buffers: &mut Buffers) -> Result<(Shape, Vec<u8>)> {
+        let (ranks, unit) = (self.stored.layout().ranks_of(unit), &self.schedule.units[unit]);
+        match self.instructions {
+            Instructions::Portable => self.find_losing(Words(Portable), unit, batch, buffers),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2(proof) => self.find_losing(Words(proof), unit, batch, buffers),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512(proof) => self.find_losing(proof, unit, batch, buffers),
+        }?;
+        buffers.ready_for = self.schedule.thin.then_some(ranks.end);
+        let list = elias_fano::encode(ranks.end - ranks.start, &buffers.losing);
+        Ok(list)
+    }
+
+    fn find_losing<L: Lanes>(&self, lanes: L, unit: &Unit, batch: &Batch, buffers: &mut Buffers) -> Result<()> {
+        let misaligned = buffers.bits.as_ptr().align_offset(BYTES).min(BYTES);
+        let (won, workspace) = buffers.bits[misaligned..].split_at_mut(self.needs.won);
+        let first_rank = unit.first_rank(self.ranks);
+        if buffers.ready_for != Some(first_rank) {
+            inherit(lanes, self.ranks, unit, won, |ranks| self.losing_among(ranks, batch))?;
+        }
+        buffers.losing.clear();
+        let mut kernel = Kernel { lanes, ranks: self.ranks, leaves: &self.leaves, losing: take(&mut buffers.losing) };
+        let mut block = Block { rows: unit.rows(self.ranks), longest: unit.longest, base: 0 };
+        for _ in 0..=unit.further {
+            let (known, positions) = (kernel.losing.len(), self.ranks.block(block.rows, block.longest));
+            // The empty bar is won with no bite at all: the other side has eaten the poison. Nothing follows from it.
+            let empty_bar = u8::from(first_rank + block.base == 0);
+            won[0] |= empty_bar;
+            kernel.sieve(block, won, workspace);
+            won[0] &= !empty_bar;
+            if self.schedule.thin && block.longest < self.ranks.columns() {
+                lanes.run(
+                    #[inline(always)]
+                    || kernel.carry(block, known, won),
+                );
+            }
+            batch.job.advance(positions as f64 / batch.positions as f64)?;
+            block = Block { longest: block.longest + 1, base: block.base + positions, ..block };
+        }
+        buffers.losing = kernel.losing;
+        Ok(())
+    }
+
+    /// The losing positions in a range of an earlier unit, waiting for it if it is in this batch.
+    fn losing_among<'a>(&'a self, ranks: Range<u64>, batch: &'a Batch) -> Result<Run<'a>> {
+        batch.job.check()?;
+        let layout = self.stored.layout();
+        let unit = layout.unit_holding(ranks.start);
+        let list = if batch.units.contains(&unit) {
+            let (shape, bytes) = batch.lists[unit - batch.units.start].wait().as_ref().map_err(Error::clone)?;
+            List::fresh(layout.ranks_of(unit).start, *shape, bytes)
+        } else {
+            self.stored.list(unit)?
+        };
+        Ok(list.run(ranks))
+    }
+}
+
+impl Batch<'_> {
+    /// Writes, in order, the lists that no unfinished one comes before.
+    fn write_finished_lists(&self) -> Result<()> {
+        let output = &mut *lock(&self.output);
+        while let Some(Ok((shape, bytes))) = self.lists.get(output.directory.len()).and_then(OnceLock::get) {
+            output.directory.push([output.writer.offset(), shape.count()]);
+            output.writer.append(bytes)?;
+        }
+        Ok(())
+    }
+}
