@@ -18,7 +18,7 @@ fn perft(position: &Position, depth: u32) -> u64 {
     }
 }
 
-/// The figures are Aart Bik's (OEIS A133046).
+/// The figures are the perft counts that draughts programs share, credited to Aart Bik.
 #[test]
 fn the_published_counts_of_games_from_the_opening_position_come_out() {
     let start = fen::parse("B:W21-32:B1-12").unwrap();
