@@ -5,6 +5,7 @@
 //! A [`Method`] describes a solve as [`Step`]s of independent [`Task`]s. Threads, memory, progress,
 //! stopping, resuming and repair are the [`Scheduler`]'s business alone.
 
+mod catalogue;
 mod control;
 mod estimate;
 mod method;
@@ -19,6 +20,7 @@ pub mod sieve;
 pub mod sparse;
 pub mod units;
 
+pub use catalogue::{Catalogue, Listing, Order, Problem};
 pub use control::{Control, Progress};
 pub use estimate::{Basis, Estimate};
 pub use method::{Method, Request, Resources};

@@ -1,0 +1,147 @@
+//! What a table says of a position and its moves, and the JSON for it.
+
+use std::cmp::Ordering;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::{Route, Verdict};
+
+/// `None` in a game with no scores, and `Some(None)` in a Connect table with no distances.
+type Score = Option<Option<i32>>;
+
+/// A legal move and what it is worth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RankedMove {
+    pub(crate) notation: String,
+    pub(crate) verdict: Verdict,
+    pub(crate) score: Score,
+    pub(crate) route: Option<Route>,
+    pub(crate) ends_game: bool,
+}
+
+impl RankedMove {
+    /// The move, as [`Table::play`](crate::Table::play) takes it.
+    pub fn notation(&self) -> &str {
+        &self.notation
+    }
+
+    /// What the move is worth to the player who makes it. The distance counts the move itself.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Pascal Pons' score, in a Connect table with distances.
+    pub fn score(&self) -> Option<i32> {
+        self.score.flatten()
+    }
+
+    /// Where the move shows on [`Table::board`](crate::Table::board).
+    pub fn route(&self) -> Option<Route> {
+        self.route
+    }
+
+    /// Whether the game is over after this move.
+    pub fn ends_game(&self) -> bool {
+        self.ends_game
+    }
+}
+
+/// A position's verdict, with every move's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub(crate) game: String,
+    pub(crate) position: String,
+    pub(crate) to_move: Option<&'static str>,
+    pub(crate) finished: bool,
+    pub(crate) verdict: Verdict,
+    pub(crate) score: Score,
+    pub(crate) moves: Vec<RankedMove>,
+    pub(crate) explanation: Option<String>,
+}
+
+impl Answer {
+    /// The position, in the game's notation.
+    pub fn position(&self) -> &str {
+        &self.position
+    }
+
+    /// Whether the game is over.
+    pub fn finished(&self) -> bool {
+        self.finished
+    }
+
+    /// The position's value for the side to move.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Pascal Pons' score, in a Connect table with distances.
+    pub fn score(&self) -> Option<i32> {
+        self.score.flatten()
+    }
+
+    /// The legal moves, best first.
+    pub fn moves(&self) -> &[RankedMove] {
+        &self.moves
+    }
+
+    /// The moves that are as good as the first.
+    pub fn best_moves(&self) -> &[RankedMove] {
+        &self.moves[..self.moves.partition_point(|ranked| ranked.verdict == self.moves[0].verdict)]
+    }
+
+    /// Why the position has its value, in a game with a theorem.
+    pub fn explanation(&self) -> Option<&str> {
+        self.explanation.as_deref()
+    }
+}
+
+impl Serialize for RankedMove {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("move", &self.notation)?;
+        serialize_verdict(&mut map, self.verdict, self.score)?;
+        map.end()
+    }
+}
+
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("game", &self.game)?;
+        map.serialize_entry("position", &self.position)?;
+        self.to_move.map(|side| map.serialize_entry("to_move", side)).transpose()?;
+        map.serialize_entry("finished", &self.finished)?;
+        serialize_verdict(&mut map, self.verdict, self.score)?;
+        map.serialize_entry("moves", &self.moves)?;
+        self.explanation.as_ref().map(|why| map.serialize_entry("explanation", why)).transpose()?;
+        map.end()
+    }
+}
+
+fn serialize_verdict<M: SerializeMap>(map: &mut M, verdict: Verdict, score: Score) -> Result<(), M::Error> {
+    map.serialize_entry("value", verdict.value().as_str())?;
+    map.serialize_entry("plies_to_end", &verdict.plies_to_end())?;
+    score.map_or(Ok(()), |score| map.serialize_entry("score", &score))
+}
+
+pub(crate) fn best_first(a: &RankedMove, b: &RankedMove) -> Ordering {
+    b.verdict.cmp(&a.verdict).then_with(|| reading_order(&a.notation).cmp(reading_order(&b.notation)))
+}
+
+/// Sorts numbers by size, so that `2:9` comes before `2:10`.
+fn reading_order(notation: &str) -> impl Iterator<Item = (usize, &[u8])> {
+    notation.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|run| (run.len(), run))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::reading_order;
+
+    #[test]
+    fn numbers_in_notation_sort_by_size() {
+        let mut moves = ["10:1", "2:10", "b1", "2:9", "a10", "a2", "9-13", "10-14"];
+        moves.sort_by(|a, b| reading_order(a).cmp(reading_order(b)));
+        assert_eq!(moves, ["2:9", "2:10", "9-13", "a2", "a10", "b1", "10-14", "10:1"]);
+    }
+}

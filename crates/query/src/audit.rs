@@ -1,0 +1,198 @@
+//! The check on game logic: each position's verdict must follow from its moves' verdicts.
+//!
+//! Finished positions are judged by the rules, so a table that passes everywhere is right by induction.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+use crate::{ErrorKind, Position, Result, Table, Value, Verdict};
+
+/// A table is checked everywhere if that takes at most about this many probes.
+const PROBES_FOR_ALL: u64 = 40_000_000;
+/// A walk over every position is tried up to this many of them, in a table of up to this size.
+const POSITIONS_IN_A_WALK: usize = 4_200_000;
+const BYTES_FOR_A_WALK: u64 = 1 << 20;
+/// A sample of no given size ends at whichever of these comes first.
+const USUAL_SAMPLES: u64 = 100_000;
+const USUAL_PROBES: u64 = 10_000_000;
+const LONGEST_PLAY: usize = 100;
+const MISMATCHES_KEPT: usize = 20;
+
+/// What to check.
+#[derive(Clone, Debug, Default)]
+pub struct AuditOptions {
+    /// Sample this many positions, even in a small table.
+    pub samples: Option<u64>,
+    /// The seed of the sample.
+    pub seed: u64,
+    /// Check this position, those after its best moves, and what can follow it.
+    pub at: Option<Position>,
+}
+
+/// A position whose verdict is not what it should be.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    /// The position.
+    pub position: String,
+    /// What the table says.
+    pub stored: Verdict,
+    /// What its moves give.
+    pub derived: Verdict,
+}
+
+/// What was checked and found.
+#[derive(Clone, Debug, Default)]
+pub struct Audit {
+    /// Positions checked.
+    pub checked: u64,
+    /// Positions that an unfinished table cannot answer yet.
+    pub skipped: u64,
+    /// Whether every position was checked.
+    pub exhaustive: bool,
+    /// How many positions are wrong.
+    pub mismatches: u64,
+    /// The first few of them.
+    pub examples: Vec<Mismatch>,
+}
+
+impl Table {
+    /// Checks that verdicts follow from their moves' verdicts: everywhere in a small table, else by sampling.
+    #[doc(hidden)]
+    pub fn audit(&self, options: &AuditOptions) -> Result<Audit> {
+        let mut auditor = Auditor { table: self, audit: Audit::default(), probes: 0, random: Rng::with_seed(options.seed) };
+        let numbers = self.rules().numbers().filter(|_| options.at.is_none());
+        let root = options.at.clone().or_else(|| self.start());
+        let everywhere = options.samples.is_none()
+            && match (numbers, &root) {
+                (Some(numbers), _) => auditor.check_all_numbered(numbers)?,
+                (None, Some(root)) => auditor.check_all_after(root)?,
+                (None, None) => false,
+            };
+        if !everywhere {
+            root.iter().try_for_each(|root| auditor.check_with_best_moves(root))?;
+            auditor.sample(root.as_ref(), numbers.is_some(), options.samples)?;
+        }
+        Ok(Audit { exhaustive: everywhere && auditor.audit.skipped == 0, ..auditor.audit })
+    }
+}
+
+struct Auditor<'a> {
+    table: &'a Table,
+    audit: Audit,
+    probes: u64,
+    random: Rng,
+}
+
+impl Auditor<'_> {
+    /// Checks one position, and gives the number of its best move if the table could answer.
+    fn check(&mut self, position: &Position) -> Result<Option<u64>> {
+        let both = self.table.probe(position).and_then(|stored| Ok((stored, self.table.rules().derive(position)?)));
+        let (stored, (derived, best, moves)) = match both {
+            Err(error) if error.kind() == ErrorKind::Unfinished => {
+                self.audit.skipped += 1;
+                return Ok(None);
+            }
+            other => other?,
+        };
+        self.audit.checked += 1;
+        self.probes += moves + 1;
+        // A position that a theorem answers has no distance, though its moves may.
+        let comparable = if stored.plies_to_end().is_some() { derived } else { Verdict::new(derived.value(), None) };
+        if stored != comparable {
+            self.audit.mismatches += 1;
+            if self.audit.examples.len() < MISMATCHES_KEPT {
+                self.audit.examples.push(Mismatch { position: self.table.format(position)?, stored, derived });
+            }
+        }
+        Ok(Some(best))
+    }
+
+    /// Checks every position by its number, if there are few enough.
+    fn check_all_numbered(&mut self, numbers: u64) -> Result<bool> {
+        const TRIES: u64 = 200;
+        let mut probes = TRIES;
+        for _ in 0..TRIES.min(numbers) {
+            if let Ok(Some(position)) = self.table.rules().numbered(self.random.u64(..numbers)) {
+                probes += self.table.rules().successors(&position)?.len() as u64;
+            }
+        }
+        if probes.saturating_mul(numbers) / TRIES > PROBES_FOR_ALL {
+            return Ok(false);
+        }
+        for number in 0..numbers {
+            match self.table.rules().numbered(number) {
+                Ok(Some(position)) => drop(self.check(&position)?),
+                Ok(None) => {}
+                Err(error) if error.kind() == ErrorKind::Unfinished => self.audit.skipped += 1,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Checks every position that can follow `root`, if there are few enough.
+    fn check_all_after(&mut self, root: &Position) -> Result<bool> {
+        let small = self.table.info().is_ok_and(|info| info.table_bytes <= BYTES_FOR_A_WALK);
+        let (table, most) = (self.table, if small { POSITIONS_IN_A_WALK } else { USUAL_SAMPLES as usize });
+        Ok(walk(table, root, most, |_| Ok(()))? && walk(table, root, most, |position| self.check(position).map(drop))?)
+    }
+
+    /// A win is only as sound as the loss that it leads to, so those are checked with it.
+    fn check_with_best_moves(&mut self, position: &Position) -> Result<()> {
+        if self.check(position)?.is_some() {
+            let answer = self.table.answer(position)?;
+            for best in answer.best_moves().iter().filter(|best| best.verdict().value() != Value::Loss) {
+                self.check(&self.table.play(position, best.notation())?)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn sample(&mut self, root: Option<&Position>, numbered: bool, samples: Option<u64>) -> Result<()> {
+        let enough = |this: &Self| {
+            let tried = this.audit.checked + this.audit.skipped;
+            samples.map_or(tried >= USUAL_SAMPLES || this.probes >= USUAL_PROBES, |samples| tried >= samples)
+        };
+        while !enough(self) {
+            // An even draw rarely meets a lost position, so each is followed by the one after its best move.
+            let (mut next, plies) = match numbered.then(|| self.table.random_position(&mut self.random)) {
+                None => (root.cloned(), LONGEST_PLAY),
+                Some(Err(error)) if error.kind() == ErrorKind::Unfinished => {
+                    self.audit.skipped += 1;
+                    continue;
+                }
+                Some(drawn) => (drawn?, 2),
+            };
+            if next.is_none() {
+                break;
+            }
+            // Careless play ends early and perfect play is narrow: each game gets its own mix.
+            let care = if numbered { 1.0 } else { self.random.f64() };
+            for _ in 0..plies {
+                let Some(position) = next.filter(|_| !enough(self)) else { break };
+                let best = self.check(&position)?.filter(|_| self.random.f64() < care);
+                next = self.table.successor(&position, best.unwrap_or_else(|| self.random.u64(..)))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Visits each position that can follow `root` once. Gives up, with `false`, past `most` positions.
+fn walk(table: &Table, root: &Position, most: usize, mut visit: impl FnMut(&Position) -> Result<()>) -> Result<bool> {
+    let Some(key) = table.rules().key(root)? else { return Ok(false) };
+    let (mut seen, mut waiting) = (HashSet::from([key]), vec![root.clone()]);
+    while let Some(position) = waiting.pop() {
+        visit(&position)?;
+        for after in table.rules().successors(&position)? {
+            if table.rules().key(&after)?.is_some_and(|key| seen.insert(key)) {
+                waiting.push(after);
+            }
+        }
+        if seen.len() > most {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

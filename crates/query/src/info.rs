@@ -1,0 +1,56 @@
+//! What a table is, and how far it has come.
+
+use serde::Serialize;
+
+use crate::{Error, ErrorKind, Result, Table};
+
+/// A table's description. It serialises to the JSON of `hindsolve info`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Info {
+    /// The game's whole name.
+    pub game: String,
+    /// `diagram`, `sieve` or `enumerate`.
+    pub method: String,
+    /// Whether distances are stored.
+    pub distance: bool,
+    /// The root, if it is not the game's start.
+    pub from: Option<String>,
+    /// One layer in this many is stored.
+    pub keep_every: u32,
+    /// Whether the solve has finished and every segment is there.
+    pub complete: bool,
+    /// The segments that are there. Their contents are not checked.
+    pub segments_done: u64,
+    /// The segments of the finished table, once that is known.
+    pub segments_total: Option<u64>,
+    /// The size of the table's files.
+    pub table_bytes: u64,
+    /// The version of the files' layout.
+    pub format_version: u32,
+    /// Equal digests mean equal tables. An unfinished table has none.
+    pub digest: Option<String>,
+}
+
+impl Table {
+    /// Describes the table, from its plan and its folder's listing.
+    pub fn info(&self) -> Result<Info> {
+        let store = self.store().ok_or_else(|| Error::new(ErrorKind::Unfinished, "the game has no table"))?;
+        let (plan, names) = (store.plan(), store.segment_names()?);
+        let segments_done = names.iter().filter(|name| store.file_bytes(name).is_some()).count() as u64;
+        let listed = store.manifest().map(|_| names.len() as u64);
+        Ok(Info {
+            game: plan.game.clone(),
+            method: plan.method.clone(),
+            distance: plan.distance,
+            from: plan.from.clone(),
+            keep_every: plan.option("keep-every").and_then(|every| every.parse().ok()).unwrap_or(1),
+            complete: listed == Some(segments_done),
+            segments_done,
+            segments_total: listed.or_else(|| self.rules().segments_total()),
+            table_bytes: store.table_bytes()?,
+            format_version: store.format_version(),
+            digest: store.manifest().map(|manifest| manifest.digest()),
+        })
+    }
+}

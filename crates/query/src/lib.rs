@@ -1,0 +1,38 @@
+//! Open a table that `hindsolve solve` wrote, and ask it about any position. This crate links no solver.
+//!
+//! ```
+//! use hindsolve_query::{Table, Value};
+//!
+//! # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/connect-4x3-k3-distance.hs");
+//! let table = Table::open(folder)?; // from `hindsolve solve connect:4x3,k=3 --distance`
+//! let position = table.parse("223")?;
+//! assert_eq!(table.probe(&position)?.value(), Value::Loss);
+//! for ranked in table.moves(&position)? {
+//!     println!("{}: {}", ranked.notation(), ranked.verdict());
+//! }
+//! # Ok::<(), hindsolve_query::Error>(())
+//! ```
+//!
+//! Every value is for the side to move in the position asked about. A [`Table`] is cheap to clone, and threads may
+//! share one.
+#![forbid(unsafe_code)]
+
+mod answer;
+mod audit;
+mod info;
+mod line;
+mod open;
+mod position;
+mod rules;
+mod table;
+
+pub use answer::{Answer, RankedMove};
+#[doc(hidden)]
+pub use audit::{Audit, AuditOptions, Mismatch};
+pub use hindsolve_games::{Board, Cell, Route, Style, Value, Verdict};
+pub use hindsolve_storage::{Error, ErrorKind, Result};
+pub use info::Info;
+pub use line::Line;
+pub use open::OpenOptions;
+pub use position::Position;
+pub use table::Table;

@@ -1,0 +1,50 @@
+//! Playing a position out.
+
+use std::collections::HashSet;
+
+use crate::{Position, RankedMove, Result, Table, Value};
+
+const LONGEST_LINE: usize = 100_000;
+/// A draw may wander for very long before it repeats, and shows nothing by it.
+const LONGEST_DRAW: usize = 200;
+
+/// Perfect play by both sides.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Line {
+    /// The moves, in the game's notation.
+    pub moves: Vec<String>,
+    /// The position after them.
+    pub end: Position,
+    /// Whether the game is over there. A line is cut at 100,000 plies, and a draw at 200 or when a position repeats.
+    pub finished: bool,
+}
+
+impl Table {
+    /// A move that keeps the position's value, or `None` if the game is over. It is the first of [`Table::moves`],
+    /// except that without distances it takes a win at once and avoids a loss at once.
+    pub fn best_move(&self, position: &Position) -> Result<Option<RankedMove>> {
+        self.probe(position)?;
+        let mut moves = self.moves(position)?;
+        let Some(best) = moves.first().map(RankedMove::verdict) else { return Ok(None) };
+        moves.retain(|ranked| ranked.verdict() == best);
+        let preferred = moves.iter().position(|ranked| ranked.ends_game() == (best.value() != Value::Loss));
+        Ok(Some(moves.swap_remove(preferred.unwrap_or(0))))
+    }
+
+    /// Plays [`Table::best_move`] for both sides until the game ends.
+    pub fn best_line(&self, position: &Position) -> Result<Line> {
+        let drawn = self.probe(position)?.value() == Value::Draw;
+        let mut line = Line { moves: Vec::new(), end: position.clone(), finished: false };
+        let mut seen = HashSet::new();
+        while let Some(best) = self.best_move(&line.end)? {
+            let goes_nowhere = drawn && (line.moves.len() == LONGEST_DRAW || !seen.insert(self.format(&line.end)?));
+            if goes_nowhere || line.moves.len() == LONGEST_LINE {
+                return Ok(line);
+            }
+            line.end = self.play(&line.end, best.notation())?;
+            line.moves.push(best.notation);
+        }
+        Ok(Line { finished: true, ..line })
+    }
+}

@@ -1,0 +1,146 @@
+//! Opening a table: from the game named in its plan to that game's rules and the method's reader.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hindsolve_games::checkers::Checkers;
+use hindsolve_games::chess::Chess;
+use hindsolve_games::chomp::Chomp;
+use hindsolve_games::connect::Connect;
+use hindsolve_games::mnk::{Mnk, TicTacToe};
+use hindsolve_games::nim::Nim;
+use hindsolve_games::takeaway::Takeaway;
+use hindsolve_games::{Game, GameError, Spec, Verdict};
+use hindsolve_storage::{Access, Store};
+use hindsolve_tablebase::{self as tablebase, MethodName, Probe, diagram, sieve};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::position::GameId;
+use crate::rules::Typed;
+use crate::{Error, ErrorKind, Result, Table};
+
+/// How many bytes of positioned reads a table keeps.
+const CACHE_BYTES: u64 = 128 << 20;
+
+/// Makes a table from a game's name, its files if it has any, and the number of Connect's first column.
+type Opener = fn(&Spec, Option<Store>, u8) -> Result<Table>;
+
+/// A game's own method, with the function that opens its tables.
+type Reader<G> = (MethodName, fn(Arc<G>, Store) -> Result<Box<dyn Probe<G>>>);
+
+/// Ways to open a table other than [`Table::open`].
+#[derive(Clone, Debug)]
+pub struct OpenOptions {
+    games: Vec<(&'static str, Opener)>,
+    access: Access,
+    first_column: u8,
+}
+
+impl Default for OpenOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl OpenOptions {
+    /// The options of [`Table::open`]: the built-in games, memory maps, and columns counted from 1.
+    pub fn new() -> Self {
+        let games: Vec<(&str, Opener)> = vec![(Connect::NAME, open_connect), (Chomp::NAME, open_chomp)];
+        let options = Self { games, access: Access::Mapped, first_column: 1 };
+        options.with::<Mnk>().with::<TicTacToe>().with::<Nim>().with::<Takeaway>().with::<Chess>().with::<Checkers>()
+    }
+
+    /// Also opens tables of a game of your own. It replaces any game of the same name.
+    pub fn with<G: Game>(mut self) -> Self {
+        self.games.retain(|(name, _)| *name != G::NAME);
+        self.games.push((G::NAME, |spec, store, _| open_game(G::from_spec(spec), store, None)));
+        self
+    }
+
+    /// Reads files by positioned reads, through a cache of 128 MiB, in place of memory maps. That is slower, but a
+    /// file that is cut or fails while the table is open gives an error where a map raises SIGBUS.
+    pub fn positioned_reads(mut self, positioned: bool) -> Self {
+        self.access = if positioned { Access::Positioned { cache_bytes: CACHE_BYTES } } else { Access::Mapped };
+        self
+    }
+
+    /// Reads and writes Connect's columns counted from 0, and not from 1.
+    pub fn columns_from_zero(mut self, from_zero: bool) -> Self {
+        self.first_column = u8::from(!from_zero);
+        self
+    }
+
+    /// Opens the table in this folder. It costs the same for any size: segments are opened and checked as needed.
+    pub fn open(&self, folder: impl AsRef<Path>) -> Result<Table> {
+        let store = Store::open(folder.as_ref(), self.access)?;
+        let plan = store.plan().clone();
+        let spec: Spec = plan.game.parse().map_err(|cause: GameError| plan.unusable(&cause.to_string()))?;
+        let opener = self.opener(&spec).ok_or_else(|| plan.unusable("the game is not built into this program"))?;
+        opener(&spec, Some(store), self.first_column).map_err(|error| match error.kind() {
+            ErrorKind::BadGame => plan.unusable(&error.to_string()),
+            _ => error,
+        })
+    }
+
+    /// A game with no table. It reads positions, and answers those that are finished or that a theorem covers.
+    #[doc(hidden)]
+    pub fn without_table(&self, game: &str) -> Result<Table> {
+        let spec: Spec = game.parse().map_err(bad_game)?;
+        let opener = self.opener(&spec).ok_or_else(|| {
+            let names: Vec<&str> = self.games.iter().map(|(name, _)| *name).collect();
+            Error::new(ErrorKind::BadGame, format!("no game is called {:?}; try {}", spec.name(), names.join(", ")))
+        })?;
+        opener(&spec, None, self.first_column)
+    }
+
+    fn opener(&self, spec: &Spec) -> Option<Opener> {
+        self.games.iter().find(|(name, _)| *name == spec.name()).map(|(_, opener)| *opener)
+    }
+}
+
+fn open_connect(spec: &Spec, store: Option<Store>, first_column: u8) -> Result<Table> {
+    let game = Connect::from_spec(spec).map(|game| game.counting_columns_from(first_column));
+    open_game(game, store, Some((MethodName::Diagram, diagram::open)))
+}
+
+fn open_chomp(spec: &Spec, store: Option<Store>, _: u8) -> Result<Table> {
+    open_game(Chomp::from_spec(spec), store, Some((MethodName::Sieve, sieve::open)))
+}
+
+fn open_game<G: Game>(game: Result<G, GameError>, store: Option<Store>, own: Option<Reader<G>>) -> Result<Table> {
+    let game = Arc::new(game.map_err(bad_game)?);
+    let name = game.spec();
+    let id = GameId(xxh3_64(name.as_bytes()));
+    let Some(store) = store else {
+        let table = Box::new(NoTable(name.clone()));
+        return Ok(Table::new(name, None, Box::new(Typed { root: game.start(), game, id, distance: true, table })));
+    };
+    let plan = store.plan();
+    if plan.rules_version != G::RULES_VERSION {
+        let (theirs, ours) = (plan.rules_version, G::RULES_VERSION);
+        return Err(plan.unusable(&format!("it was solved under version {theirs} of the rules, and these are {ours}")));
+    }
+    let table = match (MethodName::parse(&plan.method), own) {
+        (Some(MethodName::Enumerate), _) => tablebase::open_enumerated(Arc::clone(&game), store.clone())?,
+        (Some(method), Some((own, open))) if method == own => open(Arc::clone(&game), store.clone())?,
+        _ => return Err(plan.unusable(&format!("the method {:?} is unknown; upgrade hindsolve", plan.method))),
+    };
+    let rules = Typed { root: tablebase::root(&*game, plan)?, game, id, distance: plan.distance, table };
+    Ok(Table::new(name, Some(store), Box::new(rules)))
+}
+
+fn bad_game(cause: GameError) -> Error {
+    Error::new(ErrorKind::BadGame, cause)
+}
+
+struct NoTable(String);
+
+impl<G: Game> Probe<G> for NoTable {
+    fn probe(&self, _: &G::Position) -> Result<Verdict> {
+        Err(Error::new(ErrorKind::Unfinished, format!("{} has not been solved", self.0)))
+    }
+
+    fn segments_total(&self) -> Option<u64> {
+        None
+    }
+}

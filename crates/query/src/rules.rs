@@ -1,0 +1,214 @@
+//! The one place where a game's type is erased.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use hindsolve_games::connect::Connect;
+use hindsolve_games::{Board, Game, Key, Value, Verdict};
+use hindsolve_tablebase::Probe;
+
+use crate::position::GameId;
+use crate::{Error, ErrorKind, Position, RankedMove, Result};
+
+/// A game and its table, over positions of any type. A position of another game is an error.
+pub(crate) trait Rules: Send + Sync {
+    fn root(&self) -> Option<Position>;
+    fn parse(&self, text: &str) -> Result<Position>;
+    fn format(&self, position: &Position) -> Result<String>;
+    fn outcome(&self, position: &Position) -> Result<Option<Value>>;
+    fn key(&self, position: &Position) -> Result<Option<Key>>;
+    fn to_move(&self, position: &Position) -> Result<Option<&'static str>>;
+    fn board(&self, position: &Position) -> Result<Option<Board>>;
+    fn explain(&self, position: &Position) -> Result<Option<String>>;
+    fn play(&self, position: &Position, notation: &str) -> Result<Position>;
+    fn successors(&self, position: &Position) -> Result<Vec<Position>>;
+    /// The position after the move with this number, modulo the number of moves.
+    fn successor(&self, position: &Position, number: u64) -> Result<Option<Position>>;
+    fn probe(&self, position: &Position) -> Result<Verdict>;
+    /// Every move with its verdict, in the game's order.
+    fn moves(&self, position: &Position) -> Result<Vec<RankedMove>>;
+    /// The verdict that follows from the moves' verdicts, the number of a best move, and how many moves there are.
+    fn derive(&self, position: &Position) -> Result<(Verdict, u64, u64)>;
+    fn connect(&self) -> Option<&Connect>;
+    fn score(&self, position: &Position, verdict: Verdict) -> Option<i32>;
+    fn segments_total(&self) -> Option<u64>;
+    fn numbers(&self) -> Option<u64>;
+    fn numbered(&self, number: u64) -> Result<Option<Position>>;
+}
+
+pub(crate) struct Typed<G: Game> {
+    pub game: Arc<G>,
+    pub id: GameId,
+    pub root: Option<G::Position>,
+    pub distance: bool,
+    pub table: Box<dyn Probe<G>>,
+}
+
+impl<G: Game> Typed<G> {
+    fn wrap(&self, position: G::Position) -> Position {
+        Position { game: self.id, inner: Arc::new(position) }
+    }
+
+    fn unwrap<'a>(&self, position: &'a Position) -> Result<&'a G::Position> {
+        position.inner.downcast_ref().filter(|_| position.game == self.id).ok_or_else(|| {
+            Error::new(ErrorKind::BadPosition, format!("the position is of another game than {}", self.game.spec()))
+        })
+    }
+
+    fn legal_moves(&self, position: &G::Position) -> Vec<G::Move> {
+        let mut moves = Vec::new();
+        if self.game.outcome(position).is_none() {
+            self.game.moves(position, &mut moves);
+        }
+        moves
+    }
+
+    fn look_up(&self, position: &G::Position) -> Result<Verdict> {
+        self.table.probe(position).or_else(|error| match error.kind() {
+            ErrorKind::OutsideTable | ErrorKind::Unfinished => {
+                self.game.known_value(position).map(|value| Verdict::new(value, None)).ok_or(error)
+            }
+            _ => Err(error),
+        })
+    }
+
+    /// A move's verdict, and whether it ends the game. Without distances even a last move has none, so that a
+    /// position and its best move always agree.
+    fn judge(&self, position: &G::Position, chosen: G::Move) -> Result<(Verdict, bool)> {
+        let after = self.game.play(position, chosen);
+        match self.game.outcome(&after) {
+            Some(value) => Ok((Verdict::new(value.opposite(), self.distance.then_some(1)), true)),
+            None => Ok((self.look_up(&after)?.before_move(), false)),
+        }
+    }
+
+    fn typed_score(&self, position: &G::Position, verdict: Verdict) -> Option<i32> {
+        self.connect().filter(|_| self.distance)?.score((position as &dyn Any).downcast_ref()?, verdict)
+    }
+}
+
+impl<G: Game> Rules for Typed<G> {
+    fn root(&self) -> Option<Position> {
+        self.root.clone().map(|root| self.wrap(root))
+    }
+
+    fn parse(&self, text: &str) -> Result<Position> {
+        let position = self.game.parse_position(text).map_err(|cause| Error::new(ErrorKind::BadPosition, cause))?;
+        Ok(self.wrap(position))
+    }
+
+    fn format(&self, position: &Position) -> Result<String> {
+        Ok(self.game.format_position(self.unwrap(position)?))
+    }
+
+    fn outcome(&self, position: &Position) -> Result<Option<Value>> {
+        Ok(self.game.outcome(self.unwrap(position)?))
+    }
+
+    fn key(&self, position: &Position) -> Result<Option<Key>> {
+        let position = self.unwrap(position)?;
+        Ok((self.game.key_bits() <= u128::BITS).then(|| self.game.key(position)))
+    }
+
+    fn to_move(&self, position: &Position) -> Result<Option<&'static str>> {
+        Ok(self.game.to_move(self.unwrap(position)?))
+    }
+
+    fn board(&self, position: &Position) -> Result<Option<Board>> {
+        Ok(self.game.board(self.unwrap(position)?))
+    }
+
+    fn explain(&self, position: &Position) -> Result<Option<String>> {
+        Ok(self.game.explain(self.unwrap(position)?))
+    }
+
+    fn play(&self, position: &Position, notation: &str) -> Result<Position> {
+        let position = self.unwrap(position)?;
+        let moves = self.legal_moves(position);
+        let names: Vec<String> = moves.iter().map(|&chosen| self.game.format_move(position, chosen)).collect();
+        Ok(self.wrap(self.game.play(position, moves[find_move(&names, notation)?])))
+    }
+
+    fn successors(&self, position: &Position) -> Result<Vec<Position>> {
+        let position = self.unwrap(position)?;
+        Ok(self.legal_moves(position).into_iter().map(|chosen| self.wrap(self.game.play(position, chosen))).collect())
+    }
+
+    fn successor(&self, position: &Position, number: u64) -> Result<Option<Position>> {
+        let position = self.unwrap(position)?;
+        let moves = self.legal_moves(position);
+        let chosen = number.checked_rem(moves.len() as u64).map(|at| moves[at as usize]);
+        Ok(chosen.map(|chosen| self.wrap(self.game.play(position, chosen))))
+    }
+
+    fn probe(&self, position: &Position) -> Result<Verdict> {
+        let position = self.unwrap(position)?;
+        match self.game.outcome(position) {
+            Some(value) => Ok(Verdict::finished(value)),
+            None => self.look_up(position),
+        }
+    }
+
+    fn moves(&self, position: &Position) -> Result<Vec<RankedMove>> {
+        let position = self.unwrap(position)?;
+        let rank = |chosen| {
+            let (verdict, ends_game) = self.judge(position, chosen)?;
+            Ok(RankedMove {
+                notation: self.game.format_move(position, chosen),
+                verdict,
+                score: self.connect().map(|_| self.typed_score(position, verdict)),
+                route: self.game.route(position, chosen),
+                ends_game,
+            })
+        };
+        self.legal_moves(position).into_iter().map(rank).collect()
+    }
+
+    fn derive(&self, position: &Position) -> Result<(Verdict, u64, u64)> {
+        let position = self.unwrap(position)?;
+        let moves = self.legal_moves(position);
+        let mut best = (Verdict::finished(self.game.outcome(position).unwrap_or(Value::Loss)), 0);
+        for (number, &chosen) in (0..).zip(&moves) {
+            let (verdict, _) = self.judge(position, chosen)?;
+            if number == 0 || verdict > best.0 {
+                best = (verdict, number);
+            }
+        }
+        Ok((best.0, best.1, moves.len() as u64))
+    }
+
+    fn connect(&self) -> Option<&Connect> {
+        (&*self.game as &dyn Any).downcast_ref()
+    }
+
+    fn score(&self, position: &Position, verdict: Verdict) -> Option<i32> {
+        self.typed_score(self.unwrap(position).ok()?, verdict)
+    }
+
+    fn segments_total(&self) -> Option<u64> {
+        self.table.segments_total()
+    }
+
+    fn numbers(&self) -> Option<u64> {
+        self.table.numbers()
+    }
+
+    fn numbered(&self, number: u64) -> Result<Option<Position>> {
+        Ok(self.table.numbered(number)?.map(|position| self.wrap(position)))
+    }
+}
+
+/// Letter case matters only where it tells two moves apart.
+fn find_move(names: &[String], typed: &str) -> Result<usize> {
+    const MOST_LISTED: usize = 12;
+    let typed = typed.trim();
+    let exact = names.iter().position(|name| name == typed);
+    exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(typed))).ok_or_else(|| {
+        let choice = match names.len() {
+            0 => "the game is over".to_owned(),
+            1..=MOST_LISTED => format!("the moves are {}", names.join(" ")),
+            all => format!("the {all} moves include {}", names[..MOST_LISTED].join(" ")),
+        };
+        Error::new(ErrorKind::BadPosition, format!("{typed:?} is not a legal move here: {choice}"))
+    })
+}

@@ -1,0 +1,166 @@
+//! An open table.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use hindsolve_games::connect::Connect;
+use hindsolve_storage::Store;
+
+use crate::rules::Rules;
+use crate::{Answer, Board, Error, ErrorKind, OpenOptions, Position, RankedMove, Result, Value, Verdict, answer};
+
+/// A solved game, open for questions. Clones share everything, and any number of threads may use one at once.
+#[derive(Clone)]
+pub struct Table(Arc<Shared>);
+
+struct Shared {
+    game: String,
+    store: Option<Store>,
+    rules: Box<dyn Rules>,
+}
+
+impl Table {
+    /// Opens the table of a built-in game in this folder. [`OpenOptions`] has other ways.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        OpenOptions::new().open(folder)
+    }
+
+    pub(crate) fn new(game: String, store: Option<Store>, rules: Box<dyn Rules>) -> Self {
+        Self(Arc::new(Shared { game, store, rules }))
+    }
+
+    /// The game's whole name, such as `connect:7x6`.
+    pub fn game(&self) -> &str {
+        &self.0.game
+    }
+
+    /// Whether verdicts come with distances.
+    pub fn has_distances(&self) -> bool {
+        self.store().is_some_and(|store| store.plan().distance)
+    }
+
+    /// The position that the table was solved from. Chess and checkers have none.
+    pub fn start(&self) -> Option<Position> {
+        self.rules().root()
+    }
+
+    /// Reads a position in the game's notation. `start`, or nothing, is [`Table::start`].
+    pub fn parse(&self, text: &str) -> Result<Position> {
+        let text = text.trim();
+        if text.is_empty() || text.eq_ignore_ascii_case("start") {
+            return self.start().ok_or_else(|| {
+                Error::new(ErrorKind::BadPosition, format!("{} has no starting position: give one", self.game()))
+            });
+        }
+        self.rules().parse(text).map_err(|error| {
+            if !looks_rounded(text, self.connect().is_some()) {
+                return error;
+            }
+            let remedy = "format the column as text and enter it again";
+            Error::new(ErrorKind::BadPosition, format!("{text} looks like a position that a spreadsheet has rounded: {remedy}"))
+        })
+    }
+
+    /// Writes a position so that [`Table::parse`] reads it back.
+    pub fn format(&self, position: &Position) -> Result<String> {
+        self.rules().format(position)
+    }
+
+    /// The position's value for the side to move, with its distance if the table has distances.
+    pub fn probe(&self, position: &Position) -> Result<Verdict> {
+        self.rules().probe(position)
+    }
+
+    /// Every legal move, best first: by value, then fastest win or slowest loss, then notation.
+    pub fn moves(&self, position: &Position) -> Result<Vec<RankedMove>> {
+        let mut moves = self.rules().moves(position)?;
+        moves.sort_by(answer::best_first);
+        Ok(moves)
+    }
+
+    /// All that `hindsolve query` says of a position. It serialises to that command's JSON.
+    pub fn answer(&self, position: &Position) -> Result<Answer> {
+        let verdict = self.probe(position)?;
+        Ok(Answer {
+            game: self.game().to_owned(),
+            position: self.format(position)?,
+            to_move: self.to_move(position)?,
+            finished: self.outcome(position)?.is_some(),
+            verdict,
+            score: self.connect().map(|_| self.score(position, verdict)),
+            moves: self.moves(position)?,
+            explanation: self.rules().explain(position)?,
+        })
+    }
+
+    /// The position after a move, given in the game's notation.
+    pub fn play(&self, position: &Position, notation: &str) -> Result<Position> {
+        self.rules().play(position, notation)
+    }
+
+    /// The result for the side to move if the game is over, and `None` if it goes on. No file is read.
+    pub fn outcome(&self, position: &Position) -> Result<Option<Value>> {
+        self.rules().outcome(position)
+    }
+
+    /// The name of the side to move, if the position tells.
+    pub fn to_move(&self, position: &Position) -> Result<Option<&'static str>> {
+        self.rules().to_move(position)
+    }
+
+    /// A picture of the position, if the game draws one.
+    pub fn board(&self, position: &Position) -> Result<Option<Board>> {
+        self.rules().board(position)
+    }
+
+    /// Pascal Pons' score for the verdict of this position or of one of its moves, in a Connect table with distances.
+    pub fn score(&self, position: &Position, verdict: Verdict) -> Option<i32> {
+        self.rules().score(position, verdict)
+    }
+
+    /// The rules, if the game is Connect.
+    #[doc(hidden)]
+    pub fn connect(&self) -> Option<&Connect> {
+        self.rules().connect()
+    }
+
+    /// The position after the move with this number, modulo the number of moves; `None` once the game is over.
+    #[doc(hidden)]
+    pub fn successor(&self, position: &Position, number: u64) -> Result<Option<Position>> {
+        self.rules().successor(position, number)
+    }
+
+    /// A position drawn evenly from a table that numbers its positions, as every table with no start does.
+    #[doc(hidden)]
+    pub fn random_position(&self, random: &mut fastrand::Rng) -> Result<Option<Position>> {
+        const TRIES: usize = 100_000;
+        let Some(numbers) = self.rules().numbers().filter(|&numbers| numbers > 0) else { return Ok(None) };
+        (0..TRIES).find_map(|_| self.rules().numbered(random.u64(..numbers)).transpose()).transpose()
+    }
+
+    /// The files, unless this is a game with no table.
+    #[doc(hidden)]
+    pub fn store(&self) -> Option<&Store> {
+        self.0.store.as_ref()
+    }
+
+    pub(crate) fn rules(&self) -> &dyn Rules {
+        &*self.0.rules
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("game", &self.game()).field("folder", &self.store().map(Store::path)).finish()
+    }
+}
+
+/// A spreadsheet keeps 15 digits of what it takes for a number, and writes the rest as zeros or as an exponent.
+fn looks_rounded(text: &str, digits_are_moves: bool) -> bool {
+    let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    match text.split_once(['E', 'e']) {
+        Some((mantissa, power)) => mantissa.splitn(2, ['.', ',']).all(digits) && digits(power.trim_start_matches('+')),
+        None => digits_are_moves && digits(text) && text.len() > 15 && text.trim_end_matches('0').len() <= 15,
+    }
+}
