@@ -87,7 +87,13 @@ impl Catalogue {
             listing::<Connect>(|spec, order| pose(spec, order, Some((MethodName::Diagram, &Diagram)))),
             listing::<Chomp>(|spec, order| pose(spec, order, Some((MethodName::Sieve, &Sieve)))),
         ];
-        Self(special).with::<Mnk>().with::<TicTacToe>().with::<Nim>().with::<Takeaway>().with::<Chess>().with::<Checkers>()
+        Self(special)
+            .with::<Mnk>()
+            .with::<TicTacToe>()
+            .with::<Nim>()
+            .with::<Takeaway>()
+            .with::<Chess>()
+            .with::<Checkers>()
     }
 
     /// Adds a game for `enumerate`. It replaces any game of the same name.
@@ -123,12 +129,12 @@ fn pose<G: Game>(spec: &Spec, order: &Order, own: Option<Named<G>>) -> Result<Bo
     let usual = usual.unwrap_or(MethodName::Enumerate);
     let name = order.method.unwrap_or(usual);
     check_method(order, G::NAME, name, own.map(|(name, _)| name))?;
+    let from = order.from.as_deref().map(|text| read_root(&game, text)).transpose()?.flatten();
     let method: &dyn Method<G> = match own {
         Some((own, method)) if own == name => method,
-        _ if game.index().is_some() => &Dense,
+        _ if game.index().is_some() && from.is_none() => &Dense,
         _ => &Sparse,
     };
-    let from = order.from.as_deref().map(|text| read_root(&game, text)).transpose()?.flatten();
     let order = Order {
         game: game.spec(),
         distance: order.distance && own.is_some_and(|(own, _)| own == name || order.method.is_none()),
@@ -138,7 +144,9 @@ fn pose<G: Game>(spec: &Spec, order: &Order, own: Option<Named<G>>) -> Result<Bo
     };
     // Chomp's distances and its other method are one table, under one name.
     let order = match own {
-        Some((MethodName::Sieve, _)) if name == MethodName::Enumerate => Order { distance: true, method: None, ..order },
+        Some((MethodName::Sieve, _)) if name == MethodName::Enumerate => {
+            Order { distance: true, method: None, ..order }
+        }
         _ => order,
     };
     let request = Request { distance: order.distance, from, keep_every: order.keep_every.unwrap_or(1) };

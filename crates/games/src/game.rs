@@ -104,6 +104,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// A game that overrides [`Game::canonical_key`] overrides this too. Repeats do no harm.
     fn symmetric_images(&self, _position: &Self::Position, _images: &mut Vec<Self::Position>) {}
 
+    /// About how many positions, up to symmetry, can follow `root`, if a formula tells. `estimate` samples otherwise.
+    fn reachable(&self, _root: &Self::Position) -> Option<f64> {
+        None
+    }
+
     /// A dense numbering of the positions, which makes solving faster and the table smaller.
     fn index(&self) -> Option<&dyn Index<Self::Position>> {
         None

@@ -60,7 +60,8 @@ impl Table {
     /// Checks that verdicts follow from their moves' verdicts: everywhere in a small table, else by sampling.
     #[doc(hidden)]
     pub fn audit(&self, options: &AuditOptions) -> Result<Audit> {
-        let mut auditor = Auditor { table: self, audit: Audit::default(), probes: 0, random: Rng::with_seed(options.seed) };
+        let mut auditor =
+            Auditor { table: self, audit: Audit::default(), probes: 0, random: Rng::with_seed(options.seed) };
         let numbers = self.rules().numbers().filter(|_| options.at.is_none());
         let root = options.at.clone().or_else(|| self.start());
         let everywhere = options.samples.is_none()

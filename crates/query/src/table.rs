@@ -58,7 +58,10 @@ impl Table {
                 return error;
             }
             let remedy = "format the column as text and enter it again";
-            Error::new(ErrorKind::BadPosition, format!("{text} looks like a position that a spreadsheet has rounded: {remedy}"))
+            Error::new(
+                ErrorKind::BadPosition,
+                format!("{text} looks like a position that a spreadsheet has rounded: {remedy}"),
+            )
         })
     }
 
