@@ -39,13 +39,12 @@ type Segments = Vec<Vec<Unit>>;
 impl Cut {
     pub fn of(ranks: &Ranks) -> Self {
         let (rows, columns) = (ranks.rows(), ranks.columns());
-        let thin = rows > 1 && columns > 40 * rows && (rows <= 4 || ranks.block(rows - 1, columns) <= 1 << 33);
+        let thin = rows > 1 && columns > 15 * rows && (rows <= 4 || ranks.block(rows - 1, columns) <= 1 << 33);
         let segment = ranks.total() / SEGMENTS_WANTED;
-        let tune = std::env::var("UW").map_or(UNITS_WANTED, |v| v.parse().unwrap());
         let unit = if thin {
             segment.max(STEP_POSITIONS)
         } else {
-            (ranks.total() / tune).clamp(UNIT_POSITIONS.start, UNIT_POSITIONS.end)
+            (ranks.total() / UNITS_WANTED).clamp(UNIT_POSITIONS.start, UNIT_POSITIONS.end)
         };
         Self { thin, unit, step: STEP_POSITIONS.max(segment), segment }
     }
@@ -66,7 +65,10 @@ impl Cut {
 
     /// The longest that rows may be in a unit with this many of them free.
     pub fn longest(self, ranks: &Ranks, rows: usize) -> usize {
-        let fits = |&longest: &usize| rows == 1 || ranks.block(rows, longest) <= self.unit;
+        // Units with one fixed row form a chain that only one thread can work on, so they are kept small.
+        let chained = rows + 1 >= ranks.rows() && self.unit > UNIT_POSITIONS.start;
+        let most = if chained { self.unit / 16 } else { self.unit };
+        let fits = |&longest: &usize| rows == 1 || ranks.block(rows, longest) <= most;
         (1..=ranks.columns()).take_while(fits).count()
     }
 

@@ -12,9 +12,9 @@ use super::lanes::Lanes;
 use super::unit::Unit;
 
 /// Every run is marked in one window of the set before any goes on to the next, so that the window stays in cache.
-const WINDOW_BITS: u64 = 1 << 18;
+const WINDOW_BITS: u64 = 1 << 17;
 /// The words of high bits decoded at once.
-const BATCH_WORDS: usize = 32;
+const BATCH_WORDS: usize = 16;
 const BATCH: usize = BATCH_WORDS * 64;
 const _: () = assert!(BATCH <= 1 << (31 - MAX_LOW_BITS));
 
@@ -27,7 +27,7 @@ pub(super) fn inherit<'a, L: Lanes>(
     losing: impl Fn(std::ops::Range<u64>) -> Result<Run<'a>>,
 ) -> Result<()> {
     let (head, rows) = (&unit.head, unit.rows(ranks));
-    let mut decoder = Decoder { lanes, places: [0; BATCH], numbers: [0; BATCH] };
+    let mut decoder = Decoder { lanes, places: [0; BATCH], numbers: [0; BATCH], masks: [0; BATCH] };
     let mut runs = Vec::new();
     won[0] = 0;
     for longest in 0..=unit.longest {
@@ -59,10 +59,11 @@ pub(super) fn inherit<'a, L: Lanes>(
     Ok(())
 }
 
-#[repr(align(64))]
+#[repr(C, align(64))]
 struct Decoder<L> {
     places: [u16; BATCH],
     numbers: [u32; BATCH],
+    masks: [u8; BATCH],
     lanes: L,
 }
 
@@ -92,12 +93,30 @@ impl<L: Lanes> Decoder<L> {
             let count = count.min((run.end - run.index) as usize);
             let first_low = run.index as usize * width as usize;
             self.lanes.join(&self.places[..count.next_multiple_of(16)], list, first_low, width, &mut self.numbers);
-            let shift = (first_bucket << width).wrapping_sub(run.origin) as usize;
-            for &number in &self.numbers[..count] {
-                bits::insert(won, shift.wrapping_add(number as usize));
-            }
+            self.insert(count, (first_bucket << width).wrapping_sub(run.origin) as usize, won);
             run.index += count as u64;
             run.bit = bit;
+        }
+    }
+
+    /// Inserts the first `count` numbers plus `shift`, which may be negative. Splitting them into bytes and bits in
+    /// a loop of its own, which vectorises, leaves the scalar loop nothing to do but the store.
+    #[inline(always)]
+    fn insert(&mut self, count: usize, shift: usize, won: &mut [u8]) {
+        let (first_byte, first_bit) = ((shift as isize >> 3) as usize, shift as u32 % 8);
+        let sixteens = self.numbers.as_chunks_mut::<16>().0.iter_mut().zip(self.masks.as_chunks_mut::<16>().0);
+        for (numbers, masks) in sixteens.take(count.div_ceil(16)) {
+            self.lanes.split(numbers, first_bit, masks);
+        }
+        let (bytes, masks) = (&self.numbers[..count], &self.masks[..count]);
+        let (fours, rest) = bytes.as_chunks::<4>();
+        for (bytes, masks) in fours.iter().zip(masks.as_chunks::<4>().0) {
+            for at in 0..4 {
+                won[first_byte.wrapping_add(bytes[at] as usize)] |= masks[at];
+            }
+        }
+        for (&byte, mask) in rest.iter().zip(&masks[count / 4 * 4..]) {
+            won[first_byte.wrapping_add(byte as usize)] |= mask;
         }
     }
 }

@@ -46,6 +46,15 @@ pub(super) trait Lanes: Copy {
             *number = u32::from(place).wrapping_sub(index as u32) << width | low;
         }
     }
+
+    /// Turns each of `bits`, plus `first`, into the offset of its byte, and gives its mask there.
+    #[inline(always)]
+    fn split(self, bits: &mut [u32; 16], first: u32, masks: &mut [u8; 16]) {
+        for (bit, mask) in bits.iter_mut().zip(masks) {
+            let moved = bit.wrapping_add(first);
+            (*bit, *mask) = (moved / 8, 1 << (moved % 8));
+        }
+    }
 }
 
 /// Plain words, which the compiler turns into whatever vectors it may use.

@@ -10,13 +10,14 @@ use hindsolve_games::chomp::{Chomp, Ranks};
 use hindsolve_storage::{Error, ErrorKind, Result, SegmentWriter};
 use hindsolve_tablebase::sieve::elias_fano::{self, Shape};
 use hindsolve_tablebase::sieve::{List, Losing, Run, segment_id};
+use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::cut::Schedule;
 use super::estimate::{self, Needs};
 use super::inherit::inherit;
 use super::kernel::{Block, Kernel};
-use super::lanes::{BYTES, Instructions, Lanes, Portable, Words};
+use super::lanes::{Instructions, Lanes, Portable, Words};
 use super::leaves::{self, Leaf};
 use super::unit::Unit;
 use crate::control::lock;
@@ -46,7 +47,8 @@ struct Solver<'a> {
 }
 
 struct Buffers {
-    bits: Vec<u8>,
+    /// Mapped, so that it starts on a cache line and takes memory only as it is used.
+    bits: MmapMut,
     losing: Vec<u64>,
     /// The first rank of the unit whose won positions `bits` already holds, which in a thin bar is the next one.
     ready_for: Option<u64>,
@@ -131,13 +133,15 @@ impl Solver<'_> {
     }
 
     fn new_buffers(&self) -> Result<Buffers> {
-        let bytes = self.needs.won + self.needs.workspace + BYTES;
-        // `vec!` would abort if the system refused, but only it leaves pages untouched until they are used.
-        Vec::<u8>::new().try_reserve_exact(bytes).map_err(|_| {
-            let message = format!("the system refuses {} of memory", crate::units::bytes(bytes as u64));
+        let bytes = self.needs.won + self.needs.workspace;
+        let bits = MmapMut::map_anon(bytes).map_err(|cause| {
+            let message = format!("the system refuses {} of memory: {cause}", crate::units::bytes(bytes as u64));
             Error::new(ErrorKind::WillNotFit, message)
         })?;
-        Ok(Buffers { bits: vec![0; bytes], losing: Vec::new(), ready_for: None })
+        // Without huge pages it is only slower.
+        #[cfg(target_os = "linux")]
+        let _ = bits.advise(memmap2::Advice::HugePage);
+        Ok(Buffers { bits, losing: Vec::new(), ready_for: None })
     }
 
     fn solve_unit(&self, unit: usize, batch: &Batch, buffers: &mut Buffers) -> Result<(Shape, Vec<u8>)> {
@@ -150,13 +154,11 @@ impl Solver<'_> {
             Instructions::Avx512(proof) => self.find_losing(proof, unit, batch, buffers),
         }?;
         buffers.ready_for = self.schedule.thin.then_some(ranks.end);
-        let list = elias_fano::encode(ranks.end - ranks.start, &buffers.losing);
-        Ok(list)
+        Ok(elias_fano::encode(ranks.end - ranks.start, &buffers.losing))
     }
 
     fn find_losing<L: Lanes>(&self, lanes: L, unit: &Unit, batch: &Batch, buffers: &mut Buffers) -> Result<()> {
-        let misaligned = buffers.bits.as_ptr().align_offset(BYTES).min(BYTES);
-        let (won, workspace) = buffers.bits[misaligned..].split_at_mut(self.needs.won);
+        let (won, workspace) = buffers.bits.split_at_mut(self.needs.won);
         let first_rank = unit.first_rank(self.ranks);
         if buffers.ready_for != Some(first_rank) {
             inherit(lanes, self.ranks, unit, won, |ranks| self.losing_among(ranks, batch))?;

@@ -132,6 +132,18 @@ impl Lanes for Avx512 {
             }
         }
     }
+
+    #[inline(always)]
+    fn split(self, bits: &mut [u32; 16], first: u32, masks: &mut [u8; 16]) {
+        // SAFETY: `self` proves the instructions, and each array is as long as the vector stored in it.
+        unsafe {
+            let moved = _mm512_add_epi32(_mm512_loadu_si512(bits.as_ptr().cast()), _mm512_set1_epi32(first as i32));
+            // Rotating a bit in every byte leaves the mask in the lowest.
+            let rotated = _mm512_rolv_epi32(_mm512_set1_epi8(1), moved);
+            _mm512_storeu_si512(bits.as_mut_ptr().cast(), _mm512_srli_epi32::<3>(moved));
+            _mm_storeu_si128(masks.as_mut_ptr().cast(), _mm512_cvtepi32_epi8(rotated));
+        }
+    }
 }
 
 #[cold]
