@@ -1,33 +1,105 @@
 //! The `enumerate` method, by key.
+//!
+//! Discovery goes forward from the root and finds every position, one group of layers at a time. The backward pass
+//! then values each group from the deeper ones. Only `rules` is generic over the game.
+
+mod backward;
+mod chunk;
+mod count;
+mod cycles;
+mod discovery;
+mod estimate;
+mod group;
+mod lookup;
+mod rules;
+mod space;
 
 use std::time::Duration;
 
 use hindsolve_games::Game;
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
+use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::sparse::{CATALOG, Catalog, ENCODING_VERSION, Place};
 
+use self::rules::{Rules, Word};
 use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
+
+/// What a solve spends on guessing its number of positions, for the progress bar.
+const GUESSING: Duration = Duration::from_millis(30);
 
 /// The `enumerate` method, by key.
 pub struct Sparse;
 
 impl<G: Game> Method<G> for Sparse {
-    fn plan(&self, _: &G, _: &Request<G>) -> Result<Plan> {
-        not_built()
+    fn plan(&self, game: &G, request: &Request<G>) -> Result<Plan> {
+        let refuse = |cause: String| Err(Error::new(ErrorKind::BadRequest, cause));
+        if request.keep_every != 1 {
+            return refuse("enumerate keeps every layer; leave out --keep-every".to_owned());
+        }
+        if game.key_bits() > u128::BITS {
+            return refuse(format!("{} is too large for enumerate, whose keys have at most 128 bits", game.spec()));
+        }
+        let root = require_root(game, request.root(game))?;
+        if !rules::fits(game.canonical_key(&root), game.key_bits()) && request.from.is_some() {
+            return refuse(format!("{} lies outside {}; name a larger game", game.format_position(&root), game.spec()));
+        }
+        Ok(request.plan(game, MethodName::Enumerate, ENCODING_VERSION))
     }
 
-    fn estimate(&self, _: &G, _: &Request<G>, _: Resources, _: Duration) -> Result<Estimate> {
-        not_built()
+    fn estimate(&self, game: &G, request: &Request<G>, resources: Resources, effort: Duration) -> Result<Estimate> {
+        let root = require_root(game, request.root(game))?;
+        if game.key_bits() > u128::BITS || !rules::fits(game.canonical_key(&root), game.key_bits()) {
+            return Ok(Estimate {
+                note: Some("enumerate cannot hold this game's keys.".to_owned()),
+                ..Estimate::default()
+            });
+        }
+        estimate::estimate(game, Place::of(game, &root), None, resources, effort)
     }
 
-    fn solve(&self, _: &G, _: &Scheduler) -> Result<()> {
-        not_built()
+    fn solve(&self, game: &G, scheduler: &Scheduler) -> Result<()> {
+        let root = require_root(game, hindsolve_tablebase::root(game, scheduler.store().plan())?)?;
+        let place = rules::checked_place(game, &root)?;
+        let guess = estimate::estimate(game, place, None, scheduler.resources(), GUESSING)?;
+        let positions = guess.positions.unwrap_or(0.0);
+        if game.key_bits() <= u64::BITS {
+            solve_narrow(game, place, positions, scheduler)
+        } else {
+            solve_wide(game, place, positions, scheduler)
+        }
     }
 
-    fn count(&self, _: &G, _: &Store, _: &StatsOptions, _: &Scheduler) -> Result<Stats> {
-        not_built()
+    fn count(&self, game: &G, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
+        count::count(game, table, options, scheduler)
     }
 }
 
-fn not_built<T>() -> Result<T> {
-    Err(Error::new(ErrorKind::BadRequest, "the method is not built yet"))
+fn require_root<G: Game>(game: &G, root: Option<G::Position>) -> Result<G::Position> {
+    root.ok_or_else(|| Error::new(ErrorKind::BadRequest, format!("{} has no start; give --from", game.spec())))
+}
+
+// These two are not generic, so the engine is compiled here, once, and not in every crate that has a game.
+fn solve_narrow(rules: &dyn Rules<u64>, root: Place, positions: f64, scheduler: &Scheduler) -> Result<()> {
+    solve(rules, root, positions, scheduler)
+}
+
+fn solve_wide(rules: &dyn Rules<u128>, root: Place, positions: f64, scheduler: &Scheduler) -> Result<()> {
+    solve(rules, root, positions, scheduler)
+}
+
+/// Each pass costs one unit for each position.
+fn solve<K: Word>(rules: &dyn Rules<K>, root: Place, expected_positions: f64, scheduler: &Scheduler) -> Result<()> {
+    if is_solved(scheduler)? {
+        return Ok(());
+    }
+    let groups = discovery::discover(rules, root, expected_positions, scheduler)?;
+    backward::solve(rules, &groups, scheduler)
+}
+
+fn is_solved(scheduler: &Scheduler) -> Result<bool> {
+    if !scheduler.has(&[CATALOG])? {
+        return Ok(false);
+    }
+    let catalog = Catalog::read(scheduler.store())?;
+    scheduler.has(&catalog.listings().iter().map(|listing| listing.id).collect::<Vec<_>>())
 }

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use crate::{Game, GameError, Key, Value};
+use crate::{Game, GameError, Key, Value, check_index};
 
 const POSITIONS: usize = 2000;
+const INDEXED_ROOTS: usize = 20;
 const LONGEST_GAME: usize = 200;
 
-/// Plays seeded random games from the start, and names the first broken rule, with the position that shows it.
+/// Plays seeded random games, from the start and from positions of the game's [`Index`](crate::Index), and names the
+/// first broken rule, with the position that shows it.
 ///
 /// ```
 /// use hindsolve_games::{conformance, mnk::TicTacToe};
@@ -17,11 +19,14 @@ const LONGEST_GAME: usize = 200;
 /// ```
 pub fn check<G: Game>(game: &G) -> Result<(), GameError> {
     check_names(game).map_err(|rule| GameError::new(format!("{} breaks a rule: {rule}", game.spec())))?;
-    match (game.start(), game.index()) {
-        (Some(start), _) => check_from(game, &[start]),
-        (None, Some(_)) => Ok(()),
-        (None, None) => Err(GameError::new(format!("{} has neither a start nor an index", game.spec()))),
+    let mut roots = check_index(game, POSITIONS, 0)?;
+    fastrand::Rng::with_seed(0).shuffle(&mut roots);
+    roots.truncate(INDEXED_ROOTS);
+    roots.extend(game.start());
+    if roots.is_empty() {
+        return Err(GameError::new(format!("{} has no start, and no index that holds a position", game.spec())));
     }
+    check_from(game, &roots)
 }
 
 /// Like [`check`], from positions of your choice: those that random play seldom reaches, say.
