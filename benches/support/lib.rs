@@ -1,0 +1,121 @@
+//! What the benchmarks share: the built program, timing of whole processes, and targets.
+//!
+//! A benchmark stops at the first thing that goes wrong, so these functions panic.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use tempfile::TempDir;
+
+/// The program under test: `HINDSOLVE_BINARY`, or else this workspace's release build.
+pub fn binary() -> &'static Path {
+    static BINARY: LazyLock<PathBuf> =
+        LazyLock::new(|| env::var_os("HINDSOLVE_BINARY").map_or_else(build, PathBuf::from));
+    &BINARY
+}
+
+fn build() -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release", "--package", "hindsolve", "--message-format", "json-render-diagnostics"]);
+    let artifact =
+        |line: &str| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
+    run(&mut cargo).lines().find_map(artifact).expect("cargo builds the program")
+}
+
+/// `hindsolve` with these arguments, which are separated by spaces.
+pub fn hindsolve(arguments: &str) -> Command {
+    let mut command = Command::new(binary());
+    command.args(arguments.split_whitespace()).arg("--quiet");
+    command
+}
+
+/// The path in this environment variable. Without it, says that the comparison is skipped.
+pub fn peer(variable: &str) -> Option<PathBuf> {
+    let path = env::var_os(variable).map(PathBuf::from);
+    if path.is_none() {
+        println!("skipped: {variable} is not set");
+    }
+    path
+}
+
+/// Whether the case with this name is to run: `cargo bench --bench NAME -- FILTER`.
+pub fn selected(name: &str) -> bool {
+    let filters: Vec<String> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
+}
+
+/// Runs a command, which must succeed, and gives its standard output.
+pub fn run(command: &mut Command) -> String {
+    let output = command.stdin(Stdio::null()).output().unwrap_or_else(|cause| panic!("{command:?}: {cause}"));
+    assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+/// The wall time of `work`, in seconds.
+pub fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// The least of several timings.
+pub fn best_of(rounds: usize, mut timing: impl FnMut() -> f64) -> f64 {
+    (0..rounds).map(|_| timing()).fold(f64::INFINITY, f64::min)
+}
+
+/// A table that the program has just solved. It is deleted on drop.
+pub struct Solved {
+    /// The table's folder.
+    pub folder: TempDir,
+    /// The wall time of the whole process.
+    pub seconds: f64,
+    /// What `solve --format json` printed.
+    pub report: serde_json::Value,
+}
+
+impl Solved {
+    /// Runs `hindsolve solve` with these arguments, into a new folder.
+    pub fn new(arguments: &str) -> Self {
+        let folder = TempDir::with_prefix("hindsolve-bench-").expect("a temporary folder");
+        let mut command = hindsolve(&format!("solve {arguments} --format json"));
+        let mut printed = String::new();
+        let seconds = seconds(|| printed = run(command.arg("-o").arg(folder.path())));
+        Self { folder, seconds, report: serde_json::from_str(&printed).expect("solve prints JSON") }
+    }
+
+    /// The size of the table.
+    pub fn table_bytes(&self) -> f64 {
+        self.report["table_bytes"].as_f64().expect("solve prints the table's size")
+    }
+}
+
+/// Prints figures beside their targets, and remembers whether any was missed.
+#[derive(Default)]
+pub struct Targets {
+    missed: bool,
+}
+
+impl Targets {
+    /// A figure that should be no less than `target`.
+    pub fn at_least(&mut self, what: &str, figure: f64, target: f64) {
+        self.record(what, figure, "at least", target, figure >= target);
+    }
+
+    /// A figure that should be no more than `target`.
+    pub fn at_most(&mut self, what: &str, figure: f64, target: f64) {
+        self.record(what, figure, "at most", target, figure <= target);
+    }
+
+    fn record(&mut self, what: &str, figure: f64, bound: &str, target: f64, met: bool) {
+        println!("{:6} {what}: {figure:.3} (target: {bound} {target:.3})", if met { "met" } else { "MISSED" });
+        self.missed |= !met;
+    }
+
+    /// Failure if any target was missed.
+    pub fn exit_code(self) -> ExitCode {
+        if self.missed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    }
+}

@@ -1,0 +1,127 @@
+//! The command line: from arguments to a command, and from its outcome to an exit status.
+
+use std::env;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::error::ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
+use clap::{Parser, Subcommand};
+use serde_json::json;
+
+use crate::Registry;
+use crate::commands::{
+    batch, bench, completions, estimate, games, info, play, query, sample, serve, solve, stats, tree, verify,
+};
+use crate::failure::{Failure, Outcome, Status};
+use crate::output::{self, Out, json_line, shell_word, tell};
+
+/// Solves a game once, by backward induction, into a table that answers any position at once.
+#[derive(Parser)]
+#[command(name = "hindsolve", version, max_term_width = 110)]
+#[command(after_help = "Try:\n  hindsolve solve connect:6x5\n  hindsolve query connect:6x5 3344")]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Show no progress
+    #[arg(long, short, global = true, display_order = 100)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Solve a game into a table, or resume or repair one
+    Solve(solve::Args),
+    /// Show the value of a position and of each of its moves
+    Query(query::Args),
+    /// Check a table's files, and its values
+    Verify(verify::Args),
+    /// Describe a table
+    Info(info::Args),
+    /// Count a table's wins, draws and losses
+    Stats(stats::Args),
+    /// Predict a solve's time, memory and disk
+    Estimate(estimate::Args),
+    /// Run a plan of solves unattended
+    Batch(batch::Args),
+    /// Write positions from random play, with their values
+    Sample(sample::Args),
+    /// Play against a table in the terminal
+    Play(play::Args),
+    /// Serve tables over HTTP, with a web explorer
+    Serve(serve::Args),
+    /// Solve a general-sum game tree by backward induction
+    Tree(Box<tree::Args>),
+    /// Measure this machine's throughput
+    Bench(bench::Args),
+    /// List the games, with an example of each
+    Games(games::Args),
+    /// Write a shell's completion script
+    Completions(completions::Args),
+}
+
+/// What every command is given.
+pub(crate) struct Context {
+    pub registry: Registry,
+    pub quiet: bool,
+}
+
+/// Runs the whole `hindsolve` command line on this process's arguments, with these games. Return the result from
+/// `main`.
+pub fn run(registry: Registry) -> ExitCode {
+    let mut out = output::stdout();
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli.command, &Context { registry, quiet: cli.quiet }, &mut out),
+        Err(usage)
+            if [DisplayHelp, DisplayVersion, DisplayHelpOnMissingArgumentOrSubcommand].contains(&usage.kind()) =>
+        {
+            let _ = usage.print();
+            return ExitCode::from(usage.exit_code() as u8);
+        }
+        Err(usage) => Err(Failure::bad_request(usage.to_string().trim_start_matches("error: ").trim_end())),
+    };
+    let flushed = out.flush().map_err(Failure::from);
+    let Err(failure) = outcome.and(flushed) else { return ExitCode::SUCCESS };
+    if failure.status != Status::ClosedPipe {
+        let label =
+            if matches!(failure.status, Status::Unfinished | Status::Signalled) { "unfinished" } else { "error" };
+        tell(format_args!("{label}: {}", failure.message));
+        if wants_json(&env::args_os().collect::<Vec<_>>()) && !failure.in_output {
+            let _ = json_line(&mut out, &json!({ "error": failure.message, "kind": failure.kind }));
+        }
+    }
+    let _ = out.flush();
+    ExitCode::from(failure.status.code())
+}
+
+fn dispatch(command: Command, context: &Context, out: &mut Out) -> Outcome {
+    match command {
+        Command::Solve(args) => solve::run(&args, context, out),
+        Command::Query(args) => query::run(&args, context, out),
+        Command::Verify(args) => verify::run(&args, context, out),
+        Command::Info(args) => info::run(&args, context, out),
+        Command::Stats(args) => stats::run(&args, context, out),
+        Command::Estimate(args) => estimate::run(&args, context, out),
+        Command::Batch(args) => batch::run(&args, context, out),
+        Command::Sample(args) => sample::run(&args, context, out),
+        Command::Play(args) => play::run(&args, context, out),
+        Command::Serve(args) => serve::run(&args, context, out),
+        Command::Tree(args) => tree::run(&args, context, out),
+        Command::Bench(args) => bench::run(&args, context, out),
+        Command::Games(args) => games::run(&args, context, out),
+        Command::Completions(args) => completions::run(&args, out),
+    }
+}
+
+/// Read from the raw arguments, so that it is known even when they cannot be parsed.
+fn wants_json(arguments: &[OsString]) -> bool {
+    arguments.iter().any(|argument| argument.eq_ignore_ascii_case("--format=json"))
+        || arguments.windows(2).any(|pair| pair[0] == "--format" && pair[1].eq_ignore_ascii_case("json"))
+}
+
+/// How to call this program again from here, for the commands that it suggests.
+pub(crate) fn program() -> String {
+    let called = env::args_os().next().unwrap_or_else(|| "hindsolve".into());
+    shell_word(&Path::new(&called).to_string_lossy())
+}

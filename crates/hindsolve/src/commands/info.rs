@@ -1,0 +1,53 @@
+//! `hindsolve info`.
+
+use std::path::PathBuf;
+
+use hindsolve_engine::units;
+use hindsolve_query::Info;
+
+use crate::cli::Context;
+use crate::failure::Outcome;
+use crate::locate::Source;
+use crate::output::{Format, FormatOption, Out, csv_object, json_line, json_object, text_table};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A table's folder, or a game
+    table: PathBuf,
+    #[command(flatten)]
+    output: FormatOption,
+}
+
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+    let found = Source::find(context, &args.table, context.registry.opening.clone())?.whole()?;
+    let info = found.table.info()?;
+    match args.output.format {
+        Format::Json => json_line(out, &info)?,
+        Format::Csv => csv_object(out, &json_object(&info))?,
+        Format::Text => text_table(out, "<<", &describe(info))?,
+    }
+    Ok(())
+}
+
+fn describe(info: Info) -> Vec<Vec<String>> {
+    let done = units::count(info.segments_done);
+    let total = info.segments_total.map(|total| format!(" of {}", units::count(total))).unwrap_or_default();
+    let progress = match (info.complete, &info.digest) {
+        (true, _) => format!("complete; segments: {done}"),
+        (false, Some(_)) => format!("files are missing; segments: {done}{total}; solve again to rebuild them"),
+        (false, None) => format!("unfinished; segments: {done}{total}; solve again to go on"),
+    };
+    let holds = if info.distance { "values and distances" } else { "win, draw or loss" };
+    let rows = [
+        ("Game", Some(info.game)),
+        ("From", info.from),
+        ("Method", Some(info.method)),
+        ("Holds", Some(holds.to_owned())),
+        ("Stores", (info.keep_every > 1).then(|| format!("one ply in {}", info.keep_every))),
+        ("Progress", Some(progress)),
+        ("Size", Some(units::bytes(info.table_bytes))),
+        ("Format", Some(format!("version {}", info.format_version))),
+        ("Digest", info.digest),
+    ];
+    rows.into_iter().filter_map(|(label, text)| Some(vec![label.to_owned(), text?])).collect()
+}

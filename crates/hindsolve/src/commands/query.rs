@@ -1,0 +1,98 @@
+//! `hindsolve query`.
+
+mod batch;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use hindsolve_query::{Answer, Line, Table, Value};
+use serde_json::json;
+
+use crate::cli::Context;
+use crate::failure::Outcome;
+use crate::locate::Source;
+use crate::options::ColumnOption;
+use crate::output::{Format, FormatOption, Out, csv_table, json_line, json_object};
+use crate::positions::InputOption;
+use crate::report;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A table's folder, or a game, which is solved on the spot if that is quick
+    table: PathBuf,
+    /// The position, in the game's notation [default: the start]
+    position: Option<String>,
+    /// Play the position out, with the best moves for both sides
+    #[arg(long)]
+    line: bool,
+    /// Answer each position of this file, in order; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "line"])]
+    batch: Option<PathBuf>,
+    /// With --batch, give only each position's own value, which is much faster
+    #[arg(long, requires = "batch")]
+    no_moves: bool,
+    #[command(flatten)]
+    input: InputOption,
+    #[command(flatten)]
+    columns: ColumnOption,
+    #[command(flatten)]
+    output: FormatOption,
+}
+
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+    let opening = context.registry.opening.clone().columns_from_zero(args.columns.is_zero());
+    let source = Source::find(context, &args.table, opening)?;
+    if let Some(file) = &args.batch {
+        return batch::run(args, file, &source, out);
+    }
+    let position = source.table.parse(args.position.as_deref().unwrap_or_default())?;
+    let found = source.covering(&position)?;
+    let table = &found.table;
+    let answer = table.answer(&position)?;
+    let line = args.line.then(|| table.best_line(&position)).transpose()?;
+    match args.output.format {
+        Format::Text => {
+            report::write_answer(out, table, &position, &answer)?;
+            line.iter()
+                .filter(|line| !line.moves.is_empty())
+                .try_for_each(|line| write_line(out, table, &answer, line))?;
+        }
+        Format::Json => json_line(out, &fields(&answer, line.as_ref()))?,
+        Format::Csv => write_csv(out, &answer, line.as_ref())?,
+    }
+    Ok(())
+}
+
+fn fields(answer: &Answer, line: Option<&Line>) -> serde_json::Map<String, serde_json::Value> {
+    let mut fields = json_object(answer);
+    if let Some(line) = line {
+        fields.extend(json_object(&json!({ "best_line": line.moves, "best_line_finished": line.finished })));
+    }
+    fields
+}
+
+/// A row for the position, with no move, and then one for each move.
+fn write_csv(out: &mut Out, answer: &Answer, line: Option<&Line>) -> Outcome {
+    let mut columns = vec!["position", "move", "finished", "value", "plies_to_end", "score"];
+    columns.extend(line.map(|_| "best_line"));
+    let mut rows = vec![json!(fields(answer, line))];
+    for ranked in answer.moves() {
+        let mut row = json!(ranked);
+        row["position"] = json!(answer.position());
+        rows.push(row);
+    }
+    Ok(csv_table(out, &columns, &rows)?)
+}
+
+fn write_line(out: &mut Out, table: &Table, answer: &Answer, line: &Line) -> Outcome {
+    let ending = match (line.finished, answer.verdict().value()) {
+        (true, _) => "to the end",
+        (false, Value::Draw) => "and so on, for a draw",
+        (false, _) => "cut short",
+    };
+    let plies = if line.moves.len() == 1 { "ply" } else { "plies" };
+    writeln!(out, "\nBest line, {} {plies} {ending}:", line.moves.len())?;
+    report::write_wrapped(out, "  ", line.moves.iter().map(String::as_str))?;
+    writeln!(out)?;
+    report::write_board(out, table, &line.end, &[])
+}

@@ -1,0 +1,129 @@
+//! `hindsolve solve`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use hindsolve_engine::units;
+use hindsolve_query::{Answer, Table};
+use serde_json::json;
+
+use crate::cli::{Context, program};
+use crate::failure::Outcome;
+use crate::locate::default_folder;
+use crate::options::{OrderOptions, RunOptions};
+use crate::output::{Format, FormatOption, Out, csv_object, json_line, json_object, shell_word};
+use crate::signals::Catching;
+use crate::{progress, report};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    order: OrderOptions,
+    /// The table's folder [default: named after the game, such as ./connect-7x6.hs]
+    #[arg(short = 'o', long = "output", value_name = "DIR")]
+    folder: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    output: FormatOption,
+}
+
+/// A finished solve.
+struct Solved<'a> {
+    table: Table,
+    folder: &'a Path,
+    root: Option<Answer>,
+    table_bytes: u64,
+    seconds: f64,
+    was_complete: bool,
+}
+
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+    let start = Instant::now();
+    let problem = args.order.pose(&context.registry)?;
+    let folder = args.folder.clone().unwrap_or_else(|| default_folder(problem.order()));
+    let signals = Catching::begin();
+    let settings = args.run.settings(&signals)?;
+    let solve = || problem.solve(&folder, &settings);
+    let outcome = progress::watch(&problem.order().game, &settings.control, context.quiet, solve)?;
+
+    let table = context.registry.opening.clone().columns_from_zero(args.order.columns.is_zero()).open(&folder)?;
+    let solved = Solved {
+        root: table.start().map(|root| table.answer(&root)).transpose()?,
+        table_bytes: outcome.store.table_bytes()?,
+        table,
+        folder: &folder,
+        seconds: start.elapsed().as_secs_f64(),
+        was_complete: outcome.was_complete,
+    };
+    match args.output.format {
+        Format::Text => write_text(out, &solved)?,
+        Format::Json => json_line(out, &fields(&solved))?,
+        Format::Csv => csv_object(out, &flat_fields(&solved))?,
+    }
+    Ok(())
+}
+
+fn fields(solved: &Solved<'_>) -> serde_json::Map<String, serde_json::Value> {
+    let no_root = || {
+        json_object(&json!({
+            "game": solved.table.game(), "position": null, "finished": null,
+            "value": null, "plies_to_end": null, "moves": null,
+        }))
+    };
+    let mut fields = solved.root.as_ref().map_or_else(no_root, json_object);
+    fields.extend(json_object(&json!({
+        "table": solved.folder.to_string_lossy(),
+        "table_bytes": solved.table_bytes,
+        "seconds": (solved.seconds * 1e3).round() / 1e3,
+        "already_complete": solved.was_complete,
+    })));
+    fields
+}
+
+fn flat_fields(solved: &Solved<'_>) -> serde_json::Map<String, serde_json::Value> {
+    let best: Vec<&str> = solved.root.iter().flat_map(Answer::best_moves).map(|best| best.notation()).collect();
+    let flatten =
+        |(key, value): (String, _)| if key == "moves" { ("best_moves".to_owned(), json!(best)) } else { (key, value) };
+    fields(solved).into_iter().map(flatten).collect()
+}
+
+fn write_text(out: &mut Out, solved: &Solved<'_>) -> Outcome {
+    let table = &solved.table;
+    if let Some((root, answer)) = table.start().zip(solved.root.as_ref()) {
+        report::write_answer(out, table, &root, answer)?;
+        writeln!(out)?;
+    }
+    let (folder, size) = (solved.folder.to_string_lossy(), units::bytes(solved.table_bytes));
+    if solved.was_complete {
+        writeln!(out, "{folder} is already complete ({size}), and its checksums hold.")?;
+    } else {
+        writeln!(out, "Solved {} in {} into {folder} ({size}).", table.game(), units::seconds(solved.seconds))?;
+    }
+    let example = example_position(table).map_or_else(|| "POSITION".to_owned(), |position| shell_word(&position));
+    writeln!(out, "Ask it about any position:\n  {} query {} {example}", program(), shell_word(&folder))?;
+    Ok(())
+}
+
+/// A short position of this table, to show the notation.
+fn example_position(table: &Table) -> Option<String> {
+    const PLIES: usize = 2;
+    const LONGEST: usize = 110;
+    let Some(mut position) = table.start() else {
+        return table.format(&table.random_position(&mut fastrand::Rng::with_seed(1)).ok()??).ok();
+    };
+    let mut played = Vec::new();
+    for _ in 0..PLIES {
+        let moves = table.moves(&position).ok()?;
+        let Some(middle) = moves.get(moves.len() / 2) else { break };
+        position = table.play(&position, middle.notation()).ok()?;
+        played.push(middle.notation().to_owned());
+    }
+    let written = table.format(&position).ok().filter(|text| text.len() <= LONGEST)?;
+    let is_the_same =
+        |text: &String| table.parse(text).and_then(|read| table.format(&read)).is_ok_and(|read| read == written);
+    let uses_columns_from_zero = table.connect().is_some() && table.parse("0").is_ok();
+    let as_moves = [played.concat(), played.join(",")].into_iter().find(|text| !text.is_empty() && is_the_same(text));
+    Some(as_moves.filter(|_| !uses_columns_from_zero).unwrap_or(written))
+}

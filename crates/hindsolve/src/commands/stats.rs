@@ -1,0 +1,170 @@
+//! `hindsolve stats`.
+
+use std::env;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use hindsolve_engine::{Bar, Counts, LayerCounts, Order, Stats, StatsOptions, units};
+use hindsolve_games::Game;
+use hindsolve_games::chomp::Chomp;
+use hindsolve_query::ErrorKind;
+use hindsolve_storage::Store;
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::cli::Context;
+use crate::failure::{Failure, Outcome, Status};
+use crate::locate::Source;
+use crate::options::RunOptions;
+use crate::output::{Format, FormatOption, Out, csv_table, json_line, text_table};
+use crate::progress;
+use crate::signals::Catching;
+
+/// A longer table of layers is shown by its two ends in text.
+const MOST_TEXT_ROWS: usize = 500;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A table's folder, or a game
+    table: PathBuf,
+    /// Count only up to this layer
+    #[arg(long, value_name = "N")]
+    to_ply: Option<u64>,
+    /// Count symmetric positions once
+    #[arg(long)]
+    up_to_symmetry: bool,
+    /// For Chomp: list the winning first bites of every bar inside the table
+    #[arg(long)]
+    bars: bool,
+    /// Where a long count keeps its work, so that it can resume [default: under ~/.cache/hindsolve]
+    #[arg(long, value_name = "DIR")]
+    work_dir: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    output: FormatOption,
+}
+
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+    let source = Source::find(context, &args.table, context.registry.opening.clone())?;
+    let game = source.table.game();
+    let is_chomp = game.split(':').next() == Some(Chomp::NAME);
+    if args.bars && !is_chomp {
+        return Err(Failure::bad_request(format!("--bars is for Chomp, not for {game}")));
+    }
+    let found = source.whole()?;
+    let store = found.table.store().ok_or_else(|| Failure::bad_request(format!("{game} has no table")))?;
+    let options = StatsOptions { to_ply: args.to_ply, up_to_symmetry: args.up_to_symmetry, bars: args.bars };
+    let work = args.work_dir.clone().unwrap_or_else(|| work_folder(store, &options));
+    let problem = context.registry.pose(&Order::of_plan(store.plan()), false)?;
+    let signals = Catching::begin();
+    let settings = args.run.settings(&signals)?;
+    let stats =
+        progress::watch(game, &settings.control, context.quiet, || problem.count(store, &options, &work, &settings))?;
+
+    let report = to_json(game, &stats);
+    let rows = |name: &str| report[name].as_array().into_iter().flatten();
+    match (args.output.format, &stats.bars) {
+        (Format::Json, _) => json_line(out, &report)?,
+        (Format::Csv, Some(_)) => csv_table(out, &["rows", "columns", "bites"], rows("bars"))?,
+        (Format::Csv, None) => csv_table(out, &csv_columns(&stats), rows("layers"))?,
+        (Format::Text, Some(bars)) => write_bars(out, bars, stats.total())?,
+        (Format::Text, None) => write_layers(out, &stats, if is_chomp { "Squares" } else { "Layer" })?,
+    }
+    if store.manifest().is_none() {
+        let message = "the table is not complete, so neither are the counts; run its solve command again";
+        return Err(Failure::new(Status::Unfinished, ErrorKind::Unfinished.as_str(), message).already_in_output());
+    }
+    Ok(())
+}
+
+/// A folder for this count of this table. It is not inside the table, which may be read-only.
+fn work_folder(table: &Store, options: &StatsOptions) -> PathBuf {
+    let home = env::var_os("HOME").map(|home| PathBuf::from(home).join(".cache"));
+    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or(home).map(|cache| cache.join("hindsolve"));
+    let usable = |cache: &PathBuf| std::fs::create_dir_all(cache).is_ok() && tempfile::tempfile_in(cache).is_ok();
+    let place = std::fs::canonicalize(table.path()).unwrap_or_default();
+    let digest = table.manifest().map(|manifest| manifest.digest());
+    let name = format!("hindsolve-stats-{:016x}", xxh3_64(format!("{place:?} {digest:?} {options:?}").as_bytes()));
+    cache.filter(usable).unwrap_or_else(env::temp_dir).join(name)
+}
+
+fn to_json(game: &str, stats: &Stats) -> Value {
+    let counts = |counts: Counts| json!({ "wins": counts.wins, "draws": counts.draws, "losses": counts.losses });
+    let layer = |row: &LayerCounts| {
+        let Counts { wins, draws, losses } = row.counts;
+        let mut object = json!({ "layer": row.layer, "wins": wins, "draws": draws, "losses": losses, "longest_win": row.longest_win });
+        row.to_move.iter().for_each(|side| object["to_move"] = json!(side));
+        row.finished.iter().for_each(|&finished| object["finished"] = counts(finished));
+        object
+    };
+    let mut report = json!({
+        "game": game,
+        "layers": stats.layers.iter().map(layer).collect::<Value>(),
+        "total": counts(stats.total()),
+        "longest_win": longest_win(stats),
+        "complete": stats.complete,
+    });
+    if let Some(bars) = &stats.bars {
+        let bar = |bar: &Bar| json!({ "rows": bar.rows, "columns": bar.columns, "bites": bar.bites });
+        report["bars"] = bars.iter().map(bar).collect();
+    }
+    report
+}
+
+fn longest_win(stats: &Stats) -> Option<u32> {
+    stats.layers.iter().filter_map(|row| row.longest_win).max()
+}
+
+fn has_sides(stats: &Stats) -> bool {
+    stats.layers.iter().any(|row| row.to_move.is_some())
+}
+
+fn csv_columns(stats: &Stats) -> Vec<&'static str> {
+    let columns = ["layer", "to_move", "wins", "draws", "losses", "longest_win"];
+    columns.into_iter().filter(|&column| column != "to_move" || has_sides(stats)).collect()
+}
+
+fn write_layers(out: &mut Out, stats: &Stats, layer_heading: &str) -> io::Result<()> {
+    let row = |name: String, counts: Counts, longest: Option<u32>| {
+        let figures = [counts.wins, counts.draws, counts.losses, counts.positions()].map(units::count);
+        [name].into_iter().chain(figures).chain(longest.map(|plies| plies.to_string())).collect::<Vec<_>>()
+    };
+    let first_heading = if has_sides(stats) { "To move" } else { layer_heading };
+    let headings = [first_heading, "Wins", "Draws", "Losses", "Positions"].into_iter();
+    let mut rows = vec![headings.chain(longest_win(stats).map(|_| "Longest win (plies)")).map(str::to_owned).collect()];
+    let name = |layer: &LayerCounts| layer.to_move.clone().unwrap_or_else(|| layer.layer.to_string());
+    rows.extend(stats.layers.iter().map(|layer| row(name(layer), layer.counts, layer.longest_win)));
+    let shortened = rows.len() > MOST_TEXT_ROWS;
+    if shortened {
+        rows.splice(21..rows.len() - 20, [vec!["…".to_owned()]]);
+    }
+    rows.push(row("Total".to_owned(), stats.total(), longest_win(stats)));
+    text_table(out, ">>>>>>", &rows)?;
+    writeln!(
+        out,
+        "\nValues are for the side to move.{}",
+        if stats.complete { "" } else { " Some layers are not counted." }
+    )?;
+    if shortened { writeln!(out, "--format csv lists every layer.") } else { Ok(()) }
+}
+
+fn write_bars(out: &mut Out, bars: &[Bar], total: Counts) -> io::Result<()> {
+    let name = |bar: &Bar| format!("{}x{}", bar.rows, bar.columns);
+    let row = |bar: &Bar| {
+        let remark = (bar.bites.len() > 1).then(|| format!("<- {} winning bites", bar.bites.len()));
+        [name(bar), if bar.bites.is_empty() { "none".to_owned() } else { bar.bites.join(" ") }]
+            .into_iter()
+            .chain(remark)
+            .collect()
+    };
+    let heading = vec!["Bar".to_owned(), "Winning first bites".to_owned()];
+    text_table(out, "<<<", &[heading].into_iter().chain(bars.iter().map(row)).collect::<Vec<_>>())?;
+    let several: Vec<String> = bars.iter().filter(|bar| bar.bites.len() > 1).map(name).collect();
+    writeln!(out, "\nLosing positions: {} of {}.", units::count(total.losses), units::count(total.positions()))?;
+    writeln!(
+        out,
+        "Bars with several winning bites: {}",
+        if several.is_empty() { "none".into() } else { several.join(" ") }
+    )
+}

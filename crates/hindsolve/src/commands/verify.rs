@@ -1,0 +1,108 @@
+//! `hindsolve verify`: one check for bytes, one for game logic, and one against someone else's values.
+
+mod against;
+mod findings;
+
+use std::path::PathBuf;
+
+use hindsolve_query::{AuditOptions, Error, ErrorKind, Table};
+
+use self::findings::Findings;
+use crate::cli::Context;
+use crate::failure::{Failure, Outcome};
+use crate::locate::{Found, Source};
+use crate::options::ColumnOption;
+use crate::output::{FormatOption, Out};
+use crate::positions::{InputOption, PositionFile};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A table's folder, or a game
+    table: PathBuf,
+    /// Also check that values follow from their moves' values: everywhere in a small table, else by sampling
+    #[arg(long)]
+    deep: bool,
+    /// With --deep, sample this many positions [default: 100000, fewer where there are many moves]
+    #[arg(long, value_name = "N", requires = "deep", value_parser = clap::value_parser!(u64).range(1..))]
+    samples: Option<u64>,
+    /// With --deep, the seed of the sample
+    #[arg(long, value_name = "S", requires = "deep")]
+    seed: Option<u64>,
+    /// With --deep, check this position and what follows it
+    #[arg(long, value_name = "POSITION", requires = "deep")]
+    at: Option<String>,
+    /// Also compare with a file of positions and expected values; - is standard input
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputOption,
+    #[command(flatten)]
+    columns: ColumnOption,
+    #[command(flatten)]
+    output: FormatOption,
+}
+
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+    let mut findings = Findings::default();
+    let opening = context.registry.opening.clone().columns_from_zero(args.columns.is_zero());
+    match Source::find(context, &args.table, opening) {
+        Ok(source) => check(args, &source, &mut findings)?,
+        Err(error) => findings.add_damage(error)?,
+    }
+    findings.report(out, args.output.format)
+}
+
+fn check(args: &Args, source: &Source<'_>, findings: &mut Findings) -> Outcome {
+    let at = args.at.as_deref().map(|text| source.table.parse(text)).transpose()?;
+    let expectations = args.against.as_deref().map(|file| PositionFile::open(file, args.input, &source.table));
+    let expectations = expectations.transpose()?;
+    let found: Option<Found> = match &at {
+        Some(position) => Some(source.covering(position)?),
+        None if source.is_on_disk() || args.deep || expectations.is_none() => Some(source.whole()?),
+        None => None,
+    };
+    if let Some(Found { table, .. }) = &found {
+        check_files(table, findings)?;
+        if !findings.damage.is_empty() {
+            return Ok(());
+        }
+        if args.deep {
+            let options = AuditOptions { samples: args.samples, seed: args.seed.unwrap_or(0), at };
+            findings.add_audit(table.audit(&options)?);
+        }
+    }
+    expectations.map_or(Ok(()), |file| against::compare(file, source, findings))
+}
+
+/// Reads every byte of the table.
+fn check_files(table: &Table, findings: &mut Findings) -> Result<(), Error> {
+    let Some(store) = table.store() else { return Ok(()) };
+    findings.unfinished = store.manifest().is_none();
+    for name in store.segment_names()? {
+        findings.files += 1;
+        store.verify(&name).map(drop).or_else(|error| findings.add_damage(error))?;
+    }
+    Ok(())
+}
+
+/// Fails unless every checksum of a table holds and a sample of its values follows from the rules.
+#[allow(dead_code)]
+pub(crate) fn quick_check(table: &Table, samples: u64) -> Outcome {
+    let mut findings = Findings::default();
+    check_files(table, &mut findings)?;
+    if findings.damage.is_empty() {
+        findings.add_audit(table.audit(&AuditOptions { samples: Some(samples), ..AuditOptions::default() })?);
+    }
+    findings.failure().map_or(Ok(()), Err::<(), Failure>)
+}
+
+impl Findings {
+    /// Records a file at fault. Any other error is passed on.
+    fn add_damage(&mut self, error: Error) -> Result<(), Error> {
+        if !matches!(error.kind(), ErrorKind::Damaged | ErrorKind::Io) || error.file().is_none() {
+            return Err(error);
+        }
+        self.damage.push(error);
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! What `verify` found, and how it says so.
+
+use std::io::{self, Write};
+
+use hindsolve_engine::units;
+use hindsolve_query::{Audit, Error, ErrorKind};
+use serde_json::json;
+
+use crate::failure::{Failure, Outcome, Status};
+use crate::output::{Format, Out, csv_object, json_line, json_object};
+
+const MOST_SHOWN: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub files: u64,
+    pub damage: Vec<Error>,
+    pub unfinished: bool,
+    /// Positions, by `--deep` and `--against` together; `None` if only files were checked.
+    pub checked: Option<u64>,
+    pub skipped: u64,
+    pub exhaustive: bool,
+    pub mismatches: u64,
+    pub examples: Vec<String>,
+    /// What was done, in sentences.
+    pub notes: Vec<String>,
+    /// Why the file of expected values could not all be used.
+    pub refusal: Option<Failure>,
+}
+
+impl Findings {
+    pub fn add_audit(&mut self, audit: Audit) {
+        let which = if audit.exhaustive { "all" } else { "a sample of" };
+        self.notes.push(format!("Checked {which} {} positions against their moves.", units::count(audit.checked)));
+        *self.checked.get_or_insert(0) += audit.checked;
+        self.skipped += audit.skipped;
+        self.exhaustive = audit.exhaustive;
+        self.mismatches += audit.mismatches - audit.examples.len() as u64;
+        for wrong in audit.examples {
+            self.add_mismatch(format!(
+                "{}: the table says {}, its moves {}",
+                wrong.position, wrong.stored, wrong.derived
+            ));
+        }
+    }
+
+    pub fn add_mismatch(&mut self, description: String) {
+        self.mismatches += 1;
+        if self.examples.len() < MOST_SHOWN {
+            self.examples.push(description);
+        }
+    }
+
+    /// The gravest thing found.
+    pub fn failure(&self) -> Option<Failure> {
+        if let Some(first) = self.damage.first() {
+            let others = (self.damage.len() > 1).then(|| format!("{} files are damaged: ", self.damage.len()));
+            let message = format!("{}{first}", others.unwrap_or_default());
+            Some(Failure::new(Status::WentWrong, ErrorKind::Damaged.as_str(), message))
+        } else if let Some(first) = self.examples.first() {
+            let message = format!("mismatches: {}; the first is {first}", units::count(self.mismatches));
+            Some(Failure::new(Status::WentWrong, "mismatch", message))
+        } else {
+            let message = "the table is sound so far, but not complete; run its solve command again";
+            let unfinished = || Failure::new(Status::Unfinished, ErrorKind::Unfinished.as_str(), message);
+            self.refusal.clone().or_else(|| self.unfinished.then(unfinished))
+        }
+    }
+
+    pub fn report(&self, out: &mut Out, format: Format) -> Outcome {
+        let failure = self.failure();
+        let ok = failure.as_ref().is_none_or(|failure| failure.status == Status::Unfinished);
+        let damaged: Vec<_> = self.damage.iter().filter_map(Error::file).map(|file| file.to_string_lossy()).collect();
+        let mut fields = json_object(&json!({
+            "ok": ok,
+            "checked": self.checked.unwrap_or(self.files),
+            "skipped": self.skipped,
+            "exhaustive": self.exhaustive,
+            "mismatches": self.mismatches,
+            "damaged_files": damaged,
+            "files_checked": self.files,
+            "complete": !self.unfinished,
+        }));
+        match format {
+            Format::Text => self.write_text(out, failure.is_none())?,
+            Format::Csv => csv_object(out, &fields)?,
+            Format::Json => {
+                fields.extend(json_object(&json!({ "examples": self.examples, "notes": self.notes })));
+                fields.extend(failure.iter().flat_map(|f| json_object(&json!({ "error": f.message, "kind": f.kind }))));
+                json_line(out, &fields)?;
+            }
+        }
+        failure.map_or(Ok(()), |failure| Err(failure.already_in_output()))
+    }
+
+    fn write_text(&self, out: &mut Out, ok: bool) -> io::Result<()> {
+        if self.files > 0 {
+            writeln!(out, "Segments read in full: {}. Damaged: {}.", units::count(self.files), self.damage.len())?;
+        }
+        self.damage.iter().try_for_each(|error| writeln!(out, "  {error}"))?;
+        self.notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
+        if self.skipped > 0 {
+            writeln!(out, "Skipped, as they could not be answered: {}.", units::count(self.skipped))?;
+        }
+        if self.checked.is_some() {
+            writeln!(out, "Mismatches: {}.", units::count(self.mismatches))?;
+        }
+        self.examples.iter().try_for_each(|example| writeln!(out, "  {example}"))?;
+        if ok { writeln!(out, "OK") } else { Ok(()) }
+    }
+}

@@ -1,0 +1,185 @@
+//! Finding the table that a TABLE argument means: a folder, a game's default folder, or a solve on the spot.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use hindsolve_engine::{Basis, Control, Order, Problem, Settings};
+use hindsolve_query::{Error, ErrorKind, OpenOptions, Position, Result, Table};
+use tempfile::TempDir;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::cli::Context;
+use crate::output::shell_word;
+use crate::progress;
+use crate::signals::Catching;
+
+/// A solve on the spot is tried if it is expected to take no longer than this, and given up after the longer time.
+const QUICK: Duration = Duration::from_secs(6);
+const PATIENCE: Duration = Duration::from_secs(20);
+/// Where there is another way to an answer, only this long is spent on one with distances.
+const INSTANT: Duration = Duration::from_millis(500);
+const ESTIMATE_EFFORT: Duration = Duration::from_millis(100);
+
+/// An open table. If it was solved on the spot, its folder lasts as long as this does.
+pub(crate) struct Found {
+    pub table: Table,
+    _folder: Option<TempDir>,
+}
+
+impl Found {
+    pub fn lasting(table: Table) -> Self {
+        Self { table, _folder: None }
+    }
+}
+
+/// A TABLE argument, looked up but not yet solved.
+pub(crate) struct Source<'a> {
+    context: &'a Context,
+    opening: OpenOptions,
+    /// The table on disk, or else the game's bare rules.
+    pub table: Table,
+}
+
+impl<'a> Source<'a> {
+    /// An existing folder wins, then a game's default folder.
+    pub fn find(context: &'a Context, name: &Path, opening: OpenOptions) -> Result<Self> {
+        let text = name.to_string_lossy();
+        let looks_like_a_path = text.contains(std::path::is_separator) || text.ends_with(".hs");
+        if name.is_dir() || looks_like_a_path {
+            return Ok(Self { context, table: opening.open(name)?, opening });
+        }
+        let rules = opening.without_table(&text).map_err(|error| match name.exists() {
+            true => Error::new(ErrorKind::BadRequest, format!("{text} is a file, and a table is a folder")),
+            false if text.contains(':') => error,
+            false => Error::new(error.kind(), format!("there is no folder {text}, and {error}")),
+        })?;
+        let mut tables = Vec::new();
+        for folder in usual_folders(rules.game()).filter(|folder| folder.is_dir()) {
+            tables.extend(Some(opening.open(folder)?).filter(|table| table.game() == rules.game()));
+        }
+        let finished = tables.iter().position(|table| table.store().is_some_and(|store| store.manifest().is_some()));
+        let table = tables.into_iter().nth(finished.unwrap_or(0)).unwrap_or(rules);
+        Ok(Self { context, opening, table })
+    }
+
+    /// A table of the whole game.
+    pub fn whole(&self) -> Result<Found> {
+        if self.is_on_disk() { Ok(Found::lasting(self.table.clone())) } else { self.solve(None, false) }
+    }
+
+    /// A table for many positions: of the whole game, or a theorem if solving would take a noticeable time.
+    pub fn whole_if_worthwhile(&self) -> Result<Found> {
+        match self.table.start() {
+            Some(start) if self.table.outcome(&start)?.is_none() => self.covering(&start),
+            _ => self.whole(),
+        }
+    }
+
+    /// A table that answers this position and all that follows it.
+    pub fn covering(&self, position: &Position) -> Result<Found> {
+        if self.is_on_disk() || self.table.outcome(position)?.is_some() {
+            return Ok(Found::lasting(self.table.clone()));
+        }
+        // A game with no start is solved whole: its index is faster than any search from one position.
+        let from = self.table.start().map(|_| self.table.format(position)).transpose()?;
+        let has_theorem = self.table.probe(position).is_ok();
+        match self.solve(from, has_theorem) {
+            Err(error) if has_theorem && error.kind() != ErrorKind::Interrupted => {
+                Ok(Found::lasting(self.table.clone()))
+            }
+            solved => solved,
+        }
+    }
+
+    pub fn is_on_disk(&self) -> bool {
+        self.table.store().is_some()
+    }
+
+    /// Solves with distances if that is quick, and else without, if that is another method.
+    fn solve(&self, from: Option<String>, has_theorem: bool) -> Result<Found> {
+        let order = Order { game: self.table.game().to_owned(), from, ..Order::default() };
+        let plain = self.context.registry.pose(&order, false)?;
+        let exact = self.context.registry.pose(&Order { distance: true, ..order }, false)?;
+        let has_fallback = plain.method() != exact.method();
+        let mut solved = self.try_solve(&*exact, has_fallback || has_theorem)?;
+        if solved.is_none() && has_fallback {
+            solved = self.try_solve(&*plain, false)?;
+        }
+        solved.ok_or_else(|| {
+            let command = solve_command(&Order { from: None, ..plain.order().clone() });
+            let game = self.table.game();
+            Error::new(
+                ErrorKind::Unfinished,
+                format!("{game} has no table here and is not quick to solve; run: {command}"),
+            )
+        })
+    }
+
+    /// `None` if the solve is not quick.
+    fn try_solve(&self, problem: &dyn Problem, hurry: bool) -> Result<Option<Found>> {
+        let (expected, limit) = if hurry { (INSTANT, QUICK / 2) } else { (QUICK, PATIENCE) };
+        let signals = Catching::begin();
+        let settings = Settings { control: Control::strict(signals.flag(), limit), ..Settings::default() };
+        let solve = || -> Result<Option<Found>> {
+            let estimate = problem.estimate(settings.resources, ESTIMATE_EFFORT)?;
+            let doubt = if estimate.basis == Basis::Extrapolated { 3.0 } else { 1.0 };
+            if estimate.seconds.is_some_and(|seconds| seconds > doubt * expected.as_secs_f64()) {
+                return Ok(None);
+            }
+            let folder = TempDir::with_prefix("hindsolve-");
+            let folder = folder.map_err(|cause| Error::io("create a folder in", &std::env::temp_dir(), &cause))?;
+            let (title, control) = (&problem.order().game, &settings.control);
+            progress::watch(title, control, self.context.quiet, || problem.solve(folder.path(), &settings))?;
+            Ok(Some(Found { table: self.opening.open(folder.path())?, _folder: Some(folder) }))
+        };
+        match solve() {
+            Err(error) if matches!(error.kind(), ErrorKind::TimeLimit | ErrorKind::WillNotFit) => Ok(None),
+            Err(error) if hurry && error.kind() != ErrorKind::Interrupted => Ok(None),
+            solved => solved,
+        }
+    }
+}
+
+/// Where `solve` writes when no folder is named, such as `connect-5x4-k3-distance.hs`.
+pub(crate) fn default_folder(order: &Order) -> PathBuf {
+    const LONGEST_NAME: usize = 100;
+    let safe = |letter: char| if letter.is_alphanumeric() || letter == '+' { letter } else { '-' };
+    let mut name: String = order.game.chars().filter(|&letter| letter != '=').map(safe).collect();
+    if name.len() > LONGEST_NAME {
+        name = format!("{}-{}", name.chars().take(LONGEST_NAME / 4).collect::<String>(), short_hash(&order.game));
+    }
+    let details = [
+        order.method.map(|method| method.as_str().to_owned()),
+        order.distance.then(|| "distance".to_owned()),
+        order.keep_every.map(|every| format!("every{every}")),
+        order.from.as_deref().map(|root| format!("from-{}", short_hash(root))),
+    ];
+    name.extend(details.into_iter().flatten().map(|detail| format!("-{detail}")));
+    PathBuf::from(name + ".hs")
+}
+
+/// The default folders of a game's whole tables, the most telling first.
+fn usual_folders(game: &str) -> impl Iterator<Item = PathBuf> {
+    let enumerate = Some(hindsolve_tablebase::MethodName::Enumerate);
+    [(true, None), (false, enumerate), (false, None)].into_iter().flat_map(move |(distance, method)| {
+        [None, Some(2), Some(3), Some(4)].map(|keep_every| {
+            default_folder(&Order { game: game.to_owned(), distance, from: None, method, keep_every })
+        })
+    })
+}
+
+fn short_hash(text: &str) -> String {
+    format!("{:08x}", xxh3_64(text.as_bytes()) >> 32)
+}
+
+/// The command that solves this order into its default folder.
+pub(crate) fn solve_command(order: &Order) -> String {
+    let options = [
+        order.distance.then(|| "--distance".to_owned()),
+        order.from.as_deref().map(|root| format!("--from {}", shell_word(root))),
+        order.method.map(|method| format!("--method {}", method.as_str())),
+        order.keep_every.map(|every| format!("--keep-every {every}")),
+    ];
+    let options: String = options.into_iter().flatten().map(|option| format!(" {option}")).collect();
+    format!("{} solve {}{options}", crate::cli::program(), shell_word(&order.game))
+}

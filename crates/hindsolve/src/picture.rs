@@ -1,0 +1,89 @@
+//! A board in the terminal.
+
+use anstyle::AnsiColor;
+use hindsolve_query::{Board, RankedMove, Style, Value};
+
+use crate::output::Palette;
+
+/// Past these, runs of equal rows or columns are left out.
+const WIDEST: usize = 76;
+const TALLEST: usize = 30;
+/// A board that is still larger than this is not drawn.
+const MOST_LINES_OR_COLUMNS: usize = 120;
+const WINNING_BITE: char = '*';
+const GAP: &str = "…";
+
+/// The board's lines. On a bar of chocolate, the winning ones among `moves` are marked.
+pub(crate) fn draw(board: &Board, moves: &[RankedMove], palette: Palette) -> Vec<String> {
+    let mut cells = board.rows.clone();
+    let marked = board.style == Style::Chocolate && mark_winning_bites(&mut cells, moves);
+    let columns = cells.iter().map(Vec::len).max().unwrap_or(0);
+    let cell = |row: usize, column: usize| cells[row].get(column).copied().unwrap_or(' ');
+    let (cell_width, label_width) = (widest(&board.column_labels).max(1), widest(&board.row_labels));
+
+    let shown_rows = shown(cells.len(), cells.len() > TALLEST, |row| cells[row] == cells[row - 1]);
+    let repeats = |column: usize| (0..cells.len()).all(|row| cell(row, column) == cell(row, column - 1));
+    let shown_columns = shown(columns, columns * (cell_width + 1) > WIDEST && cell_width > 1, repeats);
+    if shown_rows.len().max(shown_columns.len()) > MOST_LINES_OR_COLUMNS {
+        return Vec::new();
+    }
+
+    let line = |label: &str, text_at: &dyn Fn(usize) -> String| {
+        let texts = shown_columns.iter().map(|column| column.map_or_else(|| GAP.to_owned(), text_at));
+        let gutter = if label_width == 0 { "" } else { " " };
+        format!("  {label:>label_width$}{gutter}{}", texts.collect::<Vec<_>>().join(" ")).trim_end().to_owned()
+    };
+    let padding = " ".repeat(cell_width - 1);
+    let draw_row = |row: &Option<usize>| match *row {
+        Some(row) => line(label(&board.row_labels, row), &|column| {
+            format!("{padding}{}", paint(board.style, cell(row, column), palette))
+        }),
+        None => format!("  {GAP:>label_width$}"),
+    };
+    let mut lines: Vec<String> = shown_rows.iter().map(draw_row).collect();
+    if !board.column_labels.is_empty() {
+        lines.push(line("", &|column| format!("{:>cell_width$}", label(&board.column_labels, column))));
+    }
+    lines.extend(marked.then(|| format!("  P is the poison, and {WINNING_BITE} a winning bite")));
+    lines
+}
+
+fn mark_winning_bites(cells: &mut [Vec<char>], moves: &[RankedMove]) -> bool {
+    let winning = moves.iter().filter(|ranked| ranked.verdict().value() == Value::Win);
+    let mut marked = false;
+    for route in winning.filter_map(RankedMove::route) {
+        if let Some(cell) = cells.get_mut(route.to.row).and_then(|row| row.get_mut(route.to.column)) {
+            (*cell, marked) = (WINNING_BITE, true);
+        }
+    }
+    marked
+}
+
+/// The rows or columns to draw, with `None` for a gap. Shortening keeps both ends of each run of equal ones.
+fn shown(count: usize, shorten: bool, repeats_previous: impl Fn(usize) -> bool) -> Vec<Option<usize>> {
+    let inside_a_run = |at: usize| at > 0 && at + 1 < count && repeats_previous(at) && repeats_previous(at + 1);
+    let mut shown: Vec<_> = (0..count).map(|at| Some(at).filter(|&at| !(shorten && inside_a_run(at)))).collect();
+    shown.dedup();
+    shown
+}
+
+fn paint(style: Style, cell: char, palette: Palette) -> String {
+    let colour = match (style, cell) {
+        (_, ' ') => return " ".to_owned(),
+        (_, '.') => AnsiColor::BrightBlack,
+        (Style::Discs | Style::Marks, 'x') | (Style::Chocolate, 'P') | (Style::Checkers, 'b' | 'B') => AnsiColor::Red,
+        (Style::Discs | Style::Marks, 'o') => AnsiColor::Yellow,
+        (Style::Chocolate, WINNING_BITE) => AnsiColor::Green,
+        (Style::Chess, 'a'..='z') => AnsiColor::Cyan,
+        _ => return cell.to_string(),
+    };
+    palette.paint(colour.on_default(), cell)
+}
+
+fn label(labels: &[String], at: usize) -> &str {
+    labels.get(at).map_or("", String::as_str)
+}
+
+fn widest(labels: &[String]) -> usize {
+    labels.iter().map(|label| label.chars().count()).max().unwrap_or(0)
+}

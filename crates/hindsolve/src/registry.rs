@@ -1,0 +1,31 @@
+//! The games that a program knows.
+
+use hindsolve_engine::{Catalogue, Order, Problem};
+use hindsolve_games::Game;
+use hindsolve_query::{OpenOptions, Result};
+
+/// The games that can be solved and queried by name.
+#[derive(Clone, Debug)]
+pub struct Registry {
+    pub(crate) catalogue: Catalogue,
+    pub(crate) opening: OpenOptions,
+}
+
+impl Registry {
+    /// The games that come with hindsolve.
+    pub fn builtin() -> Self {
+        Self { catalogue: Catalogue::builtin(), opening: OpenOptions::new() }
+    }
+
+    /// Adds a game of your own, under [`Game::NAME`]. It replaces any game of that name.
+    pub fn with<G: Game>(self) -> Self {
+        Self { catalogue: self.catalogue.with::<G>(), opening: self.opening.with::<G>() }
+    }
+
+    /// Reads an order, whose root is written with Connect's columns counted from 0 or from 1.
+    pub(crate) fn pose(&self, order: &Order, columns_from_zero: bool) -> Result<Box<dyn Problem>> {
+        let rules = self.opening.clone().columns_from_zero(columns_from_zero).without_table(&order.game)?;
+        let from = order.from.as_deref().map(|text| rules.format(&rules.parse(text)?)).transpose()?;
+        self.catalogue.pose(&Order { from, ..order.clone() })
+    }
+}

@@ -1,0 +1,99 @@
+//! One position's answer, in words.
+
+use std::io::{self, Write};
+
+use hindsolve_query::{Answer, Position, RankedMove, Table, Value, Verdict};
+
+use crate::failure::Outcome;
+use crate::output::Palette;
+use crate::picture;
+
+/// Up to this many moves get a line each; more are grouped by verdict.
+const MOST_SINGLE_MOVES: usize = 16;
+const MOST_IN_A_GROUP: usize = 600;
+const LINE_WIDTH: usize = 80;
+
+/// Writes the board, the position's value and every move's.
+pub(crate) fn write_answer(out: &mut impl Write, table: &Table, position: &Position, answer: &Answer) -> Outcome {
+    let palette = Palette::for_stdout();
+    writeln!(out, "{}  {}\n", table.game(), abridged(answer.position()))?;
+    write_board(out, table, position, answer.moves())?;
+    writeln!(out, "{}", summary(table.to_move(position)?, answer, palette))?;
+    if let Some(why) = answer.explanation() {
+        write_wrapped(out, "", why.split(' '))?;
+    }
+    if !answer.moves().is_empty() {
+        writeln!(out)?;
+    }
+    Ok(write_moves(out, answer.moves(), palette)?)
+}
+
+/// Writes the board and a blank line, if the game draws one.
+pub(crate) fn write_board(out: &mut impl Write, table: &Table, position: &Position, moves: &[RankedMove]) -> Outcome {
+    let lines = table.board(position)?.map(|board| picture::draw(&board, moves, Palette::for_stdout()));
+    if let Some(lines) = lines.filter(|lines| !lines.is_empty()) {
+        writeln!(out, "{}\n", lines.join("\n"))?;
+    }
+    Ok(())
+}
+
+/// Such as `x to move: win in 7 plies (score 3)`.
+pub(crate) fn summary(side: Option<&str>, answer: &Answer, palette: Palette) -> String {
+    let value = answer.verdict().value();
+    if answer.finished() {
+        let side = side.unwrap_or("the side to move");
+        let result = match value {
+            Value::Win => format!("{side} has won"),
+            Value::Draw => "a draw".to_owned(),
+            Value::Loss => format!("{side} has lost"),
+        };
+        return format!("The game is over: {}.", palette.value(value, result));
+    }
+    let side = side.map_or_else(|| "For the side to move".to_owned(), |side| format!("{side} to move"));
+    format!("{side}: {}", palette.value(value, scored(answer.verdict(), answer.score())))
+}
+
+/// Such as `win in 7 plies (score 3)`.
+pub(crate) fn scored(verdict: Verdict, score: Option<i32>) -> String {
+    score.map_or_else(|| verdict.to_string(), |score| format!("{verdict} (score {score})"))
+}
+
+pub(crate) fn write_moves(out: &mut impl Write, moves: &[RankedMove], palette: Palette) -> io::Result<()> {
+    let worth = |ranked: &RankedMove| palette.value(ranked.verdict().value(), scored(ranked.verdict(), ranked.score()));
+    if moves.len() <= MOST_SINGLE_MOVES {
+        let width = moves.iter().map(|ranked| ranked.notation().chars().count()).max().unwrap_or(0);
+        return moves.iter().try_for_each(|ranked| {
+            let ends = if ranked.ends_game() { ", ends the game" } else { "" };
+            writeln!(out, "  {:<width$}  {}{ends}", ranked.notation(), worth(ranked))
+        });
+    }
+    for group in moves.chunk_by(|a, b| a.verdict() == b.verdict()) {
+        writeln!(out, "  {}:", worth(&group[0]))?;
+        write_wrapped(out, "    ", group.iter().take(MOST_IN_A_GROUP).map(RankedMove::notation))?;
+        if group.len() > MOST_IN_A_GROUP {
+            writeln!(out, "    and {} more; --format csv lists them all", group.len() - MOST_IN_A_GROUP)?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes words in lines that each begin with `indent`.
+pub(crate) fn write_wrapped<'a>(
+    out: &mut impl Write,
+    indent: &str,
+    words: impl IntoIterator<Item = &'a str>,
+) -> io::Result<()> {
+    let mut line = String::new();
+    for word in words {
+        if !line.is_empty() && indent.len() + line.len() + word.len() > LINE_WIDTH {
+            writeln!(out, "{indent}{}", std::mem::take(&mut line).trim_end())?;
+        }
+        line.extend([word, " "]);
+    }
+    writeln!(out, "{indent}{}", line.trim_end())
+}
+
+/// The text, with its end left out if it would fill the screen.
+pub(crate) fn abridged(text: &str) -> String {
+    text.char_indices().nth(2 * LINE_WIDTH).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
