@@ -29,20 +29,20 @@ pub fn free_disk(path: &Path) -> Option<u64> {
 }
 
 /// How many times longer this machine's cores take than those that the estimates were fitted on (AMD EPYC, Zen 4).
-/// Measured once, in about a millisecond.
+/// Measured once, in about a millisecond, as the best of many short runs, so that a busy moment does not count.
 pub fn slowness() -> f64 {
-    const REFERENCE_SECONDS: f64 = 1.9e-4;
+    const REFERENCE_SECONDS: f64 = 1.115e-5;
     static MEASURED: OnceLock<f64> = OnceLock::new();
     *MEASURED.get_or_init(|| {
-        let mut table = vec![1; 1 << 13];
-        (0..5).map(|_| time_hashing(&mut table)).fold(f64::INFINITY, f64::min) / REFERENCE_SECONDS
+        let mut table = vec![1; 1 << 9];
+        (0..100).map(|_| time_hashing(&mut table)).fold(f64::INFINITY, f64::min) / REFERENCE_SECONDS
     })
 }
 
 /// Times a chain of multiplications and dependent loads, which is what the solvers' inner loops are made of.
 fn time_hashing(table: &mut [u32]) -> f64 {
     let start = Instant::now();
-    let (mut state, mut left, shift) = (1u64, 1u32 << 16, 64 - table.len().ilog2());
+    let (mut state, mut left, shift) = (1u64, 1u32 << 12, 64 - table.len().ilog2());
     while left > 0 {
         let slot = &mut table[(state >> shift) as usize];
         state = (state ^ u64::from(*slot)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
