@@ -216,6 +216,18 @@ impl Game for Chomp {
         images.extend(self.mirror_image(position));
     }
 
+    fn reachable(&self, root: &Position) -> Option<f64> {
+        // Strip by strip from the last: the ways to fill those so far, by the most that the latest may hold.
+        let mut ways = vec![1.0; root.strips[0] as usize + 1];
+        for &length in self.strips(root).iter().rev() {
+            for most in 1..ways.len() {
+                ways[most] = ways[most - 1] + if most <= length as usize { ways[most] } else { 0.0 };
+            }
+        }
+        let is_symmetric = self.mirror_image(root) == Some(*root);
+        ways.last().map(|all| if is_symmetric { (all / 2.0f64).ceil() } else { *all })
+    }
+
     fn parse_position(&self, text: &str) -> Result<Position, GameError> {
         let rows = self.read_lengths(text.trim())?;
         let lengths = if self.upright { transpose(&rows) } else { rows };

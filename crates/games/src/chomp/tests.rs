@@ -58,3 +58,17 @@ fn mistakes_are_named() {
     }
     assert!(Chomp::new(33, 32).is_ok());
 }
+
+#[test]
+fn the_rules_conform() {
+    for (rows, columns) in [(1, 1), (5, 5), (3, 40), (40, 3), (32, 32)] {
+        crate::conformance::check(&Chomp::new(rows, columns).unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn reachable_positions_are_those_inside_the_root() {
+    let game = Chomp::new(4, 6).unwrap();
+    assert_eq!(game.reachable(&game.start().unwrap()), Some(210.0));
+    assert_eq!(game.reachable(&game.parse_position("3,1").unwrap()), Some(7.0));
+}
