@@ -83,14 +83,14 @@ impl Game for Chess {
     #[inline]
     fn key(&self, position: &Position) -> Key {
         let kings = u64::from(position.kings[0].0) << 6 | u64::from(position.kings[1].0);
-        let men = u64::from(position.men[0].code()) << 10 | u64::from(position.men[1].code());
+        let men = u64::from(position.men[0].0) << 10 | u64::from(position.men[1].0);
         Key((u64::from(position.en_passant) << 33 | (position.turn as u64) << 32 | kings << 20 | men).into())
     }
 
     fn position(&self, Key(key): Key) -> Position {
         Position {
             kings: [26, 20].map(|shift| Square((key >> shift) as u8 & 63)),
-            men: [10, 0].map(|shift| Man::from_code((key >> shift) as u16)),
+            men: [10, 0].map(|shift| Man((key >> shift) as u16 & 0x3ff)),
             turn: Colour::BOTH[(key >> 32) as usize & 1],
             en_passant: key >> 33 & 1 == 1,
         }

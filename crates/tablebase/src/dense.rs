@@ -4,6 +4,7 @@
 
 mod blocks;
 mod layout;
+mod tiers;
 
 use std::sync::Arc;
 

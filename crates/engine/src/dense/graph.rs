@@ -105,11 +105,13 @@ impl<G: Game> Walker for GameWalker<'_, G> {
         let mut exit = None;
         let deeper =
             |target: Place| if target.layer > place.layer { solved(target) } else { Err(rules.fault_at(place)) };
-        for &chosen in &self.moves {
-            let child = game.play(&position, chosen);
-            match index.rank(&child) {
+        // Playing every move first lets the processor work on several children at once.
+        self.positions.clear();
+        self.positions.extend(self.moves.iter().map(|&chosen| game.play(&position, chosen)));
+        for child in &self.positions {
+            match index.rank(child) {
                 Some(target) if target.layer == place.layer => self.ranks.insert(target.rank),
-                _ => match evaluate(game, layout, &child, &deeper) {
+                _ => match evaluate(game, layout, child, &deeper) {
                     Ok(verdict) => exit = exit.max(Some(verdict.before_move())),
                     Err(error) if error.kind() == ErrorKind::OutsideTable => return Err(rules.fault_at(place)),
                     Err(error) => return Err(error),
@@ -170,7 +172,7 @@ impl DistinctRanks {
     }
 
     /// A rank past the end of every layer stays past it, for the solver to notice.
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, rank: Rank) {
         let rank = u32::try_from(rank.0).unwrap_or(u32::MAX);
         let seen = &mut self.seen[(rank.wrapping_mul(0x9e37_79b1) >> (32 - Self::HASH_BITS)) as usize];

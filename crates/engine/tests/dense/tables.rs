@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use hindsolve_engine::dense::Dense;
 use hindsolve_engine::{Method, Request, Resources, Settings};
-use hindsolve_games::Game;
 use hindsolve_games::checkers::Checkers;
 use hindsolve_games::chess::Chess;
+use hindsolve_games::{Game, Layer, Place, Rank};
 use hindsolve_storage::{Access, ErrorKind, Store};
 use hindsolve_tablebase::open_enumerated;
 
@@ -71,4 +71,24 @@ fn assert_golden<G: Game>(name: &str, folder: &str) {
 fn stored_tables_still_open() {
     assert_golden::<Chess>("chess:KPvK", "chess-kpvk.hs");
     assert_golden::<Checkers>("checkers:2", "checkers-2.hs");
+}
+
+/// A hash of the positions at every 9,973rd rank.
+fn numbering<G: Game>(name: &str) -> u64 {
+    let game = named::<G>(name);
+    let index = game.index().unwrap();
+    let places =
+        |(layer, size): (Layer, u64)| (0..size).step_by(9973).map(move |rank| Place { layer, rank: Rank(rank) });
+    let name = |place| index.unrank(place).map_or("-".to_owned(), |position| game.format_position(&position));
+    let names: String = index.layers().into_iter().flat_map(places).map(name).collect();
+    names.bytes().fold(0, |hash: u64, byte| hash.wrapping_mul(1_000_003) ^ u64::from(byte))
+}
+
+/// The larger tables are too large to keep, and a change to their numbering would misread them.
+#[test]
+fn the_numbering_of_larger_endings_stays_as_it_is() {
+    let hashes =
+        [numbering::<Chess>("chess:KPvKP"), numbering::<Chess>("chess:KPPvK"), numbering::<Checkers>("checkers:6")];
+    let expected = [11032537743593503300, 15815084229678905896, 2120958060522660702];
+    assert_eq!(hashes, expected, "raise RULES_VERSION, and keep a way to read the old tables");
 }

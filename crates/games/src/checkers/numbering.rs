@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::rules::{Colour, Squares, each, number, square};
+use super::rules::{Colour, Squares, square};
 use super::{MOST_PIECES, Position};
 use crate::{Index, Layer, Place, Rank, Tally};
 
@@ -22,6 +22,19 @@ static CHOOSE: [[u32; 33]; MOST_PIECES + 1] = {
     while entry < MOST_PIECES * 32 {
         let (k, n) = (entry / 32 + 1, entry % 32 + 1);
         table[k][n] = table[k][n - 1] + table[k - 1][n - 1];
+        entry += 1;
+    }
+    table
+};
+
+/// `CHOOSE` by a square's bit, for groups whose first square is 0 and 4. Ranking is the solver's hot loop.
+static CHOOSE_BY_BIT: [[[u32; 64]; MOST_PIECES]; 2] = {
+    let mut table = [[[0; 64]; MOST_PIECES]; 2];
+    let mut entry = 0;
+    while entry < MOST_PIECES * 32 {
+        let (k, n) = (entry / 32, entry % 32);
+        let bit = square(n as u32).trailing_zeros() as usize;
+        (table[0][k][bit], table[1][k][bit]) = (CHOOSE[k + 1][n], CHOOSE[k + 1][n.saturating_sub(4)]);
         entry += 1;
     }
     table
@@ -86,12 +99,12 @@ impl Numbering {
 }
 
 /// The size of a group, and its number among the combinations of that size.
-#[inline]
-fn combination(squares: Squares, first: u32) -> Option<(usize, u64)> {
+#[inline(always)]
+fn combination(mut squares: Squares, first: u32) -> Option<(usize, u64)> {
     let (mut count, mut digit) = (0, 0);
-    for piece in each(squares) {
-        count += 1;
-        digit += CHOOSE.get(count)?[(number(piece) - first) as usize];
+    while squares != 0 {
+        digit += CHOOSE_BY_BIT[first as usize / 4].get(count)?[squares.trailing_zeros() as usize];
+        (count, squares) = (count + 1, squares & (squares - 1));
     }
     Some((count, digit.into()))
 }

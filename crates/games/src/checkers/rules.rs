@@ -14,7 +14,7 @@ const STEPS: [u32; 4] = [4, 5, 64 - 4, 64 - 5];
 
 /// The square with this number, counted from 0.
 #[inline]
-pub(super) fn square(number: u32) -> Squares {
+pub(super) const fn square(number: u32) -> Squares {
     1 << (number + number / 8)
 }
 

@@ -48,7 +48,7 @@ fn parse_board(board: &str) -> Result<Vec<Man>, String> {
             let role = Role::from_letter(letter)
                 .ok_or_else(|| format!("has {letter:?} on rank {}, which is no man", row + 1))?;
             let colour = if letter.is_ascii_uppercase() { Colour::White } else { Colour::Black };
-            men.push(Man { role, colour, square: Square(row * 8 + (file % 8) as u8) });
+            men.push(Man::new(role, colour, Square(row * 8 + (file % 8) as u8)));
             file += 1;
         }
         if file != 8 {
@@ -59,15 +59,15 @@ fn parse_board(board: &str) -> Result<Vec<Man>, String> {
 }
 
 fn arrange(all: &[Man], turn: Colour) -> Result<Position, String> {
-    let (kings, men): (Vec<Man>, Vec<Man>) = all.iter().partition(|man| man.role == Role::King);
-    let king = |colour: Colour| match kings.iter().filter(|king| king.colour == colour).collect::<Vec<_>>()[..] {
-        [king] => Ok(king.square),
+    let (kings, men): (Vec<Man>, Vec<Man>) = all.iter().partition(|man| man.role() == Role::King);
+    let king = |colour: Colour| match kings.iter().filter(|king| king.colour() == colour).collect::<Vec<_>>()[..] {
+        [king] => Ok(king.square()),
         ref found => Err(format!("has {} {} kings, not 1", found.len(), colour.name())),
     };
     let kings = [king(Colour::White)?, king(Colour::Black)?];
     let men = two_slots(&men).ok_or_else(|| format!("has {} men; {LIMITS}", all.len()))?;
-    if let Some(pawn) = men.iter().find(|man| man.role == Role::Pawn && man.square.row() % 7 == 0) {
-        return Err(format!("has a pawn on {}, where none can stand", pawn.square));
+    if let Some(pawn) = men.iter().find(|man| man.role() == Role::Pawn && man.square().row() % 7 == 0) {
+        return Err(format!("has a pawn on {}, where none can stand", pawn.square()));
     }
     if king_steps(kings[0]) & kings[1].bit() != 0 {
         return Err(format!("has the kings side by side, on {} and {}", kings[0], kings[1]));
@@ -83,8 +83,8 @@ fn arrange(all: &[Man], turn: Colour) -> Result<Position, String> {
 fn parse_en_passant(position: &Position, target: &str) -> Result<bool, String> {
     let (turn, [a, b]) = (position.turn, position.men);
     let just_stepped = |pawn: Man| {
-        pawn.role == Role::Pawn && pawn.colour != turn && pawn.square.seen_by(pawn.colour).row() == 3 && {
-            let passed = pawn.square.ahead(turn);
+        pawn.role() == Role::Pawn && pawn.colour() != turn && pawn.square().seen_by(pawn.colour()).row() == 3 && {
+            let passed = pawn.square().ahead(turn);
             let clear = position.occupied() & (passed.bit() | passed.ahead(turn).bit()) == 0;
             clear && passed.to_string().eq_ignore_ascii_case(target)
         }
@@ -99,11 +99,11 @@ fn parse_en_passant(position: &Position, target: &str) -> Result<bool, String> {
 /// The FEN letters, rank 8 first, with `.` for an empty square.
 pub(super) fn grid(position: &Position) -> Vec<Vec<char>> {
     let mut rows = vec![vec!['.'; 8]; 8];
-    let kings = Colour::BOTH.map(|colour| Man { role: Role::King, colour, square: position.king(colour) });
+    let kings = Colour::BOTH.map(|colour| Man::new(Role::King, colour, position.king(colour)));
     for man in kings.into_iter().chain(position.men).filter(|man| man.is_present()) {
         let letter =
-            if man.colour == Colour::White { man.role.letter().to_ascii_uppercase() } else { man.role.letter() };
-        rows[usize::from(7 - man.square.row())][usize::from(man.square.file())] = letter;
+            if man.colour() == Colour::White { man.role().letter().to_ascii_uppercase() } else { man.role().letter() };
+        rows[usize::from(7 - man.square().row())][usize::from(man.square().file())] = letter;
     }
     rows
 }
@@ -114,7 +114,7 @@ pub(super) fn format(position: &Position) -> String {
         runs.map(|run| if run[0] == '.' { char::from(b'0' + run.len() as u8) } else { run[0] }).collect()
     };
     let board = grid(position).iter().map(rank).collect::<Vec<_>>().join("/");
-    let passed = position.men.iter().find(|man| position.en_passant && man.colour != position.turn);
-    let target = passed.map_or("-".to_owned(), |pawn| pawn.square.ahead(position.turn).to_string());
+    let passed = position.men.iter().find(|man| position.en_passant && man.colour() != position.turn);
+    let target = passed.map_or("-".to_owned(), |pawn| pawn.square().ahead(position.turn).to_string());
     format!("{board} {} - {target} 0 1", &position.turn.name()[..1])
 }

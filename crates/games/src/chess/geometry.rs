@@ -102,8 +102,6 @@ pub(super) enum Role {
 }
 
 impl Role {
-    pub const ALL: [Self; 7] =
-        [Self::Absent, Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
     pub const PROMOTIONS: [Self; 4] = [Self::Queen, Self::Rook, Self::Bishop, Self::Knight];
 
     pub fn letter(self) -> char {
@@ -111,52 +109,83 @@ impl Role {
     }
 
     pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL[1..].iter().copied().find(|role| role.letter() == letter.to_ascii_lowercase())
+        Self::PROMOTIONS
+            .into_iter()
+            .chain([Self::Pawn, Self::King])
+            .find(|role| role.letter() == letter.to_ascii_lowercase())
     }
 }
 
+/// A role, a colour and a square, in 3, 1 and 6 bits. Men sort in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Man {
-    pub role: Role,
-    pub colour: Colour,
-    pub square: Square,
-}
+pub(super) struct Man(pub u16);
 
 impl Man {
-    pub const ABSENT: Self = Self { role: Role::Absent, colour: Colour::White, square: Square(0) };
+    pub const ABSENT: Self = Self(0);
+
+    #[inline]
+    pub fn new(role: Role, colour: Colour, square: Square) -> Self {
+        Self((role as u16) << 7 | (colour as u16) << 6).on(square)
+    }
+
+    #[inline]
+    pub fn role(self) -> Role {
+        match self.0 >> 7 {
+            0 => Role::Absent,
+            1 => Role::Pawn,
+            2 => Role::Knight,
+            3 => Role::Bishop,
+            4 => Role::Rook,
+            5 => Role::Queen,
+            _ => Role::King,
+        }
+    }
+
+    #[inline]
+    pub fn colour(self) -> Colour {
+        if self.0 & 64 == 0 { Colour::White } else { Colour::Black }
+    }
+
+    #[inline]
+    pub fn square(self) -> Square {
+        Square(self.0 as u8 & 63)
+    }
+
+    /// The same man on another square.
+    #[inline]
+    pub fn on(self, square: Square) -> Self {
+        Self(self.0 & !63 | u16::from(square.0))
+    }
 
     #[inline]
     pub fn is_present(self) -> bool {
-        self.role != Role::Absent
+        self != Self::ABSENT
     }
 
     #[inline]
     pub fn belongs_to(self, colour: Colour) -> bool {
-        self.is_present() && self.colour == colour
+        self.is_present() && self.colour() == colour
     }
 
     #[inline]
     pub fn bit(self) -> Squares {
-        Squares::from(self.is_present()) << self.square.at()
+        Squares::from(self.is_present()) << self.square().at()
     }
 
-    /// A number that sorts men by role, then colour, then square.
-    #[inline]
-    pub fn code(self) -> u16 {
-        (self.role as u16) << 7 | (self.colour as u16) << 6 | u16::from(self.square.0)
-    }
-
-    pub fn from_code(code: u16) -> Self {
-        let role = Role::ALL[usize::from(code >> 7 & 7) % Role::ALL.len()];
-        Self { role, colour: Colour::BOTH[usize::from(code >> 6 & 1)], square: Square(code as u8 & 63) }
+    /// The man of the other colour, on the board turned over.
+    pub fn with_colour_swapped(self) -> Self {
+        let swapped = Self::new(self.role(), self.colour().other(), self.square().seen_by(Colour::Black));
+        if self.is_present() { swapped } else { self }
     }
 
     /// The squares attacked, the first blocker of each line included.
     #[inline]
     pub fn attacks(self, occupied: Squares) -> Squares {
-        let mut attacked = OPEN_ATTACKS[self.colour as usize][self.role as usize][self.square.at()];
-        for blocker in each(attacked & occupied) {
-            attacked &= !BEHIND[self.square.at()][blocker.at()];
+        let mut attacked = OPEN_ATTACKS[self.colour() as usize][self.role() as usize][self.square().at()];
+        let mut blockers = attacked & occupied;
+        while blockers != 0 {
+            attacked &= !BEHIND[self.square().at()][blockers.trailing_zeros() as usize];
+            blockers &= blockers - 1;
         }
         attacked
     }
@@ -173,11 +202,12 @@ pub(super) fn between(from: Square, to: Square) -> Squares {
     ray(from.at(), files, rows, 7) & !BEHIND[from.at()][to.at()] & !to.bit()
 }
 
+/// The squares in rising order. Its length is exact, so that a `Vec` is extended by it without checks.
 #[inline]
 pub(super) fn each(mut squares: Squares) -> impl Iterator<Item = Square> {
-    std::iter::from_fn(move || {
-        let first = (squares != 0).then(|| Square(squares.trailing_zeros() as u8));
-        squares &= squares.wrapping_sub(1);
+    (0..squares.count_ones()).map(move |_| {
+        let first = Square(squares.trailing_zeros() as u8);
+        squares &= squares - 1;
         first
     })
 }

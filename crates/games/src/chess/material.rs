@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::LIMITS;
-use super::geometry::{Colour, Man, Role};
+use super::geometry::{Colour, Man, Role, Square};
 use crate::GameError;
 
 /// By colour, the roles beside the king, the greater first.
@@ -14,7 +14,7 @@ pub(super) struct Material([[Role; 2]; 2]);
 impl Material {
     pub fn of(men: [Man; 2]) -> Self {
         Self(Colour::BOTH.map(|colour| {
-            let [a, b] = men.map(|man| if man.colour == colour { man.role } else { Role::Absent });
+            let [a, b] = men.map(|man| if man.colour() == colour { man.role() } else { Role::Absent });
             [a.max(b), a.min(b)]
         }))
     }
@@ -54,7 +54,7 @@ impl FromStr for Material {
                 let role = Role::from_letter(letter).filter(|&role| role != Role::King).ok_or_else(|| {
                     refuse(&format!("has {:?} where one of Q, R, B, N and P belongs", letter.to_ascii_uppercase()))
                 })?;
-                men.push(Man { role, colour, ..Man::ABSENT });
+                men.push(Man::new(role, colour, Square(0)));
             }
         }
         Ok(Self::of(two_slots(&men).ok_or_else(|| refuse(&format!("has {} men; {LIMITS}", men.len() + 2)))?))

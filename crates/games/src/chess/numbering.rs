@@ -16,11 +16,7 @@ const STAGES: usize = 11;
 
 #[inline]
 fn stage(man: Man) -> Stage {
-    match man.role {
-        Role::Absent => 0,
-        Role::Pawn => man.square.seen_by(man.colour).row(),
-        role => role as u8 + 5,
-    }
+    (class(man) / 2) as Stage
 }
 
 /// One layer. Its first man is White and of the later stage; pawns stand on their row's a-file.
@@ -38,12 +34,12 @@ struct Shape {
 
 impl Shape {
     fn new(a: Man, b: Man) -> Self {
-        let (alike, allies) = (stage(a) == stage(b), a.colour == b.colour);
-        let bits = |man: Man| [0, 3, 6][(man.role as usize).min(2)];
+        let (alike, allies) = (stage(a) == stage(b), a.colour() == b.colour());
+        let bits = |man: Man| [0, 3, 6][(man.role() as usize).min(2)];
         Self {
             men: [a, b],
             bits: [bits(a), bits(b)],
-            pawns: a.role == Role::Pawn || b.role == Role::Pawn,
+            pawns: a.role() == Role::Pawn || b.role() == Role::Pawn,
             twins: alike && allies && a.is_present(),
             level: alike && (!allies || !a.is_present()),
         }
@@ -51,16 +47,48 @@ impl Shape {
 
     /// Fewer men come later, then fewer pawns, then pawns further on.
     fn depth(&self) -> impl Ord + use<> {
-        let pawn_rows = || self.men.into_iter().filter(|man| man.role == Role::Pawn).map(stage);
+        let pawn_rows = || self.men.into_iter().filter(|man| man.role() == Role::Pawn).map(stage);
         let men = self.men.iter().filter(|man| man.is_present()).count();
         (Reverse(men), Reverse(pawn_rows().count()), pawn_rows().sum::<u8>())
     }
 }
 
+/// A man's stage and colour, as one number below `2 * STAGES`.
 #[inline]
-fn shape_slot(a: Man, b: Man) -> usize {
-    let enemies = b.is_present() && a.colour != b.colour;
-    (usize::from(stage(a)) * STAGES + usize::from(stage(b))) * 2 + usize::from(enemies)
+fn class(man: Man) -> usize {
+    // By role, colour and row: a lookup is quicker than asking whether the man is a pawn.
+    const CLASSES: [u8; 128] = {
+        let (mut classes, mut code) = ([0; 128], 0);
+        while code < 6 * 16 {
+            let (role, colour, row) = (code / 16, code / 8 % 2, code % 8);
+            classes[code as usize] = 2 * if role > 1 { role + 5 } else { role * (row ^ (7 * colour)) } + colour;
+            code += 1;
+        }
+        classes
+    };
+    CLASSES[usize::from(man.0 >> 3 & 127)].into()
+}
+
+#[inline]
+fn view_slot([a, b]: [Man; 2], turn: Colour) -> usize {
+    (class(a) * 2 * STAGES + class(b)) * 2 + turn as usize
+}
+
+/// How positions with some classes of men and some turn map to their layer. Ranking is the solver's
+/// hot loop, so all that does not depend on the squares is worked out beforehand.
+#[derive(Clone, Copy, Debug)]
+struct View {
+    layer: u8,
+    /// Who plays White in the layer.
+    white: Colour,
+    pawns: bool,
+    twins: bool,
+    /// For each of the position's men, which bits of its square are its digit, and where they go.
+    masks: [u8; 2],
+    shifts: [u8; 2],
+    kings_shift: u8,
+    /// What the turn adds to the number of the pair of kings.
+    first_pair: u16,
 }
 
 /// How to bring a pair of kings to its least image.
@@ -105,8 +133,8 @@ impl KingPairs {
 pub(super) struct Numbering {
     named: Material,
     shapes: Vec<Shape>,
-    /// By [`shape_slot`]. The endings that this one does not lead to have no layer.
-    layers: [Option<u8>; STAGES * STAGES * 2],
+    /// By [`view_slot`]. The endings that this one does not lead to have none.
+    views: Vec<Option<View>>,
     /// Without pawns, and with.
     kings: [KingPairs; 2],
 }
@@ -114,9 +142,8 @@ pub(super) struct Numbering {
 impl Numbering {
     pub fn new(named: Material) -> Self {
         let staged = |colour: Colour| {
-            let pawns =
-                (1..7).map(move |row| Man { role: Role::Pawn, colour, square: Square(row * 8).seen_by(colour) });
-            pawns.chain(Role::PROMOTIONS.map(|role| Man { role, colour, square: Square(0) }))
+            let pawns = (1..7).map(move |row| Man::new(Role::Pawn, colour, Square(row * 8).seen_by(colour)));
+            pawns.chain(Role::PROMOTIONS.map(|role| Man::new(role, colour, Square(0))))
         };
         let whites = || staged(Colour::White).chain([Man::ABSENT]);
         let mut shapes: Vec<Shape> = whites()
@@ -125,41 +152,45 @@ impl Numbering {
             .map(|(a, b)| Shape::new(a, b))
             .collect();
         shapes.sort_by_key(Shape::depth);
-        let mut layers = [None; STAGES * STAGES * 2];
-        for (layer, shape) in (0..).zip(&shapes) {
-            layers[shape_slot(shape.men[0], shape.men[1])] = Some(layer);
+        let kings = [KingPairs::new(false), KingPairs::new(true)];
+        let mut views = vec![None; 8 * STAGES * STAGES];
+        for (layer, &Shape { men, bits, pawns, twins, level }) in (0..).zip(&shapes) {
+            let pairs = kings[usize::from(pawns)].by_number.len() as u16;
+            let (masks, shifts, kings_shift) = (bits.map(|bits| (1 << bits) - 1), [bits[1], 0], bits[0] + bits[1]);
+            for &turn in &Colour::BOTH[..if level { 1 } else { 2 }] {
+                for white in Colour::BOTH {
+                    let [a, b] = men.map(|man| if white == Colour::White { man } else { man.with_colour_swapped() });
+                    let first_pair = turn as u16 * pairs;
+                    let mut view = View { layer, white, pawns, twins, masks, shifts, kings_shift, first_pair };
+                    let turn = if turn == Colour::White { white } else { white.other() };
+                    views[view_slot([a, b], turn)] = Some(view);
+                    view.masks.reverse();
+                    view.shifts.reverse();
+                    views[view_slot([b, a], turn)] = Some(view);
+                }
+            }
         }
-        Self { named, shapes, layers, kings: [KingPairs::new(false), KingPairs::new(true)] }
+        Self { named, shapes, views, kings }
     }
 
     /// The place of the position, whatever its right to take in passing. `None` for men outside this ending.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, position: &Position) -> Option<Place> {
-        let [a, b] = position.men;
-        let b_leads = stage(b) > stage(a) || stage(b) == stage(a) && b.colour == position.turn;
-        let (a, b) = if b_leads { (b, a) } else { (a, b) };
-        let layer = self.layers[shape_slot(a, b)]?;
-        let shape = &self.shapes[usize::from(layer)];
-        let pairs = &self.kings[usize::from(shape.pawns)];
-
-        // Whoever has the first man plays White.
-        let white = if a.is_present() { a.colour } else { position.turn };
-        let king = |colour| position.king(colour).seen_by(white).at();
-        let pair = pairs.by_squares[king(white) * 64 + king(white.other())];
-        let digits = |first: Square, second: Square| {
-            let digit = |square: Square, bits: u8| u64::from(square.0) & ((1 << bits) - 1);
-            let (first, second) = (digit(first, shape.bits[0]), digit(second, shape.bits[1]));
-            let (first, second) = if shape.twins && second < first { (second, first) } else { (first, second) };
-            first << shape.bits[1] | second
+        let view = self.views[view_slot(position.men, position.turn)].as_ref()?;
+        let king = |colour| position.king(colour).seen_by(view.white).at();
+        let pair = self.kings[usize::from(view.pawns)].by_squares[king(view.white) * 64 + king(view.white.other())];
+        let square = |slot: usize| pair.symmetry.apply(position.men[slot].square().seen_by(view.white));
+        let digits = |a: Square, b: Square| {
+            let digit = |square: Square, slot: usize| u32::from(square.0 & view.masks[slot]) << view.shifts[slot];
+            let digits = digit(a, 0) | digit(b, 1);
+            if view.twins { digits.min(digit(b, 0) | digit(a, 1)) } else { digits }
         };
-        let (first, second) =
-            (pair.symmetry.apply(a.square.seen_by(white)), pair.symmetry.apply(b.square.seen_by(white)));
-        let mut men = digits(first, second);
+        let mut men = digits(square(0), square(1));
         if pair.on_diagonal {
-            men = men.min(digits(Symmetry::DIAGONAL.apply(first), Symmetry::DIAGONAL.apply(second)));
+            men = men.min(digits(Symmetry::DIAGONAL.apply(square(0)), Symmetry::DIAGONAL.apply(square(1))));
         }
-        let kings = u64::from(position.turn != white) * pairs.by_number.len() as u64 + u64::from(pair.number);
-        Some(Place { layer: Layer(layer.into()), rank: Rank(kings << (shape.bits[0] + shape.bits[1]) | men) })
+        let rank = u32::from(view.first_pair + pair.number) << view.kings_shift | men;
+        Some(Place { layer: Layer(view.layer.into()), rank: Rank(rank.into()) })
     }
 
     /// The men that a place's digits spell, which may be no legal position.
@@ -169,7 +200,7 @@ impl Numbering {
         let pairs = &self.kings[usize::from(shape.pawns)].by_number;
         let man = |slot: usize, digits: u64| {
             let digit = digits as u8 & ((1 << shape.bits[slot]) - 1);
-            Man { square: Square(shape.men[slot].square.0 | digit), ..shape.men[slot] }
+            shape.men[slot].on(Square(shape.men[slot].square().0 | digit))
         };
         let men = [man(0, place.rank.0 >> shape.bits[1]), man(1, place.rank.0)];
         let kings = (place.rank.0 >> (shape.bits[0] + shape.bits[1])) as usize;

@@ -1,15 +1,19 @@
 //! How a segment's verdicts are packed.
 //!
 //! Neighbouring ranks are similar positions, so a block has few distinct verdicts. It stores those
-//! once, as a palette, and then a few bits for each rank. One verdict is read without decoding any
+//! once, as a palette, and then each rank's choice among them. One verdict is read without decoding any
 //! other, which lets the solver read deeper layers straight from their files.
 //!
 //! A segment is its blocks and then a directory, with eight bytes for each block: the offset (40 bits),
-//! the palette's length (16) and the bytes in a palette entry (8). A block of one verdict has no bytes,
-//! an empty palette, and its verdict in place of the offset.
+//! the length (12), the palette's length (9) and the bytes in a palette entry (3). A block of one verdict
+//! has no bytes, and that verdict in place of the offset.
+
+use std::cmp::Reverse;
 
 use hindsolve_games::{Value, Verdict};
 use hindsolve_storage::{Result, Segment, SegmentWriter};
+
+use super::tiers;
 
 /// The ranks in a block.
 pub const BLOCK: usize = 256;
@@ -45,50 +49,53 @@ pub struct Packed {
 #[derive(Clone, Copy)]
 struct Entry {
     offset: u64,
+    length: usize,
     palette: usize,
     width: usize,
 }
 
 impl Entry {
     fn encode(self) -> u64 {
-        self.offset | (self.palette as u64) << 40 | (self.width as u64) << 56
+        self.offset | (self.length as u64) << 40 | (self.palette as u64) << 52 | (self.width as u64) << 61
     }
 
     #[inline]
     fn decode(word: u64) -> Self {
-        Self { offset: word & ((1 << 40) - 1), palette: usize::from((word >> 40) as u16), width: (word >> 56) as usize }
-    }
-
-    #[inline]
-    fn bits(self) -> usize {
-        self.palette.next_power_of_two().trailing_zeros() as usize
+        let field = |shift: u32, bits: u32| word >> shift & ((1 << bits) - 1);
+        let [length, palette, width] = [field(40, 12), field(52, 9), field(61, 3)].map(|field| field as usize);
+        Self { offset: field(0, 40), length, palette, width }
     }
 }
 
 impl Packed {
-    /// Packs the next block. `None` is a rank that no position has, and is stored as whatever costs nothing.
-    pub fn push(&mut self, block: &[Option<Code>]) {
-        let mut palette: Vec<Code> = Vec::new();
-        let mut choices = [0; BLOCK];
-        for (choice, code) in choices.iter_mut().zip(block) {
-            let Some(code) = code else { continue };
-            *choice = palette.iter().position(|known| known == code).unwrap_or_else(|| {
-                palette.push(*code);
-                palette.len() - 1
-            });
+    /// Packs the next block. `None` is a rank that no position has, and is stored as the commonest verdict.
+    pub fn push(&mut self, block: &[Option<Code>; BLOCK]) {
+        let mut palette: Vec<(Code, usize)> = Vec::new();
+        for &code in block.iter().flatten() {
+            match palette.iter_mut().find(|(known, _)| *known == code) {
+                Some((_, count)) => *count += 1,
+                None => palette.push((code, 1)),
+            }
         }
-        let greatest = palette.iter().max().map_or(0, |code| code.0);
+        let greatest = palette.iter().map(|(code, _)| code.0).max().unwrap_or(0);
         if palette.len() < 2 {
-            return self.entries.push(Entry { offset: greatest.into(), palette: 0, width: 0 });
+            return self.entries.push(Entry { offset: greatest.into(), length: 0, palette: 0, width: 0 });
         }
-        let width = greatest.ilog2() as usize / 8 + 1;
-        let entry = Entry { offset: self.bytes.len() as u64, palette: palette.len(), width };
-        self.entries.push(entry);
-        palette.iter().for_each(|code| self.bytes.extend(&code.0.to_le_bytes()[..width]));
-        for eight in choices.chunks(8) {
-            let word = eight.iter().rev().fold(0, |word, &choice| word << entry.bits() | choice as u64);
-            self.bytes.extend(&word.to_le_bytes()[..entry.bits()]);
-        }
+        palette.sort_unstable_by_key(|&(code, count)| (Reverse(count), code));
+        palette[0].1 += block.iter().filter(|code| code.is_none()).count();
+        let (codes, counts): (Vec<Code>, Vec<usize>) = palette.into_iter().unzip();
+        let choice = |code: Code| codes.iter().position(|&known| known == code);
+        let choices = block.map(|code| code.and_then(choice).unwrap_or(0) as u8);
+
+        let (start, width) = (self.bytes.len(), greatest.ilog2() as usize / 8 + 1);
+        codes.iter().for_each(|code| self.bytes.extend(&code.0.to_le_bytes()[..width]));
+        tiers::write(&choices, &counts, &mut self.bytes);
+        self.entries.push(Entry {
+            offset: start as u64,
+            length: self.bytes.len() - start,
+            palette: codes.len(),
+            width,
+        });
     }
 }
 
@@ -125,16 +132,10 @@ pub(super) fn read(segment: &Segment, ranks: u64, slot: u64) -> Result<Code> {
     if entry.palette == 0 {
         return Ok(Code(entry.offset as u32));
     }
-    let (bits, palette_bytes) = (entry.bits(), entry.palette * entry.width);
-    let block = segment.bytes(entry.offset..entry.offset + (palette_bytes + BLOCK / 8 * bits) as u64)?;
-    let (palette, choices) = block.split_at(palette_bytes);
-    let bit = slot as usize % BLOCK * bits;
-    let choice = (little_endian(&choices[bit / 8..(bit + bits).div_ceil(8)]) >> (bit % 8)) as usize & ((1 << bits) - 1);
-    let code = palette.get(choice * entry.width..(choice + 1) * entry.width);
-    code.map(|code| Code(little_endian(code))).ok_or_else(|| segment.malformed("a verdict lies outside its palette"))
-}
-
-#[inline]
-fn little_endian(bytes: &[u8]) -> u32 {
-    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte))
+    let block = segment.bytes(entry.offset..entry.offset + entry.length as u64)?;
+    let code = block.get(entry.palette * entry.width..).and_then(|choices| {
+        let choice = tiers::read(choices, entry.palette, slot as usize % BLOCK);
+        (choice < entry.palette).then(|| Code(tiers::bits(&block, 8 * choice * entry.width, 8 * entry.width) as u32))
+    });
+    code.ok_or_else(|| segment.malformed("a verdict lies outside its palette"))
 }
