@@ -1,0 +1,98 @@
+//! The one or two decisions that settle a game.
+//!
+//! The first is the decision on the path of play with most at stake. The second is the reply, off the
+//! path, that keeps its mover from something better; failing that, the decision with the next most at stake.
+
+use super::Move;
+use crate::game::{Kind, NodeId, Seat, Value, sum};
+use crate::number::Number;
+use crate::solve::Solution;
+use crate::solve::fold::Fold;
+
+/// How far to follow a road not taken, looking for the reply that closes it.
+const LOOKAHEAD: usize = 16;
+const ROADS: usize = 256;
+
+pub struct KeyDecision {
+    pub chosen: Move,
+    pub value: Value,
+    /// The action that it is set against, and what that is worth.
+    pub rival: usize,
+    pub rival_value: Value,
+    /// The earlier move that this decision deters.
+    pub deters: Option<Move>,
+}
+
+impl KeyDecision {
+    fn new(fold: &Fold, node: NodeId, seat: Seat, options: &[Value], rival_cell: usize) -> Self {
+        Self {
+            chosen: Move { node, seat, action: seat.action(fold.pick(node)) },
+            value: fold.value(node).into(),
+            rival: seat.action(rival_cell),
+            rival_value: options[rival_cell].clone(),
+            deters: None,
+        }
+    }
+}
+
+pub fn key_decisions(solution: &Solution) -> Vec<KeyDecision> {
+    let (fold, game) = (&solution.fold, solution.fold.game);
+    let mut leaders: Vec<(Number, KeyDecision)> = Vec::new();
+    for node in solution.play.nodes(fold) {
+        let (pick, options) = (fold.pick(node), fold.options(node));
+        for seat in game.seats(node) {
+            let score = |cell: usize| game.score(seat.player, &options[cell]);
+            let Some(rival) = seat.line(pick).filter(|&cell| cell != pick).min_by_key(|&cell| -&score(cell)) else {
+                continue;
+            };
+            let margin = match fold.mixture(node) {
+                Some(_) => Number::ZERO,
+                None if game.is_pairwise() => {
+                    i64::from(game.prefers(seat.player, &options[pick], &options[rival])).into()
+                }
+                None => &score(pick) - &score(rival),
+            };
+            let stake = solution.play.reach(node) * &margin;
+            let place = leaders.partition_point(|(leader, _)| *leader >= stake);
+            if place < 2 {
+                leaders.insert(place, (stake, KeyDecision::new(fold, node, seat, &options, rival)));
+                leaders.truncate(2);
+            }
+        }
+    }
+    let mut leaders = leaders.into_iter();
+    let Some((_, first)) = leaders.next() else { return Vec::new() };
+    let second = deterrent(fold, &first).or(leaders.find(|(stake, _)| !stake.is_zero()).map(|(_, key)| key));
+    [first].into_iter().chain(second).collect()
+}
+
+/// Of the other players' decisions on the roads not taken, the one whose reversal would offer the mover most.
+fn deterrent(fold: &Fold, key: &KeyDecision) -> Option<KeyDecision> {
+    let (game, Move { node: start, seat: mover, .. }) = (fold.game, key.chosen);
+    let (mut best, mut to_beat) = (None, key.value.clone());
+    for road in mover.line(fold.pick(start)).filter(|&cell| cell != fold.pick(start)).take(ROADS) {
+        let (mut branch, mut paid) = (game.branches(start)[road], game.zero());
+        for _ in 0..LOOKAHEAD {
+            let node = branch.to;
+            if matches!(game.kind(node), Kind::Leaf | Kind::Chance(_))
+                || fold.mixture(node).or(fold.mixture(start)).is_some()
+            {
+                break;
+            }
+            paid = sum(&paid, game.gain(branch.gain));
+            let options = fold.options(node);
+            for seat in game.seats(node).into_iter().filter(|seat| seat.player != mover.player) {
+                for cell in seat.line(fold.pick(node)).filter(|&cell| cell != fold.pick(node)) {
+                    let hope = sum(&paid, &options[cell]);
+                    if game.prefers(mover.player, &hope, &to_beat) {
+                        let deters = Some(Move { action: mover.action(road), ..key.chosen });
+                        (best, to_beat) =
+                            (Some(KeyDecision { deters, ..KeyDecision::new(fold, node, seat, &options, cell) }), hope);
+                    }
+                }
+            }
+            branch = game.branches(node)[fold.pick(node)];
+        }
+    }
+    best
+}

@@ -1,0 +1,106 @@
+//! Writes a game in Gambit's .efg format.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::error::{Error, Result};
+use crate::game::{Branch, Game, Kind, NodeId, Value, sum};
+use crate::limits;
+use crate::prose::thousands;
+
+impl Game {
+    /// The game in Gambit's .efg format, with shared subgames copied out and all payoffs moved to the leaves.
+    ///
+    /// A ranking becomes payoffs that count the outcomes ranked lower. Pairwise preferences are refused.
+    pub fn to_efg(&self) -> Result<impl Display + '_> {
+        let refusal = if self.is_pairwise() {
+            Error::unsupported(".efg needs payoffs, and pairwise preferences have none")
+        } else if self.unfolded_size() > limits::NODES {
+            let limit = thousands(limits::NODES);
+            Error::limit(format!(".efg cannot share subgames, and copying them out passes the limit of {limit} nodes"))
+        } else {
+            return Ok(Efg(self));
+        };
+        Err(refusal.within(&self.origin))
+    }
+}
+
+struct Efg<'g>(&'g Game);
+
+struct Quoted<'t>(&'t str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.0.replace('\\', "\\\\").replace('"', "\\\""))
+    }
+}
+
+/// A node still to be written. A stage is written a seat at a time.
+struct Pending {
+    node: NodeId,
+    paid: Value,
+    seat: usize,
+    cell: usize,
+    /// The information set of each seat; empty until the first seat is written.
+    sets: Vec<usize>,
+}
+
+impl Display for Efg<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let game = self.0;
+        write!(f, "EFG 2 R {} {{", Quoted(&game.title))?;
+        game.players.iter().try_for_each(|name| write!(f, " {}", Quoted(name)))?;
+        let comment = if game.rankings.is_some() { "Payoffs are ranks: only their order has meaning." } else { "" };
+        writeln!(f, " }}\n{}\n", Quoted(comment))?;
+
+        let follow = |paid: &[_], branch: &Branch| Pending {
+            node: branch.to,
+            paid: sum(paid, game.gain(branch.gain)),
+            seat: 0,
+            cell: 0,
+            sets: Vec::new(),
+        };
+        let next = |counter: &mut usize| {
+            *counter += 1;
+            *counter
+        };
+        let (mut outcomes, mut chance_sets, mut player_sets) = (0, 0, vec![0; game.players.len()]);
+        let mut waiting = vec![follow(&game.zero(), &game.entry)];
+        while let Some(Pending { node, paid, seat, cell, mut sets }) = waiting.pop() {
+            let (name, branches) = (Quoted(if seat == 0 { game.name(node) } else { "" }), game.branches(node));
+            match game.kind(node) {
+                Kind::Leaf => {
+                    write!(f, "t \"\" {} {} {{", next(&mut outcomes), game.outcome(&paid).map_or(name, Quoted))?;
+                    game.each_player().try_for_each(|player| write!(f, " {}", game.score(player, &paid)))?;
+                    writeln!(f, " }}")?;
+                }
+                Kind::Chance(_) => {
+                    write!(f, "c {name} {} \"\" {{", next(&mut chance_sets))?;
+                    for (branch, probability) in branches.iter().zip(game.probabilities(node)) {
+                        write!(f, " {} {probability}", Quoted(game.label(branch.label)))?;
+                    }
+                    writeln!(f, " }} 0")?;
+                    waiting.extend(branches.iter().rev().map(|branch| follow(&paid, branch)));
+                }
+                Kind::Decision(_) | Kind::Stage(_) => {
+                    let seats = game.seats(node);
+                    if seat == 0 {
+                        sets = seats.iter().map(|seat| next(&mut player_sets[seat.player.index()])).collect();
+                    }
+                    let mover = seats[seat];
+                    write!(f, "p {name} {} {} \"\" {{", mover.player.0 + 1, sets[seat])?;
+                    (0..mover.actions)
+                        .try_for_each(|action| write!(f, " {}", Quoted(game.action(node, mover, action))))?;
+                    writeln!(f, " }} 0")?;
+                    for cell in (0..mover.actions).rev().map(|action| cell + action * mover.stride) {
+                        waiting.push(if seat + 1 == seats.len() {
+                            follow(&paid, &branches[cell])
+                        } else {
+                            Pending { node, paid: paid.clone(), seat: seat + 1, cell, sets: sets.clone() }
+                        });
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! The prisoner's dilemma, played a fixed number of rounds unless chance ends it sooner.
+
+use super::Domain::{Amount, Count, Probability};
+use super::{Arguments, Family, States, parameter};
+use crate::error::Result;
+use crate::game::{Branch, Game, Player};
+
+pub const FAMILY: Family = Family {
+    name: "repeated-dilemma",
+    parameters: &[
+        parameter("rounds", Count, "3"),
+        parameter("end", Probability, "0"),
+        parameter("temptation", Amount, "5"),
+        parameter("reward", Amount, "3"),
+        parameter("punishment", Amount, "1"),
+        parameter("sucker", Amount, "0"),
+    ],
+    build,
+};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum State {
+    Round(usize),
+    After(usize),
+}
+
+fn build(arguments: &Arguments) -> Result<Game> {
+    let (rounds, end) = (arguments.count("rounds"), arguments.number("end"));
+    let mut states = States::new(&["A", "B"], &[rounds, if end.is_zero() { 2 } else { 4 }])?;
+    let actions = vec![states.builder.label("cooperate"), states.builder.label("defect")];
+    let stage = states.builder.stage(vec![(Player(0), actions.clone()), (Player(1), actions)]);
+    let cells =
+        [["reward", "reward"], ["sucker", "temptation"], ["temptation", "sucker"], ["punishment", "punishment"]];
+    let gains = cells.map(|cell| states.builder.gain(&cell.map(|name| arguments.number(name))));
+    let gains = gains.into_iter().collect::<Result<Vec<_>>>()?;
+    let ending = states.either(&end)?;
+    states.explore(State::Round(1), |states, state| match state {
+        State::Round(round) => {
+            let next = match (round < rounds, end.is_zero()) {
+                (true, true) => states.go("", State::Round(round + 1))?,
+                (true, false) => states.go("", State::After(round))?,
+                (false, _) => states.end("", "", &[])?,
+            };
+            Ok((format!("round {round}"), stage, gains.iter().map(|&gain| Branch { gain, ..next }).collect()))
+        }
+        State::After(round) => {
+            let branches = vec![states.end("end", "", &[])?, states.go("go on", State::Round(round + 1))?];
+            Ok((format!("the end of round {round}"), ending, branches))
+        }
+    })
+}

@@ -1,0 +1,103 @@
+//! Tells simultaneous moves from hidden information.
+//!
+//! A stage starts at a decision, and goes on for as long as all the nodes one level down make up
+//! exactly one information set, of a player who has not yet moved in it.
+
+use rustc_hash::FxHashMap;
+
+use super::lexer::Lexer;
+use crate::builder::Builder;
+use crate::error::{Error, Result};
+use crate::game::{Branch, Game, Kind, Label, NodeId, Player, sum};
+use crate::prose::quoted;
+
+#[derive(Default)]
+pub struct InformationSets {
+    first_by_number: FxHashMap<(Option<Player>, u64), NodeId>,
+    /// The players' sets of several nodes, by their first node.
+    shared: FxHashMap<NodeId, Shared>,
+    /// The first node of the set, for each later one.
+    first_by_member: FxHashMap<NodeId, NodeId>,
+}
+
+struct Shared {
+    number: u64,
+    size: usize,
+    second: NodeId,
+    second_offset: usize,
+}
+
+impl InformationSets {
+    /// Puts a node in a set, and gives the set's first node if there was one already.
+    pub fn join(&mut self, node: NodeId, mover: Option<Player>, number: u64, offset: usize) -> Option<NodeId> {
+        let first = *self.first_by_number.entry((mover, number)).or_insert(node);
+        if first != node && mover.is_some() {
+            self.shared.entry(first).or_insert(Shared { number, size: 1, second: node, second_offset: offset }).size +=
+                1;
+            self.first_by_member.insert(node, first);
+        }
+        (first != node).then_some(first)
+    }
+
+    /// Makes each stage one node, and refuses any information set that is left over.
+    pub fn merge_stages(mut self, builder: &mut Builder, lexer: &Lexer) -> Result<()> {
+        for node in (0..builder.game.nodes.len() as u32).map(NodeId) {
+            if self.shared.is_empty() {
+                break;
+            }
+            // In preorder, a stage that this set belongs to would have taken it by now.
+            if let Some(set) = self.shared.get(&node) {
+                return Err(hidden(&builder.game, node, set).at(lexer.locate(set.second_offset)));
+            }
+            self.merge_stage(builder, node)?;
+        }
+        Ok(())
+    }
+
+    fn merge_stage(&mut self, builder: &mut Builder, root: NodeId) -> Result<()> {
+        let labels = |game: &Game, node| game.branches(node).iter().map(|branch| branch.label).collect::<Vec<Label>>();
+        let Kind::Decision(player) = builder.game.kind(root) else { return Ok(()) };
+        let mut movers = vec![(player, labels(&builder.game, root))];
+        let mut cells = builder.game.branches(root).to_vec();
+        while let Kind::Decision(player) = builder.game.kind(cells[0].to)
+            && self.is_one_set(&cells)
+            && movers.iter().all(|(mover, _)| *mover != player)
+        {
+            self.shared.remove(&cells[0].to);
+            movers.push((player, labels(&builder.game, cells[0].to)));
+            for cell in std::mem::take(&mut cells) {
+                for branch in builder.game.branches(cell.to).to_vec() {
+                    let gain = sum(builder.game.gain(cell.gain), builder.game.gain(branch.gain));
+                    cells.push(Branch { label: Label::default(), gain: builder.gain(&gain)?, to: branch.to });
+                }
+                builder.define(cell.to, Kind::Leaf, &[])?;
+            }
+        }
+        if movers.len() > 1 {
+            let stage = builder.stage(movers);
+            builder.define(root, stage, &cells)?;
+        }
+        Ok(())
+    }
+
+    fn is_one_set(&self, cells: &[Branch]) -> bool {
+        let first = cells[0].to;
+        self.shared.get(&first).is_some_and(|set| set.size == cells.len())
+            && cells[1..].iter().all(|cell| self.first_by_member.get(&cell.to) == Some(&first))
+    }
+}
+
+fn hidden(game: &Game, first: NodeId, set: &Shared) -> Error {
+    let name = |node: NodeId| match game.name(node) {
+        "" => game.say_id(node),
+        name => format!("{} ({})", game.say_id(node), quoted(name)),
+    };
+    Error::unsupported(format!(
+        "hidden information: {} cannot tell {} from {}, both in information set {}, and this is not a stage of \
+         simultaneous moves. Backward induction does not apply; Gambit (gambit-project.org) solves such games",
+        game.say_movers(first),
+        name(first),
+        name(set.second),
+        set.number,
+    ))
+}

@@ -1,0 +1,174 @@
+//! A solution, for people and for programs.
+
+mod csv;
+mod json;
+mod sentences;
+mod teaching;
+mod text;
+mod what_if;
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::analysis::compare::Comparison;
+use crate::analysis::normal_form::NormalForm;
+use crate::analysis::sweep::Sweep;
+use crate::analysis::threats::{ThreatenedPlay, threatened_plays};
+use crate::error::Result;
+use crate::game::{Game, Kind, NodeId, Value};
+use crate::picture::{Extent, Sketch, dot, svg};
+use crate::solve::Solution;
+use crate::solve::fold::{Fold, average};
+use crate::solve::stage::{self, Mixture};
+
+/// A solution with the extra sections asked for. It displays as plain sentences, and serializes as the
+/// JSON result of `hindsolve tree`.
+pub struct Report<'a> {
+    solution: &'a Solution<'a>,
+    fold: &'a Fold<'a>,
+    game: &'a Game,
+    is_unabridged: bool,
+    has_steps: bool,
+    normal_form: Option<NormalForm>,
+    threats: Option<Vec<ThreatenedPlay>>,
+    comparison: Option<Comparison<'a>>,
+    sweep: Option<Sweep>,
+}
+
+impl<'a> Report<'a> {
+    /// The plain report, with long text summarised.
+    pub fn new(solution: &'a Solution<'a>) -> Self {
+        Self {
+            solution,
+            fold: &solution.fold,
+            game: solution.fold.game,
+            is_unabridged: false,
+            has_steps: false,
+            normal_form: None,
+            threats: None,
+            comparison: None,
+            sweep: None,
+        }
+    }
+
+    /// Leaves nothing out of the text, and draws far more of a large tree.
+    pub fn unabridged(self) -> Self {
+        Self { is_unabridged: true, ..self }
+    }
+
+    /// Adds the folding back, a level at a time.
+    pub fn with_steps(self) -> Self {
+        Self { has_steps: true, ..self }
+    }
+
+    /// Adds a small game's strategies and payoff matrix.
+    pub fn with_normal_form(self) -> Result<Self> {
+        let form = NormalForm::new(self.fold).map_err(|error| error.within(&self.game.origin))?;
+        Ok(Self { normal_form: Some(form), ..self })
+    }
+
+    /// Adds the outcomes of pure Nash equilibria that are not subgame perfect, with their threats.
+    pub fn with_threats(self) -> Result<Self> {
+        let plays = threatened_plays(self.fold).map_err(|error| error.within(&self.game.origin))?;
+        Ok(Self { threats: Some(plays), ..self })
+    }
+
+    /// Adds who gains and who loses in going from this game to another.
+    pub fn with_comparison(self, other: &'a Solution<'a>) -> Result<Self> {
+        Ok(Self { comparison: Some(Comparison::new(self.solution, other)?), ..self })
+    }
+
+    /// Adds where the advice changes with a parameter.
+    pub fn with_sweep(self, sweep: Sweep) -> Self {
+        Self { sweep: Some(sweep), ..self }
+    }
+
+    /// The tree as SVG, with the path of play thick.
+    pub fn svg(&self) -> impl Display {
+        Written(|f: &mut Formatter| svg::draw(f, self.solution, &self.sketch(svg::EXTENT)))
+    }
+
+    /// The tree in Graphviz's DOT language, with the path of play thick.
+    pub fn dot(&self) -> impl Display {
+        Written(|f: &mut Formatter| dot::draw(f, self.solution, &self.sketch(svg::EXTENT)))
+    }
+
+    /// The strategy as CSV, with a row for each action that is played.
+    pub fn csv(&self) -> impl Display {
+        Written(|f: &mut Formatter| self.write_csv(f))
+    }
+
+    fn sketch(&self, usual: Extent) -> Sketch {
+        Sketch::new(self.solution, if self.is_unabridged { Extent::ALL } else { usual })
+    }
+
+    fn stages(&self) -> impl Iterator<Item = NodeId> + Clone {
+        self.game.order.iter().copied().filter(|&node| matches!(self.game.kind(node), Kind::Stage(_)))
+    }
+
+    fn stage_equilibria(&self, node: NodeId) -> StageEquilibria {
+        let (game, seats, options) = (self.game, self.game.seats(node), self.fold.options(node));
+        let taken = self.fold.mixture(node);
+        // Folding back has made the same comparisons and averages already, so neither can fail here.
+        let pure =
+            stage::pure_equilibria(game, &seats, &options).unwrap_or_default().into_iter().map(|cell| Equilibrium {
+                actions: seats.iter().map(|seat| vec![(seat.action(cell), 1.into())]).collect(),
+                value: options[cell].clone(),
+                is_taken: cell == self.fold.pick(node),
+            });
+        let mixed = stage::mixed_equilibria(game, &seats, &options);
+        let is_complete = mixed.is_some();
+        let describe = |mixture: Mixture| {
+            let value = average(game, &options, &mixture.weights(&seats)).ok()?;
+            let actions = seats.iter().map(|&seat| mixture.actions(seat)).collect();
+            Some(Equilibrium { actions, value, is_taken: taken == Some(&mixture) })
+        };
+        let mixed = mixed.unwrap_or_else(|| taken.cloned().into_iter().collect()).into_iter().filter_map(describe);
+        StageEquilibria { equilibria: pure.chain(mixed).collect(), is_complete }
+    }
+
+    /// The inner nodes by how many moves they are from the farthest leaf below them.
+    fn levels(&self) -> Vec<Vec<NodeId>> {
+        let mut heights = vec![0; self.game.nodes.len()];
+        for &node in self.game.order.iter().rev() {
+            heights[node.index()] =
+                self.game.branches(node).iter().map(|branch| heights[branch.to.index()] + 1).max().unwrap_or(0);
+        }
+        let mut levels = vec![Vec::new(); heights[self.game.root().index()]];
+        for &node in self.game.order.iter().filter(|node| heights[node.index()] > 0) {
+            levels[heights[node.index()] - 1].push(node);
+        }
+        levels
+    }
+
+    /// The decisions that the players' errors change, given the fold without them.
+    fn changed_by_trembles(&self, steady: &'a Fold) -> impl Iterator<Item = (NodeId, crate::game::Seat)> {
+        self.game.decisions().filter(|&(node, seat)| self.fold.actions(node, seat) != steady.actions(node, seat))
+    }
+}
+
+struct StageEquilibria {
+    equilibria: Vec<Equilibrium>,
+    /// Whether all the mixed ones were sought.
+    is_complete: bool,
+}
+
+struct Equilibrium {
+    /// For each seat, the actions that it takes and their probabilities.
+    actions: Vec<Vec<(usize, crate::Number)>>,
+    value: Value,
+    is_taken: bool,
+}
+
+struct Written<F>(F);
+
+impl<F: Fn(&mut Formatter) -> fmt::Result> Display for Written<F> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.0(f)
+    }
+}
+
+impl fmt::Debug for Report<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.debug_struct("Report").field("solution", self.solution).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,198 @@
+//! The report in plain sentences.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::Report;
+use crate::analysis::key::key_decisions;
+use crate::game::{Kind, Naming, NodeId, Seat};
+use crate::number::Number;
+use crate::picture::terminal;
+use crate::prose::{capitalised, counted, joined, listed, listed_up_to, printable, thousands};
+use crate::solve::play::endings;
+
+impl Display for Report<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.write_answer(f)?;
+        self.write_play(f)?;
+        let keys = key_decisions(self.solution);
+        self.section(f, "What settles it", 2, keys.iter(), |key| self.key_decision(key))?;
+        self.write_stages(f)?;
+        self.write_strategy(f)?;
+        let sketch = self.sketch(terminal::EXTENT);
+        writeln!(f, "\nTree ({})", terminal::LEGEND)?;
+        terminal::draw(f, &sketch)?;
+        if sketch.is_partial {
+            writeln!(
+                f,
+                "  Parts marked … are left out{}.",
+                if self.is_unabridged { "" } else { "; --all draws more" }
+            )?;
+        }
+        self.section(f, "Assumptions", usize::MAX, self.notes().into_iter(), |note| note)?;
+        self.write_teaching(f)?;
+        self.write_what_if(f)
+    }
+}
+
+impl Report<'_> {
+    /// Indented lines, of which only the first few are put into words unless the report is unabridged.
+    pub(super) fn lines<T>(
+        &self,
+        f: &mut Formatter,
+        indent: usize,
+        usual: usize,
+        mut items: impl Iterator<Item = T>,
+        say: impl Fn(T) -> String,
+    ) -> fmt::Result {
+        items.by_ref().take(self.most(usual)).try_for_each(|item| writeln!(f, "{:indent$}{}", "", say(item)))?;
+        match items.count() {
+            0 => Ok(()),
+            more => writeln!(f, "{:indent$}… and {} more; --all shows them.", "", thousands(more)),
+        }
+    }
+
+    /// A heading and its lines, or nothing if there are none.
+    pub(super) fn section<T>(
+        &self,
+        f: &mut Formatter,
+        heading: &str,
+        usual: usize,
+        items: impl Iterator<Item = T>,
+        say: impl Fn(T) -> String,
+    ) -> fmt::Result {
+        let mut items = items.peekable();
+        if items.peek().is_some() {
+            writeln!(f, "\n{heading}")?;
+        }
+        self.lines(f, 2, usual, items, say)
+    }
+
+    fn write_answer(&self, f: &mut Formatter) -> fmt::Result {
+        let (game, root) = (self.game, self.game.root());
+        if !printable(&game.title).is_empty() {
+            writeln!(f, "{}", printable(&game.title))?;
+        }
+        let parts = [
+            (game.count_nodes(|kind| matches!(kind, Kind::Decision(_))), "decision"),
+            (self.stages().count(), "simultaneous stage"),
+            (game.count_nodes(|kind| matches!(kind, Kind::Chance(_))), "chance event"),
+        ];
+        let size = listed(parts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)));
+        let class = if parts[1].0 == 0 { " of perfect information" } else { "" };
+        writeln!(
+            f,
+            "A game{class} for {}, with {}.\n",
+            game.say_players(),
+            if size.is_empty() { "no moves" } else { &size }
+        )?;
+
+        match game.kind(root) {
+            Kind::Decision(player) => {
+                let action = self.action(root, game.seats(root)[0], self.fold.pick(root));
+                let tie = if self.fold.is_tied(root) { ", which ties for best" } else { "" };
+                writeln!(f, "{} should open with {action}{tie}.", game.say_player(player))?;
+            }
+            Kind::Stage(_) => writeln!(f, "The game opens with a simultaneous move: {}.", self.moves(root))?,
+            Kind::Chance(_) => writeln!(f, "Chance moves first.")?,
+            Kind::Leaf => {}
+        }
+        let is_sure = self.fold.tremble.is_none() && self.is_one_line();
+        writeln!(f, "{}, {}.", if is_sure { "In the end" } else { "On average" }, self.result(&self.solution.value))?;
+        self.write_equilibria(f)
+    }
+
+    /// Whether neither chance nor mixing splits the path of play.
+    fn is_one_line(&self) -> bool {
+        self.solution.play.steps(self.fold).all(|step| step.probability == Number::ONE)
+    }
+
+    fn write_equilibria(&self, f: &mut Formatter) -> fmt::Result {
+        let Some(tally) = self.solution.tally.as_ref().filter(|tally| !tally.count.is_zero()) else { return Ok(()) };
+        let noun = if self.game.rankings.is_some() { "outcome" } else { "payoffs" };
+        let count = match tally.count.to_number() {
+            Some(Number::ONE) if self.fold.mixed_stages() == 0 => {
+                return writeln!(f, "This is the only pure subgame-perfect equilibrium.");
+            }
+            Some(count) if count.heap_bits() <= self.most(100) => thousands(count),
+            Some(count) => format!("about {}", count.rounded()),
+            None => "too many to count".to_owned(),
+        };
+        if tally.values[..] == [self.solution.value.clone()] {
+            return writeln!(f, "Pure subgame-perfect equilibria: {count}, all with the same {noun}.");
+        }
+        let values = listed_up_to(self.most(10), tally.values.iter().map(|value| self.game.say_value(value)));
+        writeln!(f, "Pure subgame-perfect equilibria: {count}. Depending on how ties are broken, they give {values}.")
+    }
+
+    fn write_play(&self, f: &mut Formatter) -> fmt::Result {
+        let (play, is_one_line) = (&self.solution.play, self.is_one_line());
+        let heading = if self.fold.tremble.is_some() { "Intended play" } else { "Predicted play" };
+        self.section(f, heading, 12, play.nodes(self.fold).enumerate(), |(index, node)| match play.reach(node) {
+            _ if is_one_line => format!("{}. {}.", index + 1, self.moves(node)),
+            &Number::ONE => format!("{}, {}.", capitalised(&self.place(node)), self.moves(node)),
+            reach => {
+                format!("{} (probability {}), {}.", capitalised(&self.place(node)), reach.percent(), self.moves(node))
+            }
+        })?;
+        let Some(endings) = endings(self.fold) else {
+            return writeln!(f, "\nThe game can end in too many ways to list.");
+        };
+        let is_news = endings.len() > 1 || (self.game.naming != Naming::Arbitrary && !endings[0].name.is_empty());
+        self.section(
+            f,
+            "How it ends",
+            8,
+            endings.iter().filter(|_| is_news && self.game.rankings.is_none()),
+            |ending| {
+                let name = if ending.name.is_empty() { String::new() } else { format!("{}; ", printable(ending.name)) };
+                format!("{}: {name}{}.", ending.probability.percent(), self.result(&ending.value))
+            },
+        )
+    }
+
+    fn write_stages(&self, f: &mut Formatter) -> fmt::Result {
+        self.section(f, "Simultaneous stages, with later play folded in", 4, self.stages(), |node| {
+            let (stage, seats) = (self.stage_equilibria(node), self.game.seats(node));
+            let count = match (stage.equilibria.len(), stage.is_complete) {
+                (1, true) => "one Nash equilibrium".to_owned(),
+                (count, true) => format!("{} Nash equilibria", thousands(count)),
+                _ if self.fold.mixture(node).is_some() => "no pure Nash equilibrium; this is a mixed one".to_owned(),
+                (1, false) => "one pure Nash equilibrium".to_owned(),
+                (count, false) => format!("{} pure Nash equilibria", thousands(count)),
+            };
+            let mut text = format!("{}, the stage has {count}:", capitalised(&self.place(node)));
+            let shown = stage.equilibria.iter().enumerate().filter(|(index, it)| *index < self.most(6) || it.is_taken);
+            for (_, equilibrium) in shown.clone() {
+                let plays = seats.iter().zip(&equilibrium.actions);
+                let plays = plays.map(|(&seat, actions)| {
+                    format!("{} {}", self.game.say_player(seat.player), self.actions(node, seat, actions))
+                });
+                let taken = if equilibrium.is_taken && stage.equilibria.len() > 1 { " ← taken" } else { "" };
+                text += &format!(
+                    "\n    {}, giving {}{taken}",
+                    joined(plays, ", "),
+                    self.game.say_value(&equilibrium.value)
+                );
+            }
+            match stage.equilibria.len() - shown.count() {
+                0 => text,
+                more => format!("{text}\n    … and {} more; --all shows them.", thousands(more)),
+            }
+        })
+    }
+
+    fn write_strategy(&self, f: &mut Formatter) -> fmt::Result {
+        let say = |(node, seat): (NodeId, Seat)| {
+            let unreached = if self.fold.tremble.is_some() { "reached only by error" } else { "never reached" };
+            let remarks = [(self.fold.is_tied(node), "a tie"), (!self.solution.play.is_reached(node), unreached)];
+            let remarks = joined(remarks.iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark), "; ");
+            let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
+            let actions = self.actions(node, seat, &self.fold.actions(node, seat));
+            format!("{}, {}: {actions}{remarks}", self.game.say_player(seat.player), self.place(node))
+        };
+        let on_path = |is_wanted| {
+            self.game.decisions().filter(move |(node, _)| self.solution.play.is_reached(*node) == is_wanted)
+        };
+        self.section(f, "Full strategy", 16, on_path(true).chain(on_path(false)), say)
+    }
+}

@@ -1,0 +1,126 @@
+//! The text of trembles, sweeps and comparisons.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Formatter};
+
+use super::Report;
+use crate::analysis::compare::Comparison;
+use crate::analysis::sweep::{Bound, SAMPLES, Stretch, Sweep};
+use crate::number::Number;
+use crate::prose::{capitalised, listed_up_to, printable, quoted};
+use crate::solve::fold::Fold;
+
+impl<'a> Report<'a> {
+    pub(super) fn write_what_if(&self, f: &mut Formatter) -> fmt::Result {
+        self.solution.steady.iter().try_for_each(|steady| self.write_trembles(f, steady))?;
+        self.sweep.iter().try_for_each(|sweep| self.write_sweep(f, sweep))?;
+        self.comparison.iter().try_for_each(|comparison| self.write_comparison(f, comparison))
+    }
+
+    fn write_trembles(&self, f: &mut Formatter, steady: &'a Fold) -> fmt::Result {
+        writeln!(f, "\nWhat the errors change")?;
+        writeln!(
+            f,
+            "  Without errors, {}. With them, {}.",
+            self.result(&steady.result()),
+            self.result(&self.solution.value)
+        )?;
+        if self.changed_by_trembles(steady).next().is_none() {
+            return writeln!(f, "  No decision changes, so the advice stands up to errors this frequent.");
+        }
+        self.lines(f, 2, 8, self.changed_by_trembles(steady), |(node, seat)| {
+            let [now, before] = [self.fold, steady].map(|fold| self.actions(node, seat, &fold.actions(node, seat)));
+            format!(
+                "{}, {} plays {now} in place of {before}.",
+                capitalised(&self.place(node)),
+                self.game.say_player(seat.player)
+            )
+        })
+    }
+
+    fn write_sweep(&self, f: &mut Formatter, sweep: &Sweep) -> fmt::Result {
+        let (first, last) = (&sweep.stretches[0].from.at, &sweep.stretches[sweep.stretches.len() - 1].to.at);
+        writeln!(f, "\nAs {} goes from {} to {}", sweep.parameter, first.brief(), last.brief())?;
+        if let [only] = &sweep.stretches[..] {
+            writeln!(f, "  The advice never changes: {}.", only.advice.play)?;
+        } else {
+            self.lines(f, 2, 24, sweep.stretches.iter(), |stretch| {
+                let advice = &stretch.advice;
+                let outcome = advice.outcome.as_ref().map(|name| format!(": {}", printable(name))).unwrap_or_default();
+                let is_fixed = advice.payoffs.is_some() && (sweep.is_whole || stretch.from.at == stretch.to.at);
+                let result = if is_fixed { format!(", for {}", advice.result) } else { String::new() };
+                format!(
+                    "If {} is {}, {}{result}{outcome}.",
+                    sweep.parameter,
+                    range(sweep, stretch, first, last),
+                    advice.play
+                )
+            })?;
+        }
+        if !sweep.is_exact {
+            writeln!(
+                f,
+                "  The game is not linear in {}, so changes were sought in {SAMPLES} steps; a narrower stretch could be missed.",
+                sweep.parameter
+            )?;
+        }
+        Ok(())
+    }
+
+    fn write_comparison(&self, f: &mut Formatter, comparison: &Comparison) -> fmt::Result {
+        let (game, other) = (self.game, Report { is_unabridged: self.is_unabridged, ..Report::new(comparison.other) });
+        let name =
+            if other.game.naming == crate::game::Naming::States { &other.game.title } else { &other.game.origin };
+        writeln!(f, "\nCompared with {}", printable(name))?;
+        for (verb, actions) in [("Added", &comparison.added), ("Removed", &comparison.removed)] {
+            let actions =
+                actions.iter().map(|&(player, label)| format!("{} for {}", quoted(label), game.say_player(player)));
+            if actions.len() > 0 {
+                writeln!(f, "  {verb} there: {}.", listed_up_to(self.most(8), actions))?;
+            }
+        }
+        for (place, report) in [("Here", self), ("There", &other)] {
+            let nodes: Vec<_> = report.solution.play.nodes(report.fold).collect();
+            let play = listed_up_to(self.most(4), nodes.iter().map(|&node| report.moves(node)));
+            writeln!(f, "  {place}, {}.", if nodes.is_empty() { "nobody has a move" } else { &play })?;
+        }
+        self.lines(f, 2, 12, comparison.changes.iter(), |change| {
+            let before = game.say_share(change.player, &self.solution.value);
+            let after = other.game.say_share(change.counterpart, &other.solution.value);
+            let amount = change.gain.as_ref().map(|gain| format!(" {}", gain.abs().brief())).unwrap_or_default();
+            let player = game.say_player(change.player);
+            match change.order {
+                Some(Ordering::Greater) => format!("{player} gains{amount} there: {after} in place of {before}."),
+                Some(Ordering::Less) => format!("{player} loses{amount} there: {after} in place of {before}."),
+                Some(Ordering::Equal) => format!("{player} neither gains nor loses, with {after} there."),
+                None => format!("{player} has {after} in place of {before}, and no stated preference between them."),
+            }
+        })?;
+        if [self, &other]
+            .iter()
+            .any(|report| report.solution.tally.as_ref().is_some_and(|tally| tally.values.len() > 1))
+        {
+            writeln!(f, "  Ties allow other results, so this comparison may change with --ties.")?;
+        }
+        Ok(())
+    }
+}
+
+/// `above 250`, `at most 3`, `at least 1 and below 2`, `exactly 5`.
+fn range(sweep: &Sweep, Stretch { from, to, .. }: &Stretch, first: &Number, last: &Number) -> String {
+    let say = |at: &Number| match at.brief() {
+        brief if !sweep.is_exact && at != first && at != last => format!("about {}", brief.trim_start_matches('≈')),
+        brief if brief.starts_with('≈') => format!("{at} ({brief})"),
+        brief => brief,
+    };
+    let side =
+        |bound: &Bound, open, closed| format!("{} {}", if bound.is_included { closed } else { open }, say(&bound.at));
+    let (lower, upper) = (side(from, "above", "at least"), side(to, "below", "at most"));
+    match (from.is_included && from.at == *first, to.is_included && to.at == *last) {
+        _ if from.at == to.at && (sweep.is_whole || !sweep.is_exact) => say(&from.at),
+        _ if from.at == to.at => format!("exactly {}", say(&from.at)),
+        (true, _) => upper,
+        (_, true) => lower,
+        _ => format!("{lower} and {upper}"),
+    }
+}

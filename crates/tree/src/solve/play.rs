@@ -1,0 +1,122 @@
+//! Looking forward: what happens when the reported equilibrium is played.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::fold::Fold;
+use super::tally::steps_to_hold;
+use crate::error::Result;
+use crate::game::{Kind, NodeId, Seat, Value, sum};
+use crate::limits::{Budget, DigitMeter};
+use crate::number::Number;
+use crate::wording::Routes;
+
+/// Steps for adding up the payoffs of all the ways that play can go, on top of an allowance for each branch.
+const ENDING_STEPS: usize = 1_000_000;
+
+/// The play that everyone intends, without trembles.
+pub struct Play {
+    /// The probability of coming to each node.
+    reach: Vec<Number>,
+    pub routes: Routes,
+}
+
+/// A move on the path of play, by a seat or else by chance.
+pub struct Step {
+    pub node: NodeId,
+    pub seat: Option<Seat>,
+    pub action: usize,
+    /// That play comes to the node and takes this action.
+    pub probability: Number,
+}
+
+/// A way for the game to end.
+pub struct Ending<'g> {
+    pub name: &'g str,
+    pub value: Value,
+    pub probability: Number,
+}
+
+impl Play {
+    pub fn new(fold: &Fold) -> Result<Self> {
+        let (game, mut digits) = (fold.game, DigitMeter::default());
+        let mut reach = vec![Number::ZERO; game.nodes.len()];
+        reach[game.root().index()] = Number::ONE;
+        for &node in &game.order {
+            let here = reach[node.index()].clone();
+            digits.add(std::slice::from_ref(&here))?;
+            for (cell, branch) in game.branches(node).iter().enumerate().take_while(|_| !here.is_zero()) {
+                reach[branch.to.index()] = &(&here * &fold.weight(node, cell)) + &reach[branch.to.index()];
+            }
+        }
+        let routes =
+            Routes::new(game, |node, cell| !reach[node.index()].is_zero() && !fold.weight(node, cell).is_zero());
+        Ok(Self { reach, routes })
+    }
+
+    pub fn reach(&self, node: NodeId) -> &Number {
+        &self.reach[node.index()]
+    }
+
+    pub fn is_reached(&self, node: NodeId) -> bool {
+        !self.reach(node).is_zero()
+    }
+
+    /// The inner nodes on the path of play.
+    pub fn nodes<'a>(&'a self, fold: &'a Fold) -> impl Iterator<Item = NodeId> + Clone + 'a {
+        fold.game.order.iter().copied().filter(|&node| self.is_reached(node) && fold.game.kind(node) != Kind::Leaf)
+    }
+
+    pub fn steps<'a>(&'a self, fold: &'a Fold) -> impl Iterator<Item = Step> + 'a {
+        self.nodes(fold).flat_map(move |node| {
+            let draws = fold.game.probabilities(node).iter().cloned().enumerate().map(|draw| (None, draw));
+            let moves = fold
+                .game
+                .seats(node)
+                .into_iter()
+                .flat_map(move |seat| fold.actions(node, seat).into_iter().map(move |action| (Some(seat), action)));
+            let possible = draws.chain(moves).filter(|(_, (_, weight))| !weight.is_zero());
+            possible.map(move |(seat, (action, weight))| Step {
+                node,
+                seat,
+                action,
+                probability: self.reach(node) * &weight,
+            })
+        })
+    }
+}
+
+/// How the game can end, trembles included, likeliest first; `None` if there are too many ways.
+pub fn endings<'g>(fold: &Fold<'g>) -> Option<Vec<Ending<'g>>> {
+    let game = fold.game;
+    let mut budget = Budget::new(ENDING_STEPS + 2 * game.branches.len());
+    let start = BTreeMap::from([(Value::from(game.gain(game.entry.gain)), Number::ONE)]);
+    // For each node that play has come to: the probability of each total paid so far.
+    let mut arrivals = FxHashMap::from_iter([(game.root(), start)]);
+    let mut endings = BTreeMap::new();
+    for &node in &game.order {
+        let Some(here) = arrivals.remove(&node) else { continue };
+        let intended = (0..game.branches(node).len()).map(|cell| Value::from_elem(fold.weight(node, cell), 1));
+        let weights = fold.shaken(node, intended.collect());
+        for (paid, probability) in here {
+            for (branch, weight) in game.branches(node).iter().zip(&weights).filter(|(_, weight)| !weight[0].is_zero())
+            {
+                budget.spend(steps_to_hold(&paid) + probability.heap_bits() / 128)?;
+                let there = arrivals.entry(branch.to).or_default();
+                add(there, sum(&paid, game.gain(branch.gain)), &probability * &weight[0]);
+            }
+            if game.kind(node) == Kind::Leaf {
+                add(&mut endings, (paid, game.name(node)), probability);
+            }
+        }
+    }
+    let mut endings: Vec<_> =
+        endings.into_iter().map(|((value, name), probability)| Ending { name, value, probability }).collect();
+    endings.sort_by(|a, b| b.probability.cmp(&a.probability));
+    Some(endings)
+}
+
+fn add<K: Ord>(probabilities: &mut BTreeMap<K, Number>, key: K, probability: Number) {
+    probabilities.entry(key).and_modify(|known| *known = &*known + &probability).or_insert(probability);
+}
