@@ -19,6 +19,8 @@ use crate::failure::{Failure, Outcome};
 
 /// How much of an overlong line is echoed.
 const ECHOED: usize = 40;
+/// How many lines the form of a file is told from.
+const LOOK_AHEAD: usize = 50;
 
 /// The `--input` option.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -52,7 +54,7 @@ type Listener<'a> = dyn FnMut(Event<'_>) -> Outcome + 'a;
 pub(crate) struct PositionFile<'a> {
     name: String,
     is_stream: bool,
-    source: Box<dyn Read>,
+    lines: Lines,
     form: Form,
     rules: &'a Table,
 }
@@ -60,60 +62,96 @@ pub(crate) struct PositionFile<'a> {
 impl<'a> PositionFile<'a> {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path, option: InputOption, rules: &'a Table) -> Outcome<Self> {
-        let is_stream = path == Path::new("-");
-        let name = if is_stream { "standard input".to_owned() } else { path.display().to_string() };
-        let source: Box<dyn Read> = match is_stream {
-            true => Box::new(io::stdin()),
-            false => Box::new(File::open(path).map_err(|cause| unreadable(&name, &cause))?),
+        let (name, is_stream, source): (String, bool, Box<dyn Read>) = if path == Path::new("-") {
+            ("standard input".to_owned(), true, Box::new(io::stdin()))
+        } else {
+            let name = path.display().to_string();
+            let file = File::open(path).map_err(|cause| unreadable(&name, &cause))?;
+            (name, !path.is_file(), Box::new(file))
         };
-        Ok(Self { name, is_stream, source, form: option.input, rules })
+        Ok(Self { name, is_stream, lines: Lines::new(source), form: option.input, rules })
     }
 
     /// Passes each position to `listener`, in order.
-    pub fn read(self, listener: &mut Listener<'_>) -> Outcome {
-        let Self { name, is_stream, source, form, rules } = self;
-        let mut lines = Lines::new(source);
-        let mut dialect: Option<Dialect> = None;
-        // A CSV row whose quotes are still open, and the line that it began on.
-        let mut open_row: Option<(u64, String)> = None;
+    pub fn read(mut self, listener: &mut Listener<'_>) -> Outcome {
+        let (dialect, first_lines) = self.find_dialect()?;
+        let mut rows = Rows { dialect, open_row: None, listener };
+        first_lines.iter().try_for_each(|(line, text)| rows.take(*line, text))?;
         loop {
-            if dialect.is_none() {
-                let ahead = lines.ahead();
-                let found = Dialect::detect(form, &ahead, is_stream, lines.is_at_end(), rules);
-                dialect = found.map_err(|cause| Failure::bad_request(format!("{name} {cause}")))?;
-            }
-            let next = if dialect.is_some() || lines.is_full() { lines.next() } else { lines.wait() };
-            match (next, &dialect) {
-                (Next::Wait, _) => {
-                    listener(Event::Pause)?;
-                    lines.fill().map_err(|cause| unreadable(&name, &cause))?;
+            match self.lines.next() {
+                Next::Line(line, text) => rows.take(line, &text)?,
+                Next::Wait => {
+                    (rows.listener)(Event::Pause)?;
+                    self.fill()?;
                 }
-                (Next::End, _) => return open_row.map_or(Ok(()), |(line, row)| unclosed(line, &row, listener)),
-                (Next::TooLong(line, start), _) => {
-                    refuse(line, &start, format!("the line is longer than {} KiB", LONGEST_LINE >> 10), listener)?;
-                }
-                (Next::Line(..), None) => {}
-                (Next::Line(line, text), Some(dialect)) => {
-                    let (line, text) = match open_row.take() {
-                        Some((first, row)) => (first, Cow::Owned(format!("{row}\n{text}"))),
-                        None => (line, text),
-                    };
-                    if !dialect.read(line, &text, listener)? {
-                        if text.len() > LONGEST_LINE {
-                            unclosed(line, &text, listener)?;
-                        } else {
-                            open_row = Some((line, text.into_owned()));
-                        }
-                    }
-                }
+                Next::End => return rows.refuse_open_row(),
             }
         }
     }
+
+    /// Reads the first lines that hold something, and tells the form from them. A stream is not waited on for more
+    /// than one: whoever writes it may be waiting for that line's answer.
+    fn find_dialect(&mut self) -> Outcome<(Dialect, Vec<(u64, String)>)> {
+        let mut first_lines = Vec::new();
+        while first_lines.len() < LOOK_AHEAD {
+            match self.lines.next() {
+                Next::Line(_, text) if cells::is_blank(&text) => {}
+                Next::Line(line, text) => first_lines.push((line, text.into_owned())),
+                Next::Wait => {
+                    if self.is_stream && !first_lines.is_empty() && self.detect(&first_lines).is_some() {
+                        break;
+                    }
+                    self.fill()?;
+                }
+                Next::End => break,
+            }
+        }
+        let no_header = || Failure::bad_request(format!("{} has no header with a `position` column", self.name));
+        Ok((self.detect(&first_lines).ok_or_else(no_header)?, first_lines))
+    }
+
+    fn detect(&self, first_lines: &[(u64, String)]) -> Option<Dialect> {
+        Dialect::detect(self.form, first_lines, self.is_stream, self.rules)
+    }
+
+    fn fill(&mut self) -> Outcome {
+        self.lines.fill().map_err(|cause| unreadable(&self.name, &cause))
+    }
 }
 
-fn unclosed(line: u64, row: &str, listener: &mut Listener<'_>) -> Outcome {
-    let last = line + row.matches('\n').count() as u64;
-    refuse(line, row, format!("a quote is never closed, so lines {line} to {last} cannot be read"), listener)
+/// Turns lines into records. A CSV row may span lines inside quotes.
+struct Rows<'a, 'b> {
+    dialect: Dialect,
+    /// A row whose quotes are still open, and the line that it began on.
+    open_row: Option<(u64, String)>,
+    listener: &'a mut Listener<'b>,
+}
+
+impl Rows<'_, '_> {
+    fn take(&mut self, line: u64, text: &str) -> Outcome {
+        if text.len() > LONGEST_LINE {
+            self.refuse_open_row()?;
+            return refuse(line, text, format!("the line is longer than {} KiB", LONGEST_LINE >> 10), self.listener);
+        }
+        let (line, row) = match self.open_row.take() {
+            Some((first, row)) => (first, Cow::Owned(format!("{row}\n{text}"))),
+            None => (line, Cow::Borrowed(text)),
+        };
+        if !self.dialect.read(line, &row, self.listener)? {
+            let is_too_long = row.len() > LONGEST_LINE;
+            self.open_row = Some((line, row.into_owned()));
+            if is_too_long {
+                self.refuse_open_row()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse_open_row(&mut self) -> Outcome {
+        let Some((line, row)) = self.open_row.take() else { return Ok(()) };
+        let cause = "a quote is never closed, so this row and the lines that it runs on into cannot be read";
+        refuse(line, &row, cause.to_owned(), self.listener)
+    }
 }
 
 fn refuse(line: u64, text: &str, cause: String, listener: &mut Listener<'_>) -> Outcome {

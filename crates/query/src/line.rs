@@ -1,12 +1,14 @@
 //! Playing a position out.
 
 use std::collections::HashSet;
+use std::time::Instant;
 
 use crate::{Position, RankedMove, Result, Table, Value};
 
 const LONGEST_LINE: usize = 100_000;
 /// A draw may wander for very long before it repeats, and shows nothing by it.
 const LONGEST_DRAW: usize = 200;
+const MOST_REPLIES_EXAMINED: usize = 64;
 
 /// Perfect play by both sides.
 #[derive(Clone, Debug)]
@@ -22,29 +24,55 @@ pub struct Line {
 
 impl Table {
     /// A move that keeps the position's value, or `None` if the game is over. It is the first of [`Table::moves`],
-    /// except that without distances it takes a win at once and avoids a loss at once.
+    /// except that without distances it takes a win at once, and puts off a loss that is a ply or two away.
     pub fn best_move(&self, position: &Position) -> Result<Option<RankedMove>> {
         self.probe(position)?;
         let mut moves = self.moves(position)?;
         let Some(best) = moves.first().map(RankedMove::verdict) else { return Ok(None) };
         moves.retain(|ranked| ranked.verdict() == best);
-        let preferred = moves.iter().position(|ranked| ranked.ends_game() == (best.value() != Value::Loss));
+        let preferred = match (best.value(), best.plies_to_end()) {
+            (Value::Win, None) => moves.iter().position(RankedMove::ends_game),
+            (Value::Loss, None) => self.most_stubborn(position, &moves)?,
+            _ => None,
+        };
         Ok(Some(moves.swap_remove(preferred.unwrap_or(0))))
     }
 
     /// Plays [`Table::best_move`] for both sides until the game ends.
     pub fn best_line(&self, position: &Position) -> Result<Line> {
+        self.play_out(position, None)
+    }
+
+    /// [`Table::best_line`], cut short once the deadline has passed.
+    #[doc(hidden)]
+    pub fn best_line_until(&self, position: &Position, deadline: Instant) -> Result<Line> {
+        self.play_out(position, Some(deadline))
+    }
+
+    fn play_out(&self, position: &Position, deadline: Option<Instant>) -> Result<Line> {
         let drawn = self.probe(position)?.value() == Value::Draw;
         let mut line = Line { moves: Vec::new(), end: position.clone(), finished: false };
         let mut seen = HashSet::new();
         while let Some(best) = self.best_move(&line.end)? {
             let goes_nowhere = drawn && (line.moves.len() == LONGEST_DRAW || !seen.insert(self.format(&line.end)?));
-            if goes_nowhere || line.moves.len() == LONGEST_LINE {
+            if goes_nowhere || line.moves.len() == LONGEST_LINE || deadline.is_some_and(|end| Instant::now() > end) {
                 return Ok(line);
             }
             line.end = self.play(&line.end, best.notation())?;
             line.moves.push(best.notation);
         }
         Ok(Line { finished: true, ..line })
+    }
+
+    /// Among losing moves, one after which the other side cannot win at once, or else one that does not lose at once.
+    fn most_stubborn(&self, position: &Position, moves: &[RankedMove]) -> Result<Option<usize>> {
+        let going_on = || moves.iter().enumerate().filter(|(_, ranked)| !ranked.ends_game());
+        for (at, ranked) in going_on().take(MOST_REPLIES_EXAMINED) {
+            let replies = self.rules().successors(&self.play(position, ranked.notation())?)?;
+            if replies.iter().all(|reply| !matches!(self.outcome(reply), Ok(Some(Value::Loss)))) {
+                return Ok(Some(at));
+            }
+        }
+        Ok(going_on().next().map(|(at, _)| at))
     }
 }

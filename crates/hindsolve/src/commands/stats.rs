@@ -1,14 +1,15 @@
 //! `hindsolve stats`.
 
+mod chomp;
+
 use std::env;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use hindsolve_engine::{Bar, Counts, LayerCounts, Order, Stats, StatsOptions, units};
-use hindsolve_games::Game;
-use hindsolve_games::chomp::Chomp;
 use hindsolve_query::ErrorKind;
 use hindsolve_storage::Store;
+use hindsolve_tablebase::MethodName;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -48,8 +49,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
     let source = Source::find(context, &args.table, context.registry.opening.clone())?;
     let game = source.table.game();
-    let is_chomp = game.split(':').next() == Some(Chomp::NAME);
-    if args.bars && !is_chomp {
+    let bar = chomp::of(game);
+    if args.bars && bar.is_none() {
         return Err(Failure::bad_request(format!("--bars is for Chomp, not for {game}")));
     }
     let found = source.whole()?;
@@ -59,8 +60,13 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
     let problem = context.registry.pose(&Order::of_plan(store.plan()), false)?;
     let signals = Catching::begin();
     let settings = args.run.settings(&signals)?;
-    let stats =
-        progress::watch(game, &settings.control, context.quiet, || problem.count(store, &options, &work, &settings))?;
+    let count = |options: &StatsOptions| {
+        progress::watch(game, &settings.control, context.quiet, || problem.count(store, options, &work, &settings))
+    };
+    let stats = match bar.as_ref().filter(|_| problem.method() == MethodName::Enumerate) {
+        Some(bar) => chomp::count_enumerated(bar, &found.table, &options, count)?,
+        None => count(&options)?,
+    };
 
     let report = to_json(game, &stats);
     let rows = |name: &str| report[name].as_array().into_iter().flatten();
@@ -69,7 +75,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
         (Format::Csv, Some(_)) => csv_table(out, &["rows", "columns", "bites"], rows("bars"))?,
         (Format::Csv, None) => csv_table(out, &csv_columns(&stats), rows("layers"))?,
         (Format::Text, Some(bars)) => write_bars(out, bars, stats.total())?,
-        (Format::Text, None) => write_layers(out, &stats, if is_chomp { "Squares" } else { "Layer" })?,
+        (Format::Text, None) => write_layers(out, &stats, if bar.is_some() { "Squares" } else { "Layer" })?,
     }
     if store.manifest().is_none() {
         let message = "the table is not complete, so neither are the counts; run its solve command again";

@@ -43,50 +43,27 @@ pub(super) struct Header {
 }
 
 impl Dialect {
-    /// Decides from the first lines that hold something, or gives `None` if more are needed.
-    pub fn detect(
-        form: Form,
-        ahead: &[(u64, String)],
-        is_stream: bool,
-        at_end: bool,
-        rules: &Table,
-    ) -> Result<Option<Self>, String> {
-        let Some((_, first)) = ahead.first() else { return Ok(None) };
-        let is_connect = rules.connect().is_some();
-        let shape = |line: &str| match () {
-            () if is_connect && uci_cells(line).is_some() => Some(Form::Uci),
-            () if is_connect && pons_parts(line).is_some() => Some(Form::Pons),
-            () => rules.parse(bare(cells::without_comment(line))).is_ok().then_some(Form::Lines),
-        };
-        // A title may stand above the header. On a stream, a first line that is a position settles the matter.
-        let settled = is_stream && shape(first).is_some();
-        let header = ahead.iter().find_map(|(line, text)| Header::read(*line, text));
-        let form = match (form, header) {
-            (Form::Csv, Some(header)) => return Ok(Some(Self::Csv(header))),
-            (Form::Auto, Some(header)) if !settled && !is_repeated(&header, ahead, &shape) => {
-                return Ok(Some(Self::Csv(header)));
+    /// Decides from the first lines that hold something. `None` if CSV was asked for and they have no header.
+    pub fn detect(form: Form, first_lines: &[(u64, String)], is_stream: bool, rules: &Table) -> Option<Self> {
+        let header = first_lines.iter().find_map(|(line, text)| Header::read(*line, text));
+        match form {
+            Form::Lines => Some(Self::Lines),
+            Form::Pons => Some(Self::Pons),
+            Form::Uci => Some(Self::Uci),
+            Form::Csv => header.map(Self::Csv),
+            Form::Auto => {
+                let above = first_lines.iter().take_while(|(line, _)| header.as_ref().is_none_or(|h| *line < h.line));
+                let shapes: Vec<Form> = above.filter_map(|(_, text)| shape(text, rules)).collect();
+                // On a stream the first position decides. In a file they vote, and one alone may be a title.
+                let voters = if is_stream { &shapes[..shapes.len().min(1)] } else { &shapes };
+                if header.is_some() && voters.len() <= usize::from(!is_stream) {
+                    return header.map(Self::Csv);
+                }
+                let votes = |form: &Form| voters.iter().filter(|shape| *shape == form).count();
+                let winner = [Form::Uci, Form::Pons, Form::Lines].into_iter().max_by_key(votes)?;
+                Self::detect(winner, first_lines, is_stream, rules)
             }
-            (Form::Csv, None) if at_end || ahead.len() >= 20 => {
-                return Err("has no header with a `position` column".into());
-            }
-            (Form::Csv, None) => return Ok(None),
-            (Form::Auto, _) if !is_stream && !at_end && ahead.len() < 20 => return Ok(None),
-            (Form::Auto, _) => {
-                let shapes: Vec<Form> = ahead
-                    .iter()
-                    .take(if settled { 1 } else { usize::MAX })
-                    .filter_map(|(_, text)| shape(text))
-                    .collect();
-                let votes = |form: &Form| shapes.iter().filter(|shape| *shape == form).count();
-                [Form::Uci, Form::Pons, Form::Lines].into_iter().max_by_key(votes).unwrap_or(Form::Lines)
-            }
-            (form, _) => form,
-        };
-        Ok(Some(match form {
-            Form::Pons => Self::Pons,
-            Form::Uci => Self::Uci,
-            _ => Self::Lines,
-        }))
+        }
     }
 
     /// Passes on the line's record, if it has one. Gives `false` if the line ends inside quotes and needs the next.
@@ -130,9 +107,13 @@ impl Dialect {
     }
 }
 
-/// Whether several positions stand above this header, so that taking it would drop them as a title.
-fn is_repeated(header: &Header, ahead: &[(u64, String)], shape: &dyn Fn(&str) -> Option<Form>) -> bool {
-    ahead.iter().filter(|(line, text)| *line < header.line && shape(text).is_some()).count() > 1
+/// The form that this line fits, if any.
+fn shape(line: &str, rules: &Table) -> Option<Form> {
+    match rules.connect() {
+        Some(_) if uci_cells(line).is_some() => Some(Form::Uci),
+        Some(_) if pons_parts(line).is_some() => Some(Form::Pons),
+        _ => rules.parse(bare(cells::without_comment(line))).is_ok().then_some(Form::Lines),
+    }
 }
 
 impl Header {

@@ -5,13 +5,10 @@ use std::io::{self, Read};
 
 pub(super) const LONGEST_LINE: usize = 64 << 10;
 const CHUNK: usize = 64 << 10;
-/// How many lines [`Lines::ahead`] shows that are not blank or comments.
-const LOOK_AHEAD: usize = 50;
 
 pub(super) enum Next<'a> {
+    /// A line and its number. One over [`LONGEST_LINE`] may have lost its end, but is still over the limit.
     Line(u64, Cow<'a, str>),
-    /// A line over the limit, with its start.
-    TooLong(u64, String),
     /// No whole line is buffered: call [`Lines::fill`].
     Wait,
     End,
@@ -52,7 +49,7 @@ impl Lines {
             let end = memchr::memchr2(b'\n', b'\r', rest);
             let length = end.unwrap_or(rest.len());
             if end.is_none() && (length == 0 || !self.ended && !self.skipping && length <= LONGEST_LINE) {
-                return self.wait();
+                return if self.ended { Next::End } else { Next::Wait };
             }
             self.after_return = end.is_some_and(|end| rest[end] == b'\r');
             self.at += length + usize::from(end.is_some());
@@ -60,46 +57,8 @@ impl Lines {
                 continue;
             }
             self.line += 1;
-            let bytes = &self.text[start..start + length];
-            return match length {
-                0..=LONGEST_LINE => Next::Line(self.line, decode(bytes)),
-                _ => Next::TooLong(self.line, decode(&bytes[..256]).into_owned()),
-            };
+            return Next::Line(self.line, decode(&self.text[start..start + length]));
         }
-    }
-
-    /// What [`Lines::next`] gives when no line is buffered.
-    pub fn wait(&self) -> Next<'static> {
-        if self.ended { Next::End } else { Next::Wait }
-    }
-
-    pub fn is_at_end(&self) -> bool {
-        self.ended
-    }
-
-    /// Whether so much is buffered that some must be used before more is read.
-    pub fn is_full(&self) -> bool {
-        self.text.len() - self.at > LONGEST_LINE
-    }
-
-    /// The next whole lines that are buffered and hold something, with their numbers.
-    pub fn ahead(&self) -> Vec<(u64, String)> {
-        let mut copy = Self {
-            source: Box::new(io::empty()),
-            raw: Vec::new(),
-            text: self.text[self.at..].to_vec(),
-            at: 0,
-            ..*self
-        };
-        let mut lines = Vec::new();
-        while lines.len() < LOOK_AHEAD {
-            match copy.next() {
-                Next::Line(line, text) if !super::cells::is_blank(&text) => lines.push((line, text.into_owned())),
-                Next::Line(..) | Next::TooLong(..) => {}
-                Next::Wait | Next::End => break,
-            }
-        }
-        lines
     }
 
     /// Waits for more input, and takes what has come.

@@ -1,0 +1,7 @@
+//! The command line, run as users run it.
+
+mod contract;
+mod faults;
+mod files;
+mod library;
+mod support;
