@@ -35,8 +35,8 @@ pub struct Connect {
     bottom_row: u128,
 }
 
-/// The stones on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The stones on the board. The default is the empty board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     mover: u128,
     filled: u128,

@@ -1,0 +1,244 @@
+//! Operations on decision diagrams. Nothing here knows the game.
+//!
+//! All operands are combined at once, a whole level at a time. Going down, each state is a tuple of one node from every
+//! operand. Some levels above the leaves, nodes give way to truth tables, which vector instructions combine. Going back
+//! up, equal nodes are merged. The loops have no branches that depend on the data, and their tables fit the cache.
+
+mod buffer;
+mod intern;
+mod operand;
+mod overlap;
+mod reorder;
+#[cfg(test)]
+mod tests;
+mod tuples;
+mod words;
+
+use std::ops::Range;
+
+use hindsolve_tablebase::diagram::{CONSTANTS, Diagram, Instructions, Leaf, Node, Side};
+
+use self::buffer::{Allowance, Buffer};
+pub use self::buffer::{Outgrown, Result};
+use self::intern::Interner;
+pub use self::operand::Operand;
+pub use self::overlap::size;
+use self::tuples::Tuples;
+pub use self::words::Precision;
+use self::words::Words;
+
+/// The most operands that are combined in one pass.
+const MOST_LANES: usize = 8;
+
+/// One thread's working memory, kept from one diagram to the next.
+pub struct Kernel {
+    instructions: Instructions,
+    allowance: Allowance,
+    slots: Buffer<u32>,
+    /// The states of the level in hand, and of the next.
+    states: [Buffer<u128>; 2],
+    /// For each state that has been passed, its places among the next level's states.
+    edges: Buffer<Node>,
+    /// Where each level that has been passed lies in `edges`.
+    passed: Vec<Range<usize>>,
+    /// For each state of a level, its node in the result; and the same for the level above.
+    places: [Buffer<u32>; 2],
+    /// How many paths reach each state of a level, and of the next.
+    paths: [Buffer<u64>; 2],
+    words: Words,
+    result: Growing,
+}
+
+/// The result so far.
+#[derive(Default)]
+struct Growing {
+    nodes: Buffer<Node>,
+    used: usize,
+    levels: Vec<Range<usize>>,
+}
+
+impl Growing {
+    fn restart(&mut self, depth: usize) {
+        self.used = 0;
+        self.levels.clear();
+        self.levels.resize(depth, 0..0);
+    }
+
+    /// Room for a level of up to this many nodes.
+    fn room(&mut self, nodes: usize, allowance: &mut Allowance) -> Result<&mut [Node]> {
+        Ok(&mut self.nodes.room(self.used + nodes, allowance)?[self.used..])
+    }
+
+    /// Keeps the first `nodes` of the room as this level.
+    fn keep(&mut self, level: usize, nodes: usize) {
+        self.levels[level] = self.used..self.used + nodes;
+        self.used += nodes;
+    }
+}
+
+impl Kernel {
+    /// A kernel that fails rather than hold more than `memory` bytes.
+    pub fn new(memory: u64, instructions: Instructions) -> Self {
+        Self {
+            instructions,
+            allowance: Allowance::new(memory),
+            slots: Buffer::default(),
+            states: Default::default(),
+            edges: Buffer::default(),
+            passed: Vec::new(),
+            places: Default::default(),
+            paths: Default::default(),
+            words: Words::default(),
+            result: Growing::default(),
+        }
+    }
+
+    /// The instructions that it uses.
+    pub fn instructions(&self) -> Instructions {
+        self.instructions
+    }
+
+    /// Counts memory that the caller holds against the limit, until [`Kernel::release`].
+    pub fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.allowance.hold(bytes)
+    }
+
+    /// Forgets all that was held.
+    pub fn release(&mut self) {
+        self.allowance.release();
+    }
+
+    /// For each colouring, the operands' best value for `chooser`. For sets, the first player's choice is the union and
+    /// the second's the intersection. There is at least one operand, and all have the same depth.
+    pub fn best_of(&mut self, operands: &[Operand], chooser: Side, precision: Precision) -> Result<Diagram> {
+        let top = operands[0].depth().saturating_sub(precision.word_levels());
+        let narrow = operands.iter().all(|operand| operand.widest(top) < u16::MAX.into());
+        let lanes = if narrow { MOST_LANES } else { MOST_LANES / 2 };
+        if operands.len() > lanes {
+            let partial = self.best_of(&operands[..lanes], chooser, precision)?;
+            let rest: Vec<_> = [Operand::of(&partial)].into_iter().chain(operands[lanes..].iter().cloned()).collect();
+            return self.best_of(&rest, chooser, precision);
+        }
+        match operands.len() {
+            ..=2 => self.best_in_lanes::<2>(operands, chooser, precision),
+            3..=4 => self.best_in_lanes::<4>(operands, chooser, precision),
+            _ => self.best_in_lanes::<MOST_LANES>(operands, chooser, precision),
+        }
+    }
+
+    fn best_in_lanes<const LANES: usize>(
+        &mut self,
+        operands: &[Operand],
+        chooser: Side,
+        precision: Precision,
+    ) -> Result<Diagram> {
+        let depth = operands[0].depth();
+        let top = depth.saturating_sub(precision.word_levels());
+        let tuples = Tuples::<LANES>::new(operands, Leaf::best_for(chooser));
+        let states = self.descend(top, tuples.root(), |level| tuples.expander(level))?;
+        self.result.restart(depth);
+        for (lane, operand) in operands.iter().enumerate() {
+            self.tabulate(lane, operand, &operand.leaves, precision)?;
+        }
+        let distinct = self.combine::<LANES>(states, operands.len(), chooser, precision)?;
+        let leaves = self.split(distinct, precision)?;
+        self.ascend(leaves)
+    }
+
+    /// The set of colourings that lead a machine from `start` to a state that it `accepts`. For a level, `step` gives
+    /// the function from a state to its next for each owner of that stone.
+    pub fn unfold<F: Fn(u128) -> [u128; 2]>(
+        &mut self,
+        depth: usize,
+        start: u128,
+        step: impl Fn(usize) -> F,
+        accepts: impl Fn(u128) -> bool,
+    ) -> Result<Diagram> {
+        let states = self.descend(depth, start, step)?;
+        let places = self.places[0].room(states, &mut self.allowance)?;
+        places.iter_mut().zip(self.states[0].iter()).for_each(|(place, &state)| *place = accepts(state).into());
+        self.result.restart(depth);
+        self.ascend(vec![Leaf::LOW, Leaf::HIGH])
+    }
+
+    /// Finds the states of each level and the edges between them. Gives the number of states after the last.
+    fn descend<F: Fn(u128) -> [u128; 2]>(
+        &mut self,
+        levels: usize,
+        start: u128,
+        step: impl Fn(usize) -> F,
+    ) -> Result<usize> {
+        self.states[0].room(1, &mut self.allowance)?[0] = start;
+        self.passed.clear();
+        let (mut count, mut used) = (1, 0);
+        for level in 0..levels {
+            let [states, next] = &mut self.states;
+            let interner =
+                Interner::new(&mut self.slots, next.room(2 * count, &mut self.allowance)?, &mut self.allowance)?;
+            let edges = &mut self.edges.room(used + count, &mut self.allowance)?[used..];
+            self.passed.push(used..used + count);
+            used += count;
+            let expand = step(level);
+            count = self.instructions.run(
+                #[inline(always)]
+                move || expand_level(&states[..count], expand, interner, edges),
+            );
+            self.states.swap(0, 1);
+        }
+        Ok(count)
+    }
+
+    /// Turns the levels that [`Kernel::descend`] passed into nodes, given the node of each state below them.
+    ///
+    /// States are met in the order of their least paths, so nodes are too: the order that the encoding needs.
+    fn ascend(&mut self, leaves: Vec<Leaf>) -> Result<Diagram> {
+        for (level, span) in self.passed.iter().enumerate().rev() {
+            let room = self.result.room(span.len() + CONSTANTS.len(), &mut self.allowance)?;
+            let interner = Interner::new(&mut self.slots, room, &mut self.allowance)?;
+            let [below, above] = &mut self.places;
+            let (edges, above) = (&self.edges[span.clone()], above.room(span.len(), &mut self.allowance)?);
+            let nodes = self.instructions.run(
+                #[inline(always)]
+                move || merge_level(edges, below, interner, above),
+            );
+            self.result.keep(level, nodes);
+            self.places.swap(0, 1);
+        }
+        let Growing { nodes, used, levels } = &self.result;
+        // Once for the copy, and once for encoding it.
+        self.allowance.hold(2 * size_of_val(&nodes[..*used]))?;
+        Ok(Diagram { nodes: nodes[..*used].to_vec(), levels: levels.clone(), leaves, root: self.places[0][0] })
+    }
+}
+
+#[inline(always)]
+fn expand_level(
+    states: &[u128],
+    expand: impl Fn(u128) -> [u128; 2],
+    mut next: Interner<u128>,
+    edges: &mut [Node],
+) -> usize {
+    // Short runs of each kind of work overlap better in the processor than one long body.
+    const RUN: usize = 64;
+    let mut children = [[0; 2]; RUN];
+    for (states, edges) in states.chunks(RUN).zip(edges.chunks_mut(RUN)) {
+        for (children, &state) in children.iter_mut().zip(states) {
+            *children = expand(state);
+        }
+        for (edge, child) in edges.as_flattened_mut().iter_mut().zip(children.as_flattened()) {
+            *edge = next.place(child);
+        }
+    }
+    next.len()
+}
+
+#[inline(always)]
+fn merge_level(edges: &[Node], below: &[u32], mut nodes: Interner<Node>, places: &mut [u32]) -> usize {
+    for constant in &CONSTANTS {
+        nodes.place(constant);
+    }
+    for (place, &[low, high]) in places.iter_mut().zip(edges) {
+        *place = nodes.place(&[below[low as usize], below[high as usize]]);
+    }
+    nodes.len()
+}

@@ -1,0 +1,81 @@
+//! Working memory that is counted against a limit.
+
+use std::ops::Deref;
+
+use hindsolve_tablebase::diagram::{MOST_NODES, Node};
+
+/// No buffer passes the size of the largest diagram that can be encoded.
+const MOST_BYTES_AT_ONCE: usize = MOST_NODES * size_of::<Node>();
+
+/// The work needs more memory than it may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outgrown {
+    /// How much it had asked for by then, or `None` if no amount would do.
+    pub bytes: Option<u64>,
+}
+
+/// The result of work that may run out of memory.
+pub type Result<T> = std::result::Result<T, Outgrown>;
+
+pub(super) struct Allowance {
+    limit: u64,
+    in_buffers: u64,
+    held: u64,
+}
+
+impl Allowance {
+    pub fn new(limit: u64) -> Self {
+        Self { limit, in_buffers: 0, held: 0 }
+    }
+
+    pub fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.held += bytes as u64;
+        self.check()
+    }
+
+    pub fn release(&mut self) {
+        self.held = 0;
+    }
+
+    fn check(&self) -> Result<()> {
+        let bytes = self.in_buffers + self.held;
+        if bytes <= self.limit { Ok(()) } else { Err(Outgrown { bytes: Some(bytes) }) }
+    }
+}
+
+/// A vector that only grows, so that reusing it costs nothing.
+#[derive(Default)]
+pub(super) struct Buffer<T>(Vec<T>);
+
+impl<T: Copy + Default> Buffer<T> {
+    /// The first `length` items, which keep whatever they held.
+    #[inline]
+    pub fn room(&mut self, length: usize, allowance: &mut Allowance) -> Result<&mut [T]> {
+        if length > self.0.len() {
+            self.grow(length + length / 4, allowance)?;
+        }
+        Ok(&mut self.0[..length])
+    }
+
+    #[cold]
+    fn grow(&mut self, length: usize, allowance: &mut Allowance) -> Result<()> {
+        if length > MOST_BYTES_AT_ONCE / size_of::<T>() {
+            return Err(Outgrown { bytes: None });
+        }
+        let more = length - self.0.len();
+        allowance.in_buffers += (more * size_of::<T>()) as u64;
+        allowance.check()?;
+        self.0.reserve_exact(more);
+        self.0.resize(length, T::default());
+        Ok(())
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}

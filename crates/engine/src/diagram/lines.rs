@@ -1,0 +1,121 @@
+//! The colourings in which a player has, or can make, a line.
+
+use hindsolve_tablebase::diagram::{Diagram, Layout, Order, Profile, Side, Square};
+
+use super::kernel::{Kernel, Result};
+
+/// The state of the machine once a line is whole. Until then it is the set of lines that still may be.
+const COMPLETE: u128 = u128::MAX;
+const LINES_AT_ONCE: usize = 127;
+
+/// A winning line that the root has not spoilt for its player.
+struct Line {
+    /// Its squares that the root leaves empty.
+    squares: Vec<Square>,
+    cells: u128,
+}
+
+/// Every line that each player may yet make.
+pub struct Lines<'a> {
+    layout: &'a Layout,
+    open: [Vec<Line>; 2],
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(layout: &'a Layout) -> Self {
+        let (filled, first) = (layout.root.filled(), layout.root.first_player());
+        let cells = |squares: &[Square]| squares.iter().map(|&square| 1 << layout.bit(square)).sum::<u128>();
+        let open = [first, filled ^ first].map(|opposing| {
+            let unspoilt = all_lines(layout).filter(|squares| cells(squares) & opposing == 0);
+            let line = |mut squares: Vec<Square>| {
+                squares.retain(|&square| !layout.profiles.base().holds(square));
+                Line { cells: cells(&squares), squares }
+            };
+            unspoilt.map(line).collect()
+        });
+        Self { layout, open }
+    }
+
+    /// Sets whose union is the colourings in which `mover` can complete a line at once.
+    pub fn one_short(
+        &self,
+        kernel: &mut Kernel,
+        profile: &Profile,
+        order: &Order,
+        mover: Side,
+    ) -> Result<Vec<Diagram>> {
+        let (filled, playable) = self.cells_of(profile);
+        let lacks_one = |line: &&Line| (line.cells & !filled).is_power_of_two() && line.cells & playable != 0;
+        owning_any(kernel, self.open[mover as usize].iter().filter(lacks_one).collect(), profile, order, mover)
+    }
+
+    /// Sets whose union is the colourings in which `mover` has a line through the top stone of a column.
+    pub fn just_made(
+        &self,
+        kernel: &mut Kernel,
+        profile: &Profile,
+        order: &Order,
+        mover: Side,
+    ) -> Result<Vec<Diagram>> {
+        let (filled, playable) = self.cells_of(profile);
+        let is_new = |line: &&Line| line.cells & !filled == 0 && line.cells & playable >> 1 != 0;
+        owning_any(kernel, self.open[mover as usize].iter().filter(is_new).collect(), profile, order, mover)
+    }
+
+    /// The filled cells, and the cell above each column's top stone.
+    fn cells_of(&self, profile: &Profile) -> (u128, u128) {
+        let game = &self.layout.game;
+        let row = |height: &dyn Fn(usize) -> usize| -> u128 {
+            (0..game.width()).map(|column| 1 << game.bit(column, height(column))).sum()
+        };
+        let above = row(&|column| profile.height(column));
+        (above - row(&|_| 0), above)
+    }
+}
+
+fn all_lines(layout: &Layout) -> impl Iterator<Item = Vec<Square>> {
+    let game = layout.game;
+    let line = move |start: usize, (across, up): (usize, isize)| -> Option<Vec<Square>> {
+        let square = |step: usize| {
+            let (column, row) = (start / game.height() + step * across, start % game.height());
+            let row = row.checked_add_signed(up * step as isize)?;
+            (column < game.width() && row < game.height()).then_some(Square { column, row })
+        };
+        (0..game.line_length()).map(square).collect()
+    };
+    (0..game.cells()).flat_map(move |start| [(1, 0), (0, 1), (1, 1), (1, -1)].map(|way| line(start, way))).flatten()
+}
+
+/// Sets whose union is the colourings in which `owner` has all the stones that the profile holds of some line.
+fn owning_any(
+    kernel: &mut Kernel,
+    lines: Vec<&Line>,
+    profile: &Profile,
+    order: &Order,
+    owner: Side,
+) -> Result<Vec<Diagram>> {
+    let depth = order.squares().len();
+    let mut unfold = |lines: &[&Line]| {
+        let (mut through, mut ending) = (vec![0; depth], vec![0; depth]);
+        let mut start = (1 << lines.len()) - 1;
+        for (index, line) in lines.iter().enumerate() {
+            let levels =
+                line.squares.iter().filter(|&&square| profile.holds(square)).map(|&square| order.level(square));
+            levels.clone().for_each(|level| through[level] |= 1 << index);
+            match levels.max() {
+                Some(last) => ending[last] |= 1 << index,
+                None => start = COMPLETE,
+            }
+        }
+        let step = |level: usize| {
+            let (through, ending): (u128, u128) = (through[level], ending[level]);
+            move |possible: u128| {
+                let owned = if possible & ending == 0 { possible } else { COMPLETE };
+                let lost = if possible == COMPLETE { possible } else { possible & !through };
+                if owner == Side::First { [lost, owned] } else { [owned, lost] }
+            }
+        };
+        kernel.unfold(depth, start, step, |state| state == COMPLETE)
+    };
+    lines.chunks(LINES_AT_ONCE).map(&mut unfold).collect()
+}

@@ -1,0 +1,219 @@
+//! Shares out the memory budget: a kernel for each thread, and one cache of decoded diagrams.
+
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use hindsolve_storage::{Error, ErrorKind, LazySegment, Result, SegmentId, SegmentWriter, Store};
+use hindsolve_tablebase::diagram::{
+    Diagram, Instructions, Layout, Profile, Square, decode, directory, encode, encoded,
+};
+use rayon::prelude::*;
+
+use super::kernel::{Kernel, Outgrown};
+use crate::control::lock;
+use crate::{Job, Resources, units};
+
+/// More cache than this for each thread saves little decoding.
+pub const CACHE_FOR_A_THREAD: u64 = 64 << 20;
+/// The cache, the diagrams that wait to be written and the allocator's slack each get this fraction of the budget.
+const SIDE_SHARE: u64 = 8;
+const MOST_PROFILES_AT_ONCE: u64 = 2048;
+
+/// Why the work on one profile failed.
+pub enum Failure {
+    Outgrown(Outgrown),
+    Other(Error),
+}
+
+impl From<Outgrown> for Failure {
+    fn from(outgrown: Outgrown) -> Self {
+        Self::Outgrown(outgrown)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+#[derive(Clone)]
+struct ByBytes;
+
+impl<K> quick_cache::Weighter<K, Arc<Diagram>> for ByBytes {
+    fn weight(&self, _: &K, diagram: &Arc<Diagram>) -> u64 {
+        diagram.bytes() as u64
+    }
+}
+
+/// The segments of one ply, opened as they are needed.
+pub struct Shelf {
+    stem: &'static str,
+    segments: Vec<LazySegment>,
+}
+
+impl Shelf {
+    pub fn new(store: &Store, files: impl IntoIterator<Item = SegmentId>) -> Self {
+        let mut stem = "";
+        let segments = files.into_iter().inspect(|file| stem = file.stem).map(|file| store.lazy(file)).collect();
+        Self { stem, segments }
+    }
+}
+
+pub struct Workshop<'a> {
+    pub layout: &'a Layout,
+    resources: Resources,
+    /// Kernels that no thread is using.
+    idle: Mutex<Vec<Kernel>>,
+    /// Shared while a kernel has one thread's memory, and exclusive while one has everyone's.
+    turn: RwLock<()>,
+    cache: quick_cache::sync::Cache<(&'static str, Profile), Arc<Diagram>, ByBytes>,
+    /// The ply of the task that began last.
+    ply: Mutex<Option<SegmentId>>,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(layout: &'a Layout, resources: Resources) -> Self {
+        let bytes = (resources.task_memory() / SIDE_SHARE).min(CACHE_FOR_A_THREAD * resources.threads as u64);
+        let cache = quick_cache::sync::Cache::with_weighter(1 << 10, bytes, ByBytes);
+        Self { layout, resources, idle: Mutex::default(), turn: RwLock::default(), cache, ply: Mutex::default() }
+    }
+
+    /// The least budget that gives kernels this much.
+    pub fn budget_for(kernel_bytes: f64) -> f64 {
+        kernel_bytes * SIDE_SHARE as f64 / (SIDE_SHARE - 3) as f64 + Resources::OVERHEAD as f64
+    }
+
+    /// The diagram of any profile of a shelf's ply, stored or not.
+    pub fn fetch(&self, kernel: &mut Kernel, shelf: &Shelf, profile: &Profile) -> Result<Arc<Diagram>, Failure> {
+        let diagram = match self.cache.get(&(shelf.stem, *profile)) {
+            Some(diagram) => diagram,
+            None => {
+                let diagram = Arc::new(self.load(kernel, shelf, profile)?);
+                self.cache.insert((shelf.stem, *profile), Arc::clone(&diagram));
+                diagram
+            }
+        };
+        kernel.hold(diagram.bytes())?;
+        Ok(diagram)
+    }
+
+    /// [`Workshop::fetch`] for a diagram that is wanted only once.
+    pub fn load(&self, kernel: &mut Kernel, shelf: &Shelf, profile: &Profile) -> Result<Diagram, Failure> {
+        let layout = self.layout;
+        if !layout.stores(profile) {
+            let (image, order) = (profile.mirrored(), layout.order(profile));
+            let target = |&square: &Square| order.level(layout.twin(square));
+            let stored = self.fetch(kernel, shelf, &image)?;
+            return Ok(kernel.reorder(&stored, layout.order(&image).squares().iter().map(target).collect())?);
+        }
+        let place = layout.place(profile.ply(), profile);
+        let segment = shelf.segments[place.segment as usize].get()?;
+        let bytes = encoded(segment, place.slot)?;
+        let diagram = kernel.instructions().run(
+            #[inline(always)]
+            || decode(&bytes, layout.depth(profile.ply())),
+        );
+        Ok(diagram.ok_or_else(|| segment.malformed("a diagram does not decode"))?)
+    }
+
+    /// Writes the diagrams of the job's segment, and gives the directory that must end it. Whatever else `make` finds
+    /// for a profile goes to `gather`.
+    pub fn write_diagrams<T: Send>(
+        &self,
+        job: &Job,
+        writer: &mut SegmentWriter,
+        make: impl Fn(&mut Kernel, &Profile) -> Result<(Diagram, T), Failure> + Sync,
+        mut gather: impl FnMut(T),
+    ) -> Result<Vec<u8>> {
+        self.begin(job.output);
+        let ply = job.output.layer as usize;
+        let mut ranks = self.layout.ranks(ply, job.output.index);
+        let profiles = (ranks.end - ranks.start) as f64;
+        let make_encoded = |rank| {
+            let profile = self.layout.profiles.unrank(ply, rank);
+            if !self.layout.stores(&profile) {
+                return Ok(None);
+            }
+            job.check()?;
+            self.with_kernel(ply, |kernel| {
+                let (diagram, more) = make(kernel, &profile)?;
+                let bytes = kernel.instructions().run(
+                    #[inline(always)]
+                    || encode(&diagram),
+                );
+                Ok(Some((bytes, more)))
+            })
+        };
+        let (mut ends, mut largest) = (Vec::new(), 0);
+        while !ranks.is_empty() {
+            let batch = ranks.start..ranks.end.min(ranks.start + self.batch_length(ends.len(), largest));
+            ranks.start = batch.end;
+            let made: Vec<_> = batch.into_par_iter().map(make_encoded).collect::<Result<_>>()?;
+            job.advance(made.len() as f64 / profiles)?;
+            for made in made {
+                if let Some((bytes, more)) = made {
+                    largest = largest.max(bytes.len() as u64);
+                    writer.append(&bytes)?;
+                    gather(more);
+                }
+                ends.push(writer.offset());
+            }
+        }
+        Ok(directory(&ends))
+    }
+
+    /// Empties the cache when a new step begins: a step reads nothing that the one before it did.
+    fn begin(&self, output: SegmentId) {
+        let step = Some(SegmentId { index: 0, ..output });
+        if std::mem::replace(&mut *lock(&self.ply), step) != step {
+            self.cache.clear();
+        }
+    }
+
+    /// How many profiles to work on before writing them out: more as their sizes become known, and as memory allows.
+    fn batch_length(&self, done: usize, largest: u64) -> u64 {
+        let threads = self.resources.threads as u64;
+        let room = self.resources.task_memory() / SIDE_SHARE / threads;
+        let trusted = (4 * done as u64).max(2 * threads).max(room >> 20);
+        (room / (2 * largest + 128)).min(trusted).clamp(1, MOST_PROFILES_AT_ONCE.max(4 * threads))
+    }
+
+    /// Runs `work` with one thread's share of the memory; failing that, alone and with all of it.
+    fn with_kernel<T>(&self, ply: usize, work: impl Fn(&mut Kernel) -> Result<T, Failure>) -> Result<T> {
+        let memory = self.resources.task_memory() / SIDE_SHARE * (SIDE_SHARE - 3);
+        {
+            let _beside_others = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+            let kernel = lock(&self.idle).pop();
+            let share = memory / self.resources.threads as u64;
+            let mut kernel = kernel.unwrap_or_else(|| Kernel::new(share, Instructions::best()));
+            match work(&mut kernel) {
+                Err(Failure::Outgrown(_)) => {}
+                Err(Failure::Other(error)) => return Err(error),
+                Ok(done) => {
+                    kernel.release();
+                    lock(&self.idle).push(kernel);
+                    return Ok(done);
+                }
+            }
+        }
+        let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
+        lock(&self.idle).clear();
+        work(&mut Kernel::new(memory, Instructions::best())).map_err(|failure| match failure {
+            Failure::Outgrown(outgrown) => self.will_not_fit(ply, outgrown),
+            Failure::Other(error) => error,
+        })
+    }
+
+    fn will_not_fit(&self, ply: usize, outgrown: Outgrown) -> Error {
+        let message = match outgrown.bytes {
+            Some(bytes) => format!(
+                "one diagram of ply {ply} needs more than {} of memory, and --memory allows {}; raise it, and the \
+                 same command resumes",
+                units::bytes_f64(Self::budget_for(bytes as f64)),
+                units::bytes(self.resources.memory),
+            ),
+            None => format!("one diagram of ply {ply} is too large for any --memory; solve --from a later position"),
+        };
+        Error::new(ErrorKind::WillNotFit, message)
+    }
+}

@@ -1,0 +1,58 @@
+//! Every reachable position's value.
+
+use hindsolve_engine::Request;
+use hindsolve_games::connect::{Connect, Position};
+use hindsolve_games::{Game, Verdict};
+use hindsolve_storage::ErrorKind;
+
+use crate::{Table, game, minimax, request};
+
+/// Solves with each `(distance, keep_every)`.
+fn check_everywhere(game: &Connect, root: Position, variants: &[(bool, u32)]) {
+    let expected = minimax::solve(game, root);
+    for &(distance, keep_every) in variants {
+        let table = Table::solve(game, &Request { distance, from: Some(root), keep_every });
+        for (position, verdict) in expected.iter().filter(|(position, _)| game.outcome(position).is_none()) {
+            let verdict = Verdict::new(verdict.value(), verdict.plies_to_end().filter(|_| distance));
+            let found = table.probe.probe(position).unwrap();
+            assert_eq!(found, verdict, "{} at {}", table.store.plan().describe(), game.format_position(position));
+        }
+    }
+}
+
+#[test]
+fn small_boards_agree_with_minimax() {
+    for (size, from) in minimax::CASES {
+        let game = game(size);
+        check_everywhere(&game, game.parse_position(from).unwrap(), &[(false, 1), (true, 1)]);
+    }
+}
+
+#[test]
+fn huge_boards_agree_with_minimax_from_late_positions() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for size in ["13x7", "7x13", "10x10,k=5", "13x7,k=6", "9x7", "8x8"] {
+        let game = game(size);
+        check_everywhere(&game, minimax::late_position(&game, 13, &mut random), &[(false, 1), (true, 1)]);
+    }
+}
+
+#[test]
+fn keeping_fewer_plies_changes_no_answer() {
+    for (size, from) in [("4x3,k=3", ""), ("5x4", "315253341"), ("3x4", "")] {
+        let game = game(size);
+        let variants = [(false, 2), (true, 2), (false, 3), (true, 3), (false, 4), (true, 4)];
+        check_everywhere(&game, game.parse_position(from).unwrap(), &variants);
+    }
+}
+
+#[test]
+fn a_position_without_the_roots_stones_is_outside_the_table() {
+    let game = game("4x4");
+    let table = Table::solve(&game, &request(&game, "14", false, 1));
+    for text in ["", "1", "41", "4122", "2233"] {
+        let error = table.probe.probe(&game.parse_position(text).unwrap()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutsideTable, "{text}");
+    }
+    assert!(table.probe.probe(&game.parse_position("2413").unwrap()).is_ok());
+}
