@@ -9,6 +9,7 @@ mod graph;
 mod retrograde;
 mod state;
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use hindsolve_games::{Game, GameError};
@@ -17,6 +18,8 @@ use hindsolve_tablebase::MethodName;
 use hindsolve_tablebase::dense::{ENCODING_VERSION, Layout, Span, Values, broken_rule, index_of};
 
 use self::graph::{Graph, Rules};
+use self::retrograde::Workspace;
+use crate::control::lock;
 use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions, Step, Task};
 
 /// The `enumerate` method, by index.
@@ -70,9 +73,14 @@ fn solve(graph: &dyn Graph, values: &Values, scheduler: &Scheduler) -> Result<()
         Step::new(format!("layer {}", span.id.layer), [task])
     };
     let steps: Vec<Step> = spans.iter().map(step).collect();
-    scheduler.build(&steps, |job, writer| retrograde::solve_segment(graph, values, spans[job.step], job, writer))
+    let workspace = Mutex::new(Workspace::new(largest_segment(values.layout()))?);
+    scheduler.build(&steps, |job, writer| lock(&workspace).solve_segment(graph, values, spans[job.step], job, writer))
 }
 
 fn ranks(span: &Span) -> u64 {
     span.numbers.end - span.numbers.start
+}
+
+fn largest_segment(layout: &Layout) -> u64 {
+    layout.spans().iter().map(ranks).max().unwrap_or(0)
 }

@@ -6,7 +6,7 @@ use hindsolve_games::{Value, Verdict};
 use hindsolve_tablebase::dense::Layout;
 
 use super::graph::Graph;
-use super::{ranks, retrograde};
+use super::{largest_segment, retrograde};
 use crate::{Basis, Estimate, Resources, machine};
 
 /// Neighbouring ranks are timed together, since the solver too meets them together.
@@ -15,12 +15,12 @@ const RUN: u64 = 32;
 const ONE_IN: u64 = 200;
 const MOST_RUNS: u64 = 1 << 13;
 /// The whole solve against the sampled part: the rest is looking up, updating and packing verdicts.
-const WHOLE_TO_SAMPLED: f64 = 1.8;
+const WHOLE_TO_SAMPLED: f64 = 1.4;
 const SECONDS_PER_FILE: f64 = 0.004;
 /// What each thread after the first adds.
 const THREAD_WORTH: f64 = 0.9;
 /// No sample shows how well the distances will pack. This is typical of chess and checkers.
-const BYTES_PER_RANK: f64 = 0.4;
+const BYTES_PER_RANK: f64 = 0.3;
 const BYTES_PER_FILE: f64 = 150.0;
 
 pub(super) fn estimate(graph: &dyn Graph, layout: &Layout, resources: Resources, effort: Duration) -> Estimate {
@@ -51,8 +51,7 @@ pub(super) fn estimate(graph: &dyn Graph, layout: &Layout, resources: Resources,
     let work = batches[batches.len() / 2] * WHOLE_TO_SAMPLED * all as f64;
     let threads = 1.0 + THREAD_WORTH * (resources.threads.min(machine::cores()) - 1) as f64;
     let files = layout.spans().len() as f64;
-    let largest = layout.spans().iter().map(ranks).max().unwrap_or(0);
-    let memory = retrograde::memory(largest) as f64;
+    let memory = retrograde::memory(largest_segment(layout)) as f64;
     let table_bytes = BYTES_PER_RANK * all as f64 + BYTES_PER_FILE * files;
     Estimate {
         seconds: Some(work / threads + SECONDS_PER_FILE * files),

@@ -8,7 +8,8 @@
 //! see, and the layer is refused unless the sums agree.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use hindsolve_games::{Layer, Place, Rank, Verdict};
 use hindsolve_storage::{Error, ErrorKind, Result, SegmentWriter};
@@ -18,7 +19,7 @@ use rayon::prelude::*;
 use super::graph::{Graph, Solved, Walker};
 use super::ranks;
 use super::state::State;
-use crate::Job;
+use crate::{Job, units};
 
 /// The ranks that share a note of their next round, so that a round reads only the states near its work.
 const GROUP: usize = 32;
@@ -33,31 +34,59 @@ pub(super) fn memory(ranks: u64) -> u64 {
     ranks.saturating_mul(4).saturating_add(ranks / GROUP as u64 * 4 + ranks / BLOCK as u64 * 8 + buffers)
 }
 
-/// Solves the segment's layers, deepest first, and writes it.
-pub(super) fn solve_segment(
-    graph: &dyn Graph,
-    values: &Values,
-    span: &Span,
-    job: &Job<'_>,
-    writer: &mut SegmentWriter,
-) -> Result<()> {
-    let layout = values.layout();
-    let states = filled(ranks(span) as usize, State::HOLE.0)?;
-    let solved = |place: Place| {
-        let number = layout.number(place);
-        match states.get((number - span.numbers.start) as usize) {
-            Some(state) => Ok(load(state).result().unwrap_or(Code(0)).verdict()),
-            None => values.get(number),
-        }
-    };
-    let mut end = states.len();
-    for &(layer, size) in layout.layers()[span.layers.clone()].iter().rev() {
-        let own = &states[end - size as usize..end];
-        let due = filled(own.len().div_ceil(GROUP), u32::MAX)?;
-        Solver { graph, job, layer, states: own, due, progress_per_rank: 0.5 / states.len() as f64 }.solve(&solved)?;
-        end -= own.len();
+/// The memory for states. It is kept from one segment to the next: were it freed, the allocator
+/// could hold on to a copy for each thread, and so pass the cap.
+pub(super) struct Workspace(Vec<AtomicU32>);
+
+impl Workspace {
+    /// Room for so many ranks. None of it is resident until it is used.
+    pub fn new(ranks: u64) -> Result<Self> {
+        let mut words = Vec::new();
+        words.try_reserve_exact(Self::words(ranks as usize)).map_err(|_| {
+            let message = format!("the system refused {} of memory", units::bytes(memory(ranks)));
+            Error::new(ErrorKind::WillNotFit, message)
+        })?;
+        Ok(Self(words))
     }
-    pack(&states, job, writer)
+
+    fn words(ranks: usize) -> usize {
+        ranks + ranks.div_ceil(GROUP)
+    }
+
+    /// A hole for each rank, and a word for each group.
+    fn cleared(&mut self, ranks: usize) -> (&[AtomicU32], &[AtomicU32]) {
+        let words = (0..Self::words(ranks)).into_par_iter().with_min_len(BATCH / 4);
+        words.map(|_| AtomicU32::new(State::HOLE.0)).collect_into_vec(&mut self.0);
+        self.0.split_at(ranks)
+    }
+
+    /// Solves the segment's layers, deepest first, and writes it.
+    pub fn solve_segment(
+        &mut self,
+        graph: &dyn Graph,
+        values: &Values,
+        span: &Span,
+        job: &Job<'_>,
+        writer: &mut SegmentWriter,
+    ) -> Result<()> {
+        let layout = values.layout();
+        let (states, due) = self.cleared(ranks(span) as usize);
+        let solved = |place: Place| {
+            let number = layout.number(place);
+            match states.get((number - span.numbers.start) as usize) {
+                Some(state) => Ok(load(state).result().unwrap_or(Code(0)).verdict()),
+                None => values.get(number),
+            }
+        };
+        let (mut end, progress_per_rank) = (states.len(), 0.5 / states.len() as f64);
+        for &(layer, size) in layout.layers()[span.layers.clone()].iter().rev() {
+            let (states, due) = (&states[end - size as usize..end], &due[..(size as usize).div_ceil(GROUP)]);
+            due.iter().for_each(|round| round.store(u32::MAX, Relaxed));
+            Solver { graph, job, layer, states, due, progress_per_rank }.solve(&solved)?;
+            end -= states.len();
+        }
+        pack(states, job, writer)
+    }
 }
 
 struct Solver<'a> {
@@ -66,9 +95,12 @@ struct Solver<'a> {
     layer: Layer,
     states: &'a [AtomicU32],
     /// For each group, the next round in which one of its ranks may be due.
-    due: Vec<AtomicU32>,
+    due: &'a [AtomicU32],
     progress_per_rank: f64,
 }
+
+/// What a pass does with one share of the ranks.
+type Work<'a> = dyn Fn(&mut dyn Walker, Range<usize>) -> Result<Pass> + Sync + 'a;
 
 /// What a pass over some ranks found.
 #[derive(Clone, Copy)]
@@ -107,7 +139,7 @@ impl Solver<'_> {
         if forward.moves == backward.moves { Ok(()) } else { Err(self.find_broken_rule()) }
     }
 
-    fn pass(&self, work: &(dyn Fn(&mut dyn Walker, Range<usize>) -> Result<Pass> + Sync)) -> Result<Pass> {
+    fn pass(&self, work: &Work<'_>) -> Result<Pass> {
         let share = |number: usize| number * SHARE..self.states.len().min((number + 1) * SHARE);
         (0..self.states.len().div_ceil(SHARE))
             .into_par_iter()
@@ -126,7 +158,7 @@ impl Solver<'_> {
             self.require_room(ahead.exit.and_then(Verdict::plies_to_end).unwrap_or(0))?;
             ahead.inside.iter().for_each(|&child| pass.note_move(rank as u32, child));
             let state = State::new(ahead.exit, ahead.inside.len());
-            self.states[rank].store(state.0, std::sync::atomic::Ordering::Relaxed);
+            self.states[rank].store(state.0, Relaxed);
             self.schedule(rank, state.due());
             pass.next_round = pass.next_round.min(state.due());
         }
@@ -220,7 +252,7 @@ impl Solver<'_> {
 
     #[cold]
     fn too_large(&self, what: &str) -> Error {
-        let message = format!("layer {} has {what}, too many to solve by index; take the index away", self.layer.0);
+        let message = format!("layer {} has {what}, which is past the limit for a game with an index", self.layer.0);
         Error::new(ErrorKind::WillNotFit, message)
     }
 
@@ -235,18 +267,6 @@ impl Solver<'_> {
 #[inline]
 fn load(state: &AtomicU32) -> State {
     State(state.load(SeqCst))
-}
-
-fn filled(length: usize, word: u32) -> Result<Vec<AtomicU32>> {
-    let mut words = Vec::new();
-    words.try_reserve_exact(length).map_err(|_| {
-        Error::new(
-            ErrorKind::WillNotFit,
-            format!("the system refused {} of memory", crate::units::bytes(memory(length as u64))),
-        )
-    })?;
-    words.par_extend((0..length).into_par_iter().with_min_len(BATCH / 4).map(|_| AtomicU32::new(word)));
-    Ok(words)
 }
 
 fn pack(states: &[AtomicU32], job: &Job<'_>, writer: &mut SegmentWriter) -> Result<()> {
