@@ -81,9 +81,18 @@ pub(super) fn estimate(ranks: &Ranks, resources: Resources) -> Estimate {
     }
 }
 
+/// Time goes to passes over the bits, and to finding and marking each losing position.
 fn cpu_seconds(ranks: &Ranks, cut: Cut) -> f64 {
-    let positions = ranks.total() as f64;
-    positions * if cut.thin { 5e-11 } else { 3e-10 }
+    let (positions, rows, columns) = (ranks.total() as f64, ranks.rows() as f64, ranks.columns() as f64);
+    let (for_each_position, for_each_losing) = if cut.thin {
+        (0.007 * (rows - 2.0).max(0.4), 55.0)
+    } else {
+        // A losing position is marked again for each bite that reaches it from another unit. Those grow with the
+        // rows that are fixed, and with how much one row is longer than the next.
+        let fixed_rows = (positions / cut.unit as f64).max(1.0).ln() / (1.0 + columns / rows).ln();
+        (0.16, 30.0 + 1.6 * fixed_rows * columns / rows)
+    };
+    positions * (for_each_position + for_each_losing / sparsity(ranks)) * 1e-9
 }
 
 /// What the largest units need, found without listing them all.

@@ -54,13 +54,16 @@ struct Buffers {
     ready_for: Option<u64>,
 }
 
+/// A unit's losing positions, as they are stored.
+type Encoded = (Shape, Vec<u8>);
+
 /// A segment in the making.
 struct Batch<'a> {
     job: &'a Job<'a>,
     units: Range<usize>,
     positions: u64,
     next: AtomicUsize,
-    lists: Vec<OnceLock<Result<(Shape, Vec<u8>)>>>,
+    lists: Vec<OnceLock<Result<Encoded>>>,
     output: Mutex<Output<'a>>,
 }
 
@@ -144,7 +147,7 @@ impl Solver<'_> {
         Ok(Buffers { bits, losing: Vec::new(), ready_for: None })
     }
 
-    fn solve_unit(&self, unit: usize, batch: &Batch, buffers: &mut Buffers) -> Result<(Shape, Vec<u8>)> {
+    fn solve_unit(&self, unit: usize, batch: &Batch, buffers: &mut Buffers) -> Result<Encoded> {
         let (ranks, unit) = (self.stored.layout().ranks_of(unit), &self.schedule.units[unit]);
         match self.instructions {
             Instructions::Portable => self.find_losing(Words(Portable), unit, batch, buffers),
