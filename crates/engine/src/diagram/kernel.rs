@@ -140,7 +140,7 @@ impl Kernel {
         for (lane, operand) in operands.iter().enumerate() {
             self.tabulate(lane, operand, &operand.leaves, precision)?;
         }
-        let distinct = self.combine::<LANES>(states, operands.len(), chooser, precision)?;
+        let distinct = self.combine(states, tuples.packing(), chooser, precision)?;
         let leaves = self.split(distinct, precision)?;
         self.ascend(leaves)
     }

@@ -12,6 +12,23 @@ pub(super) struct Tuples<'a, const LANES: usize> {
     shortcut: Shortcut<LANES>,
 }
 
+/// How tuples are packed, for code that need not be compiled once for each number of lanes.
+#[derive(Clone, Copy)]
+pub(super) struct Packing {
+    pub operands: usize,
+    bits: u32,
+}
+
+impl Packing {
+    /// Takes the lowest lane's node off a tuple.
+    #[inline(always)]
+    pub fn pop(self, tuple: &mut u128) -> usize {
+        let place = *tuple as u64 & u64::MAX >> (u64::BITS - self.bits);
+        *tuple >>= self.bits;
+        place as usize
+    }
+}
+
 /// Once one operand has the decisive value the others no longer matter, so all such tuples become one.
 #[derive(Clone, Copy)]
 struct Shortcut<const LANES: usize> {
@@ -51,6 +68,10 @@ impl<'a, const LANES: usize> Tuples<'a, LANES> {
     #[inline(always)]
     pub fn lane(tuple: u128, lane: usize) -> usize {
         (tuple >> (lane * Self::BITS) & Self::MASK) as usize
+    }
+
+    pub fn packing(&self) -> Packing {
+        Packing { operands: self.operands.len(), bits: Self::BITS as u32 }
     }
 
     pub fn root(&self) -> u128 {

@@ -2,11 +2,13 @@
 //!
 //! A node's table is its two children's, side by side. A table shorter than a byte has one to itself.
 
+use std::ops::{BitAnd, BitOr};
+
 use hindsolve_tablebase::diagram::{Leaf, Node, Side};
 
 use super::buffer::{Buffer, Result};
 use super::intern::Interner;
-use super::tuples::Tuples;
+use super::tuples::Packing;
 use super::{Kernel, MOST_LANES, Operand};
 
 pub(super) const WORD_BYTES: usize = 128;
@@ -107,30 +109,19 @@ impl Kernel {
     }
 
     /// Works out each state's word, and notes its place among the distinct ones. Gives how many those are.
-    pub(super) fn combine<const LANES: usize>(
-        &mut self,
-        states: usize,
-        operands: usize,
-        chooser: Side,
-        precision: Precision,
-    ) -> Result<usize> {
+    pub(super) fn combine(&mut self, states: usize, packing: Packing, chooser: Side, precision: Precision) -> Result<usize> {
         // Short of distances, a better value has all the bits of a worse one.
         match (chooser, precision) {
-            (Side::First, Precision::Distance) => self.combine_by::<LANES>(states, operands, u8::max),
-            (Side::Second, Precision::Distance) => self.combine_by::<LANES>(states, operands, u8::min),
-            (Side::First, _) => self.combine_by::<LANES>(states, operands, |ours, theirs| ours | theirs),
-            (Side::Second, _) => self.combine_by::<LANES>(states, operands, |ours, theirs| ours & theirs),
+            (Side::First, Precision::Distance) => self.combine_by(states, packing, by_bytes(u8::max)),
+            (Side::Second, Precision::Distance) => self.combine_by(states, packing, by_bytes(u8::min)),
+            (Side::First, _) => self.combine_by(states, packing, by_bits(u64::bitor)),
+            (Side::Second, _) => self.combine_by(states, packing, by_bits(u64::bitand)),
         }
     }
 
-    fn combine_by<const LANES: usize>(
-        &mut self,
-        states: usize,
-        operands: usize,
-        better: impl Fn(u8, u8) -> u8,
-    ) -> Result<usize> {
+    fn combine_by(&mut self, states: usize, packing: Packing, improve: impl Fn(&mut Word, &Word)) -> Result<usize> {
         let Words { lanes, spare } = &mut self.words;
-        let lanes: [&[Word]; LANES] = std::array::from_fn(|lane| lanes[lane].as_chunks().0);
+        let lanes = lanes.each_ref().map(|words| words.as_chunks::<WORD_BYTES>().0);
         let room = spare[0].room((states + 2) * WORD_BYTES, &mut self.allowance)?;
         let interner = Interner::<Word>::new(&mut self.slots, room.as_chunks_mut().0, &mut self.allowance)?;
         let (places, tuples) = (self.places[0].room(states, &mut self.allowance)?, &self.states[0]);
@@ -138,17 +129,15 @@ impl Kernel {
             #[inline(always)]
             move || {
                 let mut distinct = interner;
-                distinct.place(&[Leaf::LOW.0; WORD_BYTES]);
-                distinct.place(&[Leaf::HIGH.0; WORD_BYTES]);
+                for constant in [Leaf::LOW, Leaf::HIGH] {
+                    distinct.trial().fill(constant.0);
+                    distinct.place_trial();
+                }
                 for (place, &tuple) in places.iter_mut().zip(tuples.iter()) {
-                    let mut word = lanes[0][Tuples::<LANES>::lane(tuple, 0)];
-                    for (lane, words) in lanes.iter().enumerate().skip(1) {
-                        if lane < operands {
-                            let other = &words[Tuples::<LANES>::lane(tuple, lane)];
-                            for at in 0..WORD_BYTES {
-                                word[at] = better(word[at], other[at]);
-                            }
-                        }
+                    let mut rest = tuple;
+                    let mut word = lanes[0][packing.pop(&mut rest)];
+                    for words in &lanes[1..packing.operands] {
+                        improve(&mut word, &words[packing.pop(&mut rest)]);
                     }
                     *distinct.trial() = word;
                     *place = distinct.place_trial();
@@ -186,6 +175,24 @@ impl Kernel {
             (tables, halves) = (halves, tables);
         }
         Ok(tables[..count].iter().map(|&entry| precision.unpack(entry)).collect())
+    }
+}
+
+fn by_bytes(better: impl Fn(u8, u8) -> u8) -> impl Fn(&mut Word, &Word) {
+    #[inline(always)]
+    move |ours, theirs| {
+        for (ours, &theirs) in ours.iter_mut().zip(theirs) {
+            *ours = better(*ours, theirs);
+        }
+    }
+}
+
+fn by_bits(better: impl Fn(u64, u64) -> u64) -> impl Fn(&mut Word, &Word) {
+    #[inline(always)]
+    move |ours, theirs| {
+        for (ours, &theirs) in ours.as_chunks_mut().0.iter_mut().zip(theirs.as_chunks().0) {
+            *ours = better(u64::from_ne_bytes(*ours), u64::from_ne_bytes(theirs)).to_ne_bytes();
+        }
     }
 }
 
