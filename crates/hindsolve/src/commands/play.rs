@@ -1,12 +1,183 @@
 //! `hindsolve play`.
 
+mod keyboard;
+mod record;
+mod review;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use hindsolve_query::{Error, ErrorKind, Position, RankedMove, Table};
+
 use crate::cli::Context;
 use crate::failure::{Failure, Outcome};
-use crate::output::Out;
+use crate::locate::Source;
+use crate::options::ColumnOption;
+use crate::output::{Out, Palette};
+use crate::report;
+use crate::signals::Catching;
+use keyboard::Keyboard;
+use record::{Record, Seat};
+
+const HELP: &str = "\
+  hint     the value of every move
+  moves    the legal moves, without their values
+  best     play a best move
+  undo     take back your last move and the answer to it
+  quit     stop, and see where the game turned";
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// A table's folder, or a game, which is solved on the spot if that is quick
+    table: PathBuf,
+    /// Where to begin [default: the start, or in chess and checkers a long win]
+    position: Option<String>,
+    /// Your side: first, second, or its name, such as x, o, white or black
+    #[arg(long, visible_alias = "as", default_value = "first")]
+    side: String,
+    /// Show the value of every move before each of yours
+    #[arg(long)]
+    hints: bool,
+    /// Chooses the position in chess and checkers [default: another each time]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    columns: ColumnOption,
+}
 
-pub(crate) fn run(_: &Args, _: &Context, _: &mut Out) -> Outcome {
-    Err(Failure::bad_request("this command is not built yet"))
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+    let opening = context.registry.opening.clone().columns_from_zero(args.columns.is_zero());
+    let source = Source::find(context, &args.table, opening)?;
+    // Caught, so that the folder of a table solved on the spot is deleted.
+    let signals = Catching::begin();
+    let asked = args.position.as_deref().map(|text| source.table.parse(text)).transpose()?;
+    let found = asked.as_ref().map_or_else(|| source.whole_if_worthwhile(), |root| source.covering(root))?;
+    let table = &found.table;
+    let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
+    let root = asked.map_or_else(|| hindsolve_serve::opening(table, seed), Ok)?;
+
+    let (seat, name) = choose_seat(table, &root, &args.side)?;
+    let record = Record::new(table, root, seat)?;
+    let side = name.map_or_else(|| format!("move {seat}"), |name| format!("play {name} and move {seat}"));
+    writeln!(out, "{}: you {side}. Type a move, or hint, moves, best, undo or quit.", table.game())?;
+    Session { table, record, keyboard: Keyboard::new(signals.flag()), hints: args.hints, out }.play()
+}
+
+/// The seat that `--side` means, and the game's name for it.
+fn choose_seat(table: &Table, root: &Position, side: &str) -> Outcome<(Seat, Option<&'static str>)> {
+    let second = table.successor(root, 0)?.map(|next| table.to_move(&next)).transpose()?.flatten();
+    let seats = [(Seat::First, table.to_move(root)?), (Seat::Second, second)];
+    let side = side.to_lowercase();
+    let is_meant = |(seat, name): &(Seat, Option<&str>)| side == seat.to_string() || *name == Some(&side);
+    seats.into_iter().find(is_meant).ok_or_else(|| {
+        let names: String = seats.iter().filter_map(|(_, name)| *name).map(|name| format!("{name}, ")).collect();
+        Failure::bad_request(format!("there is no side {side:?}: choose {names}first or second"))
+    })
+}
+
+/// What the person did with their turn.
+enum Turn {
+    Changed,
+    Quit,
+}
+
+struct Session<'a> {
+    table: &'a Table,
+    record: Record<'a>,
+    keyboard: Keyboard,
+    hints: bool,
+    out: &'a mut Out,
+}
+
+impl Session<'_> {
+    fn play(mut self) -> Outcome {
+        loop {
+            if self.record.ending()?.is_none() && !self.record.is_persons_turn() {
+                self.play_best("The table plays")?;
+            }
+            self.show_position()?;
+            let is_over = self.record.ending()?.is_some();
+            if is_over {
+                review::write(self.out, &self.record)?;
+                // At a terminal there is still the chance to try the game another way.
+                if !self.keyboard.is_terminal() || !self.record.can_undo() {
+                    return Ok(());
+                }
+                writeln!(self.out, "Type undo to go back, or press Enter to leave.")?;
+            } else if self.hints {
+                self.show_hint()?;
+            }
+            if let Turn::Quit = self.take_turn(is_over)? {
+                return if is_over { Ok(()) } else { review::write(self.out, &self.record) };
+            }
+        }
+    }
+
+    fn take_turn(&mut self, is_over: bool) -> Outcome<Turn> {
+        loop {
+            let Some(typed) = self.keyboard.ask(self.out, if is_over { "> " } else { "Your move: " })? else {
+                return Ok(Turn::Quit);
+            };
+            // A move comes first: a game of the user's own may have one called `u`.
+            let refusal = match self.record.play(&typed) {
+                Err(error) if error.kind() == ErrorKind::BadPosition => error,
+                played => return Ok(played.map(|()| Turn::Changed)?),
+            };
+            match typed.to_lowercase().as_str() {
+                "undo" | "u" | "back" if self.record.can_undo() => {
+                    self.record.undo();
+                    return Ok(Turn::Changed);
+                }
+                "undo" | "u" | "back" => writeln!(self.out, "You have made no move to take back.")?,
+                "quit" | "q" | "exit" | "resign" => return Ok(Turn::Quit),
+                "" if is_over => return Ok(Turn::Quit),
+                "help" | "?" => writeln!(self.out, "  {HELP}")?,
+                _ if is_over => writeln!(self.out, "The game is over: type undo or quit.")?,
+                "hint" | "h" => self.show_hint()?,
+                "moves" | "m" | "" => self.show_legal_moves()?,
+                "best" | "b" => return self.play_best("You play").map(|()| Turn::Changed),
+                _ => writeln!(self.out, "{refusal}. Type help for the commands.")?,
+            }
+        }
+    }
+
+    fn play_best(&mut self, announcement: &str) -> Outcome {
+        let best = self.table.best_move(self.record.position())?;
+        let best = best.ok_or_else(|| Error::new(ErrorKind::BrokenRule, "an unfinished position has no moves"))?;
+        writeln!(self.out, "{announcement} {}.", best.notation())?;
+        Ok(self.record.play(best.notation())?)
+    }
+
+    fn show_position(&mut self) -> Outcome {
+        let position = self.record.position();
+        writeln!(self.out)?;
+        report::write_board(self.out, self.table, position, &[])?;
+        let written = self.table.format(position)?;
+        // A grid only repeats the picture, but heaps and rows are easier to read as numbers than to count.
+        if !written.contains('/') || self.table.board(position)?.is_none() {
+            writeln!(self.out, "Position: {}", report::abridged(&written))?;
+        }
+        Ok(())
+    }
+
+    fn show_hint(&mut self) -> Outcome {
+        let answer = self.table.answer(self.record.position())?;
+        let palette = Palette::for_stdout();
+        writeln!(self.out, "{}", report::summary(Some("You are"), &answer, palette))?;
+        answer.explanation().map(|why| report::write_wrapped(self.out, "", why.split(' '))).transpose()?;
+        Ok(report::write_moves(self.out, answer.moves(), palette)?)
+    }
+
+    fn show_legal_moves(&mut self) -> Outcome {
+        const MOST_LISTED: usize = 200;
+        let moves = self.table.moves(self.record.position())?;
+        let mut names: Vec<&str> = moves.iter().map(RankedMove::notation).collect();
+        // They come best first, which would give the game away.
+        names.sort_by_key(|name| (name.len(), *name));
+        report::write_wrapped(self.out, "  ", names.iter().copied().take(MOST_LISTED))?;
+        if names.len() > MOST_LISTED {
+            writeln!(self.out, "  and {} more", names.len() - MOST_LISTED)?;
+        }
+        Ok(())
+    }
 }

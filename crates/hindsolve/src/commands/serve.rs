@@ -1,12 +1,115 @@
 //! `hindsolve serve`.
 
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use hindsolve_engine::Order;
+use hindsolve_query::{Error, ErrorKind, Result};
+use hindsolve_serve::{Server, Settings, Shelf};
+
 use crate::cli::Context;
-use crate::failure::{Failure, Outcome};
-use crate::output::Out;
+use crate::failure::{Failure, Outcome, Status};
+use crate::locate::{Found, Source, default_folder};
+use crate::options::parse_duration;
+use crate::output::{Format, FormatOption, Out, csv_object, json_line, json_object, tell};
+use crate::signals::Catching;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// Tables' folders, or games, which are solved on the spot if that is quick
+    #[arg(required = true, value_name = "TABLE")]
+    tables: Vec<PathBuf>,
+    /// The port to listen on; 0 takes any free one
+    #[arg(long, short, default_value_t = 8080)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets other machines in, with no password
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    host: String,
+    /// Let web pages from this origin, or from any with *, read the answers
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Option<String>,
+    /// Drop a client that takes longer than this to send a request, or to read more of an answer
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_patience)]
+    client_timeout: Duration,
+    #[command(flatten)]
+    output: FormatOption,
+}
 
-pub(crate) fn run(_: &Args, _: &Context, _: &mut Out) -> Outcome {
-    Err(Failure::bad_request("this command is not built yet"))
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+    let allow_origin = args.allow_origin.as_deref().map(|origin| origin.trim_end_matches('/').parse()).transpose();
+    let allow_origin = allow_origin
+        .map_err(|_| Failure::bad_request("--allow-origin takes * or an origin such as https://example.org"))?;
+    // Caught from here on, so that the folders of tables solved on the spot are deleted.
+    let signals = Catching::begin();
+    let opened = open_all(context, &args.tables)?;
+    let mut shelf = Shelf::default();
+    let mut names = Vec::new();
+    for (folder, found) in &opened {
+        let name = shelf.add(folder, found.as_ref().map(|found| found.table.clone()).map_err(Clone::clone));
+        if let Err(error) = found {
+            tell(format_args!("warning: {name} will answer with an error: {error}"));
+        }
+        names.push(name.to_owned());
+    }
+    let cannot_listen = |cause| cannot_listen(args, &cause);
+    let server = Server::bind(&args.host, args.port).map_err(cannot_listen)?;
+    announce(out, args.output.format, server.address().map_err(cannot_listen)?, &names)?;
+    let settings = Settings { patience: args.client_timeout, allow_origin };
+    server.run(shelf, settings, &signals.flag()).map_err(cannot_listen)?;
+    Err(Error::new(ErrorKind::Interrupted, "the server was stopped").into())
+}
+
+/// Each table with the folder that names it. One that is damaged is kept as its error, if any other is sound.
+fn open_all(context: &Context, names: &[PathBuf]) -> Result<Vec<(PathBuf, Result<Found>)>> {
+    let mut opened = Vec::new();
+    for name in names {
+        opened.push(match open(context, name) {
+            Ok((folder, found)) => (folder, Ok(found)),
+            Err(error) if matches!(error.kind(), ErrorKind::Damaged | ErrorKind::Incompatible | ErrorKind::Io) => {
+                (name.clone(), Err(error))
+            }
+            Err(error) => return Err(error),
+        });
+    }
+    match opened.first() {
+        Some((_, Err(first))) if opened.iter().all(|(_, found)| found.is_err()) => Err(first.clone()),
+        _ => Ok(opened),
+    }
+}
+
+fn open(context: &Context, name: &Path) -> Result<(PathBuf, Found)> {
+    let source = Source::find(context, name, context.registry.opening.clone().positioned_reads(true))?;
+    let folder = match source.table.store() {
+        Some(store) => store.path().to_owned(),
+        None => default_folder(&Order { game: source.table.game().to_owned(), ..Order::default() }),
+    };
+    Ok((folder, source.whole_if_worthwhile()?))
+}
+
+fn announce(out: &mut Out, format: Format, address: SocketAddr, names: &[String]) -> io::Result<()> {
+    let url = format!("http://{address}/");
+    let fields = json_object(&serde_json::json!({ "url": url, "tables": names }));
+    match format {
+        Format::Text => writeln!(out, "Serving {} at {url}\nPress Ctrl-C to stop.", names.join(", ")),
+        Format::Json => json_line(out, &fields),
+        Format::Csv => csv_object(out, &fields),
+    }?;
+    out.flush()
+}
+
+fn cannot_listen(args: &Args, cause: &io::Error) -> Failure {
+    let message = format!("cannot listen on {} port {}: {cause}", args.host, args.port);
+    match cause.kind() {
+        io::ErrorKind::AddrInUse | io::ErrorKind::PermissionDenied => {
+            Failure::new(Status::WentWrong, ErrorKind::Io.as_str(), message + "; choose another with --port")
+        }
+        _ => Failure::bad_request(message),
+    }
+}
+
+fn parse_patience(text: &str) -> Result<Duration, String> {
+    let allowed = Duration::from_millis(10)..=Duration::from_secs(86_400);
+    Some(parse_duration(text)?).filter(|time| allowed.contains(time)).ok_or_else(|| "give 10ms to 24h".to_owned())
 }

@@ -1,0 +1,21 @@
+//! The HTTP API of `hindsolve serve`, and the web explorer that it embeds.
+//!
+//! This crate is internal to hindsolve: the HTTP interface is stable, and the Rust one is not.
+#![forbid(unsafe_code)]
+
+mod assets;
+mod batch;
+mod gamesolver;
+mod limits;
+mod opening;
+mod query;
+mod reply;
+mod routes;
+mod server;
+mod shelf;
+mod view;
+
+pub use opening::opening;
+pub use routes::Settings;
+pub use server::Server;
+pub use shelf::Shelf;

@@ -1,0 +1,119 @@
+//! From a request to the function that answers it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{Path, Query, State};
+use axum::http::header::{ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_ORIGIN};
+use axum::http::{HeaderValue, Method, StatusCode, Uri};
+use axum::middleware::map_response;
+use axum::response::Response;
+use axum::routing::{get, post};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde_json::json;
+
+use crate::reply::{Json, Refusal, Reply};
+use crate::shelf::Lane;
+use crate::{Shelf, assets, batch, gamesolver, limits, query, view};
+
+/// How a server treats its clients.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// How long a client may take to send its headers, to send its body, or to read more of an answer.
+    pub patience: Duration,
+    /// The origin whose web pages may read answers, or `*` for any.
+    pub allow_origin: Option<HeaderValue>,
+}
+
+struct Site {
+    shelf: Shelf,
+    patience: Duration,
+}
+
+type Shared = State<Arc<Site>>;
+/// The extractors' own errors are plain text, so the handlers take them and answer in JSON.
+type Name = Result<Path<String>, PathRejection>;
+type Parameters<T> = Result<Query<T>, QueryRejection>;
+
+pub fn router(shelf: Shelf, settings: Settings) -> Router {
+    let preflight = || async { StatusCode::NO_CONTENT };
+    let router = assets::routes()
+        .route("/tables", get(list))
+        .route("/tables/{name}", get(describe))
+        .route("/tables/{name}/query", get(ask_one))
+        .route("/tables/{name}/batch", post(ask_many).options(preflight))
+        .route("/tables/{name}/view", post(show))
+        .route("/solve", get(score_columns))
+        .fallback(no_such_path)
+        .method_not_allowed_fallback(wrong_method)
+        .with_state(Arc::new(Site { shelf, patience: settings.patience }));
+    let Some(origin) = settings.allow_origin else { return router };
+    router.layer(map_response(move |mut response: Response| {
+        response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
+        response.headers_mut().insert(ACCESS_CONTROL_ALLOW_HEADERS, HeaderValue::from_static("content-type"));
+        async { response }
+    }))
+}
+
+async fn list(State(site): Shared) -> Json {
+    let tables: Vec<_> = site.shelf.entries().iter().map(|entry| entry.listing()).collect();
+    Json::of(&json!({ "tables": tables }))
+}
+
+async fn describe(State(site): Shared, name: Name) -> Reply {
+    Ok(Json::of(&site.shelf.find(&name?)?.listing()))
+}
+
+async fn ask_one(State(site): Shared, name: Name, parameters: Parameters<query::Parameters>) -> Reply {
+    let (entry, Query(parameters)) = (site.shelf.find(&name?)?, parameters?);
+    entry.ask(parameters.lane(), move |_, table| query::answer(table, &parameters)).await
+}
+
+async fn ask_many(State(site): Shared, name: Name, parameters: Parameters<batch::Parameters>, body: Body) -> Reply {
+    let body = read(body, site.patience).await;
+    let (entry, Query(parameters), body) = (site.shelf.find(&name?)?, parameters?, body?);
+    entry.ask(Lane::Long, move |entry, table| batch::answer(entry, table, &parameters, &body)).await
+}
+
+async fn show(State(site): Shared, name: Name, body: Body) -> Reply {
+    let body = read(body, site.patience).await;
+    let (entry, body) = (site.shelf.find(&name?)?, body?);
+    entry.ask(Lane::Long, move |_, table| view::answer(table, &body)).await
+}
+
+async fn score_columns(State(site): Shared, parameters: Parameters<gamesolver::Parameters>) -> Reply {
+    let Query(parameters) = parameters?;
+    let entry = gamesolver::choose(&site.shelf, &parameters)?;
+    entry.ask(Lane::Quick, move |_, table| gamesolver::answer(table, &parameters)).await
+}
+
+async fn no_such_path(uri: Uri) -> Refusal {
+    Refusal::not_found(format!("nothing is served at {}; /openapi.json describes the API", uri.path()))
+}
+
+async fn wrong_method(method: Method, uri: Uri) -> Refusal {
+    let cause = format!("{} does not take {method}; /openapi.json describes the API", uri.path());
+    Refusal { status: StatusCode::METHOD_NOT_ALLOWED, ..Refusal::bad_request(cause) }
+}
+
+async fn read(mut body: Body, patience: Duration) -> Reply<Bytes> {
+    let reading = async {
+        match Limited::new(&mut body, limits::BODY_BYTES).collect().await {
+            Ok(collected) => Ok(collected.to_bytes()),
+            Err(cause) if cause.is::<LengthLimitError>() => {
+                // Hanging up on a client that is still sending would lose it the explanation.
+                let mut rest = Limited::new(&mut body, limits::BODY_BYTES_DISCARDED);
+                while let Some(Ok(_)) = rest.frame().await {}
+                Err(Refusal::too_large(format!("the body is over {} MiB; send it in parts", limits::BODY_BYTES >> 20)))
+            }
+            Err(cause) => Err(Refusal::bad_request(format!("cannot read the body: {cause}"))),
+        }
+    };
+    tokio::time::timeout(patience, reading).await.unwrap_or_else(|_| {
+        let cause = format!("the body did not arrive within {patience:?}");
+        Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "timeout", cause))
+    })
+}

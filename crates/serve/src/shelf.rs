@@ -1,0 +1,168 @@
+//! The tables on offer. A request reaches one only by its name here, never by a path.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use axum::http::StatusCode;
+use hindsolve_query::{Error, Info, Table};
+use serde::Serialize;
+use tokio::sync::Semaphore;
+
+use crate::limits;
+use crate::reply::{Json, Refusal, Reply};
+
+/// The tables that a [`Server`](crate::Server) serves.
+#[derive(Default)]
+pub struct Shelf {
+    entries: Vec<Arc<Entry>>,
+}
+
+impl Shelf {
+    /// Adds a table, or the reason why it did not open, under the name of its folder without `.hs`.
+    /// Gives the name, which has a number added if another table has taken it.
+    pub fn add(&mut self, folder: &Path, table: Result<Table, Error>) -> &str {
+        let name = self.free_name(folder);
+        let opened_at = table.as_ref().ok().and_then(Table::store).map_or(folder, |store| store.path());
+        self.entries.push(Arc::new(Entry {
+            name,
+            folder: opened_at.to_owned(),
+            info: table.as_ref().ok().and_then(|table| table.info().ok()),
+            table,
+            quick: Arc::new(Semaphore::new(limits::QUICK_REQUESTS_PER_TABLE)),
+            long: Arc::new(Semaphore::new(limits::LONG_REQUESTS_PER_TABLE)),
+            last_fault: Mutex::default(),
+        }));
+        &self.entries[self.entries.len() - 1].name
+    }
+
+    fn free_name(&self, folder: &Path) -> String {
+        // `.` and `..` have no name of their own.
+        let folder = folder.file_name().map_or_else(|| folder.canonicalize().unwrap_or_default(), PathBuf::from);
+        let file_name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let safe = |letter: char| if letter.is_alphanumeric() || "+_.".contains(letter) { letter } else { '-' };
+        let stem: String = file_name.strip_suffix(".hs").unwrap_or(&file_name).chars().map(safe).collect();
+        let stem = if stem.trim_matches('.').is_empty() { "table" } else { &stem };
+        let numbered = (2..).map(|number| format!("{stem}-{number}"));
+        let mut names = [stem.to_owned()].into_iter().chain(numbered);
+        names.find(|name| self.entries.iter().all(|entry| entry.name != *name)).unwrap_or_default()
+    }
+
+    pub(crate) fn entries(&self) -> &[Arc<Entry>] {
+        &self.entries
+    }
+
+    /// The table of this name, with or without `.hs`, or else the only table of the game of this name.
+    pub(crate) fn find(&self, name: &str) -> Reply<&Arc<Entry>> {
+        let named = |name: &str| self.entries.iter().find(|entry| entry.name == name);
+        let only_of_game = || {
+            let mut tables = self.entries.iter().filter(|entry| entry.table().is_some_and(|of| of.game() == name));
+            tables.next().filter(|_| tables.next().is_none())
+        };
+        named(name).or_else(|| named(name.strip_suffix(".hs")?)).or_else(only_of_game).ok_or_else(|| {
+            Refusal::not_found(format!("no table is called {name:?}; the tables are {}", names(&self.entries)))
+        })
+    }
+}
+
+pub fn names<'a>(entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> String {
+    entries.into_iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+/// How long a request is expected to work.
+#[derive(Clone, Copy)]
+pub enum Lane {
+    Quick,
+    Long,
+}
+
+pub struct Entry {
+    name: String,
+    folder: PathBuf,
+    table: Result<Table, Error>,
+    /// Taken at the start, so that listing the tables never waits for a disk.
+    info: Option<Info>,
+    quick: Arc<Semaphore>,
+    long: Arc<Semaphore>,
+    last_fault: Mutex<String>,
+}
+
+/// A table in `GET /tables`.
+#[derive(Serialize)]
+pub struct Listing<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    description: Description<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Description<'a> {
+    Stored(&'a Info),
+    /// A theorem answers, with no files.
+    Bare {
+        game: &'a str,
+        distance: bool,
+    },
+    Unopened(Refusal),
+}
+
+impl Entry {
+    pub fn table(&self) -> Option<&Table> {
+        self.table.as_ref().ok()
+    }
+
+    pub fn listing(&self) -> Listing<'_> {
+        let description = match (&self.table, &self.info) {
+            (Ok(_), Some(info)) => Description::Stored(info),
+            (Ok(table), None) => Description::Bare { game: table.game(), distance: table.has_distances() },
+            (Err(error), _) => Description::Unopened(self.without_path(error.clone().into())),
+        };
+        Listing { name: &self.name, description }
+    }
+
+    /// Runs `work` on a thread that may wait for the disk.
+    pub async fn ask(self: &Arc<Self>, lane: Lane, work: impl FnOnce(&Self, &Table) -> Reply + Send + 'static) -> Reply {
+        let queue = match lane {
+            Lane::Quick => &self.quick,
+            Lane::Long => &self.long,
+        };
+        // The turn goes with the work, which runs on even if the client hangs up.
+        let (turn, entry) = (Arc::clone(queue).acquire_owned().await, Arc::clone(self));
+        let working = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            entry.answer(work)
+        });
+        working.await.unwrap_or_else(|_| {
+            let cause = "the server failed while answering; its log has the cause";
+            Err(Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", cause))
+        })
+    }
+
+    fn answer(&self, work: impl FnOnce(&Self, &Table) -> Reply) -> Reply<Json> {
+        let table = self.table.as_ref().map_err(|error| Refusal::from(error.clone()));
+        table.and_then(|table| work(self, table)).map_err(|refusal| {
+            if refusal.is_fault() {
+                self.log_once(&refusal.error);
+            }
+            self.without_path(refusal)
+        })
+    }
+
+    fn log_once(&self, fault: &str) {
+        let mut last = self.last_fault.lock().unwrap_or_else(PoisonError::into_inner);
+        if *last != fault {
+            fault.clone_into(&mut last);
+            let _ = writeln!(io::stderr(), "error: {}: {fault}", self.name);
+        }
+    }
+
+    /// Where a table lies is the server's business: a client sees the table's name in place of its folder.
+    pub fn without_path(&self, mut refusal: Refusal) -> Refusal {
+        let folder = self.folder.components().as_path();
+        if refusal.status.is_server_error() && folder.file_name().is_some() {
+            refusal.error = refusal.error.replace(&*folder.to_string_lossy(), &self.name);
+        }
+        refusal
+    }
+}
