@@ -50,7 +50,6 @@ pub fn answer(table: &Table, body: &[u8]) -> Reply {
 
     Ok(Json::of(&json!({
         "game": table.game(),
-        "has_start": table.start().is_some(),
         "from": written_root(table, &positions[0])?,
         "moves": moves,
         "ply": ply,

@@ -57,6 +57,6 @@ fn style_name(style: Style) -> &'static str {
         Style::Heaps => "heaps",
         Style::Chess => "chess",
         Style::Checkers => "checkers",
-        _ => "grid",
+        _ => "letters",
     }
 }
