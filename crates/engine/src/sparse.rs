@@ -12,6 +12,7 @@ mod estimate;
 mod group;
 mod lookup;
 mod rules;
+mod sample;
 mod space;
 
 use std::time::Duration;
@@ -54,13 +55,13 @@ impl<G: Game> Method<G> for Sparse {
                 ..Estimate::default()
             });
         }
-        estimate::estimate(game, Place::of(game, &root), None, resources, effort)
+        estimate::estimate(game, Place::of(game, &root), game.reachable(&root), resources, effort)
     }
 
     fn solve(&self, game: &G, scheduler: &Scheduler) -> Result<()> {
         let root = require_root(game, hindsolve_tablebase::root(game, scheduler.store().plan())?)?;
         let place = rules::checked_place(game, &root)?;
-        let guess = estimate::estimate(game, place, None, scheduler.resources(), GUESSING)?;
+        let guess = estimate::estimate(game, place, game.reachable(&root), scheduler.resources(), GUESSING)?;
         let positions = guess.positions.unwrap_or(0.0);
         if game.key_bits() <= u64::BITS {
             solve_narrow(game, place, positions, scheduler)

@@ -240,6 +240,22 @@ impl Game for Nim {
         self.heaps(position).iter().all(|&heap| heap <= MAX_DRAWN).then_some(Route { from: None, to })
     }
 
+    /// The ascending lists of heaps that fit under the root's, sorted.
+    fn reachable(&self, root: &Position) -> Option<f64> {
+        let mut limits = self.heaps(root).to_vec();
+        limits.sort_unstable();
+        if self.counters(root) > MAX_LISTED {
+            return None;
+        }
+        // How many lists so far end in each size.
+        let mut lists = vec![1.0];
+        for limit in limits {
+            lists.resize(limit as usize + 1, 0.0);
+            (1..lists.len()).for_each(|size| lists[size] += lists[size - 1]);
+        }
+        Some(lists.iter().sum())
+    }
+
     fn known_value(&self, position: &Position) -> Option<Value> {
         Some(if self.is_lost(position) { Value::Loss } else { Value::Win })
     }

@@ -162,6 +162,14 @@ impl Game for Takeaway {
         (pile <= MAX_DRAWN).then_some(Route { from: None, to: Cell { row: 0, column: (pile - taken) as usize } })
     }
 
+    /// Apart from a few near the root, play reaches every pile that the takes' common divisor allows.
+    fn reachable(&self, root: &Position) -> Option<f64> {
+        fn gcd(left: u64, right: u64) -> u64 {
+            if right == 0 { left } else { gcd(right, left % right) }
+        }
+        Some((root.0 / self.takes.iter().copied().fold(0, gcd)) as f64 + 1.0)
+    }
+
     fn known_value(&self, position: &Position) -> Option<Value> {
         self.losing().contains(position.0).map(|lost| if lost { Value::Loss } else { Value::Win })
     }

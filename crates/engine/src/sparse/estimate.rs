@@ -1,19 +1,129 @@
-//! Predicts a solve.
+//! Predicts a solve from samples of growing width, and from costs that were fitted to real solves.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hindsolve_storage::Result;
 use hindsolve_tablebase::sparse::Place;
 
 use super::rules::Rules;
-use crate::{Estimate, Resources};
+use super::sample::{Sample, sample};
+use crate::{Basis, Estimate, Resources, machine};
+
+const FIRST_WIDTH: usize = 256;
+const WIDENING: usize = 4;
+/// Enough layers to show what a position costs, where a formula gives their number.
+const LAYERS_TO_PRICE: f64 = 2000.0;
+/// A long solve is worth more sampling than was asked for: up to this share of it, and this long.
+const SHARE_FOR_SAMPLING: f64 = 0.003;
+const MOST_UNASKED_SECONDS: f64 = 2.0;
+
+// Processor seconds, besides the game's own code.
+const MOVE_SECONDS: f64 = 50e-9;
+const POSITION_SECONDS: f64 = 70e-9;
+const INNER_MOVE_SECONDS: f64 = 200e-9;
+const LAYER_SECONDS: f64 = 4e-6;
+const SETUP_SECONDS: f64 = 0.03;
 
 pub(super) fn estimate(
-    _: &dyn Rules<u128>,
-    _: Place,
-    positions: Option<f64>,
-    _: Resources,
-    _: Duration,
+    rules: &dyn Rules<u128>,
+    root: Place,
+    formula: Option<f64>,
+    resources: Resources,
+    effort: Duration,
 ) -> Result<Estimate> {
-    Ok(Estimate { positions, ..Estimate::default() })
+    let start = Instant::now();
+    let most_layers = if formula.is_some() { LAYERS_TO_PRICE } else { f64::INFINITY };
+    let mut latest = sample(rules, root, FIRST_WIDTH, most_layers, start + effort)?;
+    let (mut previous, mut width) = (None, FIRST_WIDTH);
+    while formula.is_none() && latest.ended && !is_settled(&latest) {
+        let worthwhile = MOST_UNASKED_SECONDS.min(SHARE_FOR_SAMPLING * seconds(&latest, resources));
+        let effort = effort.max(Duration::from_secs_f64(worthwhile));
+        let bytes = (WIDENING * latest.held * size_of::<u128>()) as u64;
+        if start.elapsed() * WIDENING as u32 > effort || 2 * bytes > resources.task_memory() {
+            break;
+        }
+        width *= WIDENING;
+        let wider = sample(rules, root, width, most_layers, start + effort)?;
+        if !wider.ended {
+            break;
+        }
+        previous = Some(std::mem::replace(&mut latest, wider));
+    }
+
+    let (positions, basis, note) = match (formula, previous) {
+        _ if latest.ended && latest.exact => (latest.positions, Basis::Sampled, None),
+        (Some(positions), _) => (positions, Basis::Sampled, None),
+        (None, _) if !latest.ended => {
+            let note = format!("The sample passed {} layers without coming to the end of the game.", latest.layers);
+            return Ok(Estimate { note: Some(note), ..Estimate::default() });
+        }
+        (None, Some(previous)) if latest.inner_moves > 0.0 => {
+            let note = "The game has cycles, which a sample sees poorly; its size follows the samples' trend.";
+            (follow_trend(&previous, &latest), Basis::Extrapolated, Some(note))
+        }
+        (None, _) if latest.inner_moves > 0.0 || latest.blind => (
+            latest.positions,
+            Basis::Extrapolated,
+            Some("The game is too large for the sample: these are lower bounds."),
+        ),
+        (None, _) => (latest.positions, Basis::Sampled, None),
+    };
+    let estimate = price(&scaled(&latest, positions), rules.key_bits(), resources);
+    Ok(Estimate { basis, note: note.map(str::to_owned), ..estimate })
+}
+
+fn is_settled(sample: &Sample) -> bool {
+    sample.exact || (sample.inner_moves == 0.0 && sample.met >= 0.05 * sample.positions)
+}
+
+/// Beams crowd into the busy parts of a layer with cycles, so the guess grows as a power of the positions met. It
+/// would be right where the two became equal.
+fn follow_trend(previous: &Sample, latest: &Sample) -> f64 {
+    let power = (latest.positions / previous.positions).ln() / (latest.met / previous.met).ln();
+    let power = if power > 0.0 { power.min(0.55) } else { 0.0 };
+    latest.met * (latest.positions / latest.met).powf(1.0 / (1.0 - power))
+}
+
+/// A game like the sampled one with so many positions: wider, or longer if the sample did not come to its end.
+fn scaled(sample: &Sample, positions: f64) -> Sample {
+    let factor = positions / sample.positions;
+    let (wider, longer) = if sample.ended || !sample.exact { (factor, 1.0) } else { (1.0, factor) };
+    Sample {
+        layers: sample.layers * longer,
+        positions,
+        moves: sample.moves * factor,
+        inner_moves: sample.inner_moves * factor,
+        cyclic_positions: sample.cyclic_positions * factor,
+        widest: sample.widest * wider,
+        busiest: sample.busiest * wider,
+        ..*sample
+    }
+}
+
+fn seconds(game: &Sample, resources: Resources) -> f64 {
+    let shared = MOVE_SECONDS * game.moves + POSITION_SECONDS * game.positions + INNER_MOVE_SECONDS * game.inner_moves;
+    let shared = machine::slowness() * shared + 2.0 * game.move_seconds * game.moves;
+    // Small layers have too few batches to go round.
+    let threads = (resources.threads.min(machine::cores()) as f64 * 0.9).min(game.busiest / 1e5).max(1.0);
+    SETUP_SECONDS + shared / threads + machine::slowness() * LAYER_SECONDS * game.layers
+}
+
+fn price(game: &Sample, key_bits: u32, resources: Resources) -> Estimate {
+    // The emptier the space of keys, the more a gap between two of them costs.
+    let gap_bytes = 0.3 + 0.035 * (f64::from(key_bits) - game.widest.log2()).max(0.0);
+    let table_bytes = 1000.0 + (gap_bytes + 0.35) * game.positions + 3.0 * game.layers;
+    let found_bytes = (1.0 + gap_bytes) * 2.0 * game.positions + 64.0 * game.layers;
+    let link_bytes = 12.0 * game.cyclic_positions + 4.0 * game.inner_moves;
+    let key_bytes = if key_bits <= u64::BITS { 8.0 } else { 16.0 };
+    let arrays = ((key_bytes + 5.0) * game.widest).max(28.0 * game.cyclic_positions + 4.0 * game.inner_moves);
+    let room = resources.task_memory() as f64 / 2.0;
+    Estimate {
+        seconds: Some(seconds(game, resources)),
+        memory_bytes: Some(Resources::OVERHEAD as f64 + arrays.max(key_bytes * game.busiest).min(1.3 * room)),
+        least_memory_bytes: Some(Resources::LEAST_MEMORY as f64),
+        peak_disk_bytes: Some(table_bytes + found_bytes + link_bytes + (arrays - room).max(0.0)),
+        table_bytes: Some(table_bytes),
+        positions: Some(game.positions),
+        ..Estimate::default()
+    }
 }

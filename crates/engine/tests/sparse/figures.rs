@@ -1,12 +1,16 @@
 //! Counts, against published figures.
 
-use hindsolve_engine::{Counts, StatsOptions};
+use std::time::Duration;
+
+use hindsolve_engine::sparse::Sparse;
+use hindsolve_engine::{Counts, Estimate, Method, Request, StatsOptions};
 use hindsolve_games::connect::Connect;
 use hindsolve_games::mnk::{Mnk, TicTacToe};
 use hindsolve_games::nim::Nim;
+use hindsolve_games::takeaway::Takeaway;
 use hindsolve_games::{Game, Value};
 
-use crate::{Solved, game};
+use crate::{Solved, game, roomy};
 
 fn assert_counts<G: Game>(spec: &str, value: Value, reachable: u64, up_to_symmetry: Option<u64>) {
     let solved = Solved::new(&game::<G>(spec));
@@ -46,4 +50,21 @@ fn counting_stops_at_a_ply() {
         .stats(&StatsOptions { to_ply: Some(6), ..StatsOptions::default() });
     assert_eq!((stats.layers.len(), stats.complete), (7, false));
     assert_eq!(stats.layers[6].counts, Counts { wins: 136, draws: 842, losses: 150 });
+}
+
+fn estimate<G: Game>(spec: &str) -> Estimate {
+    Sparse.estimate(&*game::<G>(spec), &Request::default(), roomy().resources, Duration::from_secs(600)).unwrap()
+}
+
+#[test]
+fn estimates_find_the_number_of_positions() {
+    for (estimate, stored) in [
+        (estimate::<TicTacToe>("tictactoe"), 765.0),
+        (estimate::<Mnk>("mnk:4x4,k=4"), 1_217_977.0),
+        (estimate::<Connect>("connect:5x4"), 1_974_174.0),
+        (estimate::<Nim>("nim:100+100+100"), 103.0 * 102.0 * 101.0 / 6.0),
+        (estimate::<Takeaway>("takeaway:1000000000000000000,take=2+4"), 5e17),
+    ] {
+        assert!((0.6..1.5).contains(&(estimate.positions.unwrap() / stored)), "{stored}: {estimate:?}");
+    }
 }

@@ -109,7 +109,13 @@ impl Kernel {
     }
 
     /// Works out each state's word, and notes its place among the distinct ones. Gives how many those are.
-    pub(super) fn combine(&mut self, states: usize, packing: Packing, chooser: Side, precision: Precision) -> Result<usize> {
+    pub(super) fn combine(
+        &mut self,
+        states: usize,
+        packing: Packing,
+        chooser: Side,
+        precision: Precision,
+    ) -> Result<usize> {
         // Short of distances, a better value has all the bits of a worse one.
         match (chooser, precision) {
             (Side::First, Precision::Distance) => self.combine_by(states, packing, by_bytes(u8::max)),
