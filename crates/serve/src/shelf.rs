@@ -122,7 +122,11 @@ impl Entry {
     }
 
     /// Runs `work` on a thread that may wait for the disk.
-    pub async fn ask(self: &Arc<Self>, lane: Lane, work: impl FnOnce(&Self, &Table) -> Reply + Send + 'static) -> Reply {
+    pub async fn ask(
+        self: &Arc<Self>,
+        lane: Lane,
+        work: impl FnOnce(&Self, &Table) -> Reply + Send + 'static,
+    ) -> Reply {
         let queue = match lane {
             Lane::Quick => &self.quick,
             Lane::Long => &self.long,
