@@ -68,6 +68,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn advise(mut self, advice: &str) -> Self {
+        self.0.message = format!("{}; {advice}", self.0.message);
+        self
+    }
+
     /// The kind of refusal.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

@@ -65,12 +65,14 @@ struct Sketcher<'s> {
     solution: &'s Solution<'s>,
     /// The branches to draw, for each node that is opened.
     opened: FxHashMap<NodeId, Vec<usize>>,
+    /// The branch that each node is drawn under.
+    homes: FxHashMap<NodeId, (NodeId, usize)>,
 }
 
 impl Sketch {
     pub fn new(solution: &Solution, extent: Extent) -> Self {
         let game = solution.fold.game;
-        let mut sketcher = Sketcher { solution, opened: FxHashMap::default() };
+        let mut sketcher = Sketcher { solution, opened: FxHashMap::default(), homes: FxHashMap::default() };
         sketcher.open_nodes(extent);
         let mut items = Vec::new();
         let root = Item { is_played: true, ..sketcher.item(&game.entry, true, String::new()) };
@@ -94,7 +96,7 @@ impl Sketch {
 
 impl Sketcher<'_> {
     fn is_home(&self, node: NodeId, cell: usize) -> bool {
-        self.solution.play.routes.way_into(self.solution.fold.game.branches(node)[cell].to) == Some((node, cell))
+        self.homes.get(&self.solution.fold.game.branches(node)[cell].to) == Some(&(node, cell))
     }
 
     fn open_nodes(&mut self, extent: Extent) {
@@ -112,10 +114,13 @@ impl Sketcher<'_> {
                 continue;
             }
             room -= cells.len();
-            for next in cells.iter().filter(|&&cell| self.is_home(node, cell)).map(|&cell| game.branches(node)[cell].to)
-            {
-                if self.solution.play.is_reached(next) { &mut played } else { &mut others }
-                    .push_back((next, depth + 1));
+            for &cell in &cells {
+                let (play, next) = (&self.solution.play, game.branches(node)[cell].to);
+                // In a cut tree the branch that a node is described by may be missing, so any other will do.
+                let will_do = play.routes.way_into(next) == Some((node, cell)) || !(fits || play.is_reached(next));
+                if will_do && *self.homes.entry(next).or_insert((node, cell)) == (node, cell) {
+                    if play.is_reached(next) { &mut played } else { &mut others }.push_back((next, depth + 1));
+                }
             }
             self.opened.insert(node, cells);
         }
@@ -148,11 +153,12 @@ impl Sketcher<'_> {
         let name = printable(&shortened(game.name(node), LABEL_LENGTH));
         if game.kind(node) == Kind::Leaf {
             let value = game.say_value(game.gain(branch.gain));
-            let text = if name.is_empty() || game.rankings.is_some() { value } else { format!("{value} {name}") };
+            let text = if name.is_empty() || game.rankings.is_some() { value } else { format!("{name} = {value}") };
             return Item::new(node, label, Shape::Leaf, text);
         }
         if branch.gain != Gain::default() {
-            label = format!("{label} +{}", game.say_value(game.gain(branch.gain))).trim().replace("+-", "-");
+            let comma = if label.is_empty() { "" } else { ", " };
+            label = format!("{label}{comma}pays {}", game.say_value(game.gain(branch.gain)));
         }
         let worth = self.solution.fold.value(node);
         let worth = format!("{} {}", if game.rankings.is_some() { "ends in" } else { "worth" }, game.say_value(worth));

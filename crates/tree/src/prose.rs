@@ -44,7 +44,11 @@ pub fn capitalised(text: &str) -> String {
 
 /// Text from a file on one line, with nothing that a terminal would obey or XML forbids.
 pub fn printable(text: &str) -> String {
-    text.trim().replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+    text.replace(is_unprintable, " ").trim().to_owned()
+}
+
+fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')
 }
 
 pub fn shortened(text: &str, most: usize) -> String {
@@ -55,7 +59,7 @@ pub fn shortened(text: &str, most: usize) -> String {
 }
 
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", printable(&shortened(text, 60)))
+    format!("\"{}\"", shortened(text, 60).replace(is_unprintable, " "))
 }
 
 /// The end of a message about an unknown word: the nearest known one, or else all of them.

@@ -14,7 +14,8 @@ use crate::analysis::normal_form::NormalForm;
 use crate::analysis::sweep::Sweep;
 use crate::analysis::threats::{ThreatenedPlay, threatened_plays};
 use crate::error::Result;
-use crate::game::{Game, Kind, NodeId, Value};
+use crate::game::{Game, Kind, NodeId, Seat, Value};
+use crate::number::Number;
 use crate::picture::{Extent, Sketch, dot, svg};
 use crate::solve::Solution;
 use crate::solve::fold::{Fold, average};
@@ -141,7 +142,7 @@ impl<'a> Report<'a> {
     }
 
     /// The decisions that the players' errors change, given the fold without them.
-    fn changed_by_trembles(&self, steady: &'a Fold) -> impl Iterator<Item = (NodeId, crate::game::Seat)> {
+    fn changed_by_trembles(&self, steady: &'a Fold) -> impl Iterator<Item = (NodeId, Seat)> {
         self.game.decisions().filter(|&(node, seat)| self.fold.actions(node, seat) != steady.actions(node, seat))
     }
 }
@@ -154,7 +155,7 @@ struct StageEquilibria {
 
 struct Equilibrium {
     /// For each seat, the actions that it takes and their probabilities.
-    actions: Vec<Vec<(usize, crate::Number)>>,
+    actions: Vec<Vec<(usize, Number)>>,
     value: Value,
     is_taken: bool,
 }

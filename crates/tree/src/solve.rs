@@ -56,7 +56,11 @@ impl Game {
     pub fn solve(&self, options: &Options) -> Result<Solution<'_>> {
         let solve = || {
             let fold = Fold::new(self, options)?;
-            let tally = if options.skip_count { None } else { Some(Tally::new(&fold)?) };
+            let tally = match (!options.skip_count).then(|| Tally::new(&fold)) {
+                // Trembles carry every tie, however remote, into the payoffs, so even a small game has a vast number.
+                Some(Err(_)) if fold.tremble.is_some() => None,
+                tally => tally.transpose()?,
+            };
             // A stage may have a pure equilibrium only when players err, and then there is nothing to compare with.
             let steady =
                 fold.tremble.as_ref().and_then(|_| Fold::new(self, &Options { tremble: None, ..*options }).ok());
@@ -88,7 +92,7 @@ impl<'g> Solution<'g> {
     }
 
     /// Every list of payoffs that a pure subgame-perfect equilibrium gives, in rising order; `None` in a
-    /// ranked game, or if counting was skipped.
+    /// ranked game, or if they were not counted.
     pub fn equilibrium_payoffs(&self) -> Option<Vec<&[Number]>> {
         self.tally.as_ref()?.values.iter().map(|value| self.fold.game.payoffs(value)).collect()
     }

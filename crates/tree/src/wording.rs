@@ -73,6 +73,11 @@ impl Game {
         }
     }
 
+    /// Whether a node starts a named subgame, from which places are then described.
+    pub(crate) fn is_landmark(&self, node: NodeId) -> bool {
+        self.naming == Naming::Subgames && self.kind(node) != Kind::Leaf && !self.name(node).is_empty()
+    }
+
     /// Refuses the game because of one node.
     pub(crate) fn refuse(&self, node: NodeId, error: Error) -> Error {
         error.context(Routes::new(self, |_, _| false).place_and_id(self, node))
@@ -101,14 +106,13 @@ impl Routes {
         self.0[node.index()].map(|(from, cell)| (from, cell as usize))
     }
 
-    /// `at the start`, `after Invest → Honor`, `in subgame "rematch"` or `at move 3`.
+    /// `at the start`, `after Invest → Honor`, `in "rematch"` or `at move 3`.
     pub fn place(&self, game: &Game, node: NodeId) -> String {
-        let is_landmark = |node| game.naming == Naming::Subgames && !game.name(node).is_empty();
         if game.naming == Naming::States {
             return format!("at {}", game.name(node));
         }
         let (mut at, mut moves) = (node, Vec::new());
-        while let Some((from, cell)) = self.way_into(at).filter(|_| !is_landmark(at)) {
+        while let Some((from, cell)) = self.way_into(at).filter(|_| !game.is_landmark(at)) {
             if moves.len() == ROUTE_MOVES {
                 return format!("after … → {} ({})", joined(moves.iter().rev(), " → "), game.say_id(node));
             }

@@ -1,6 +1,6 @@
 //! The one or two decisions that settle a game.
 //!
-//! The first is the decision on the path of play with most at stake. The second is the reply, off the
+//! One is the decision on the path of play with most at stake. The other is the reply, off the
 //! path, that keeps its mover from something better; failing that, the decision with the next most at stake.
 
 use super::Move;
@@ -35,6 +35,7 @@ impl KeyDecision {
     }
 }
 
+/// In the order of play.
 pub fn key_decisions(solution: &Solution) -> Vec<KeyDecision> {
     let (fold, game) = (&solution.fold, solution.fold.game);
     let mut leaders: Vec<(Number, KeyDecision)> = Vec::new();
@@ -63,7 +64,9 @@ pub fn key_decisions(solution: &Solution) -> Vec<KeyDecision> {
     let mut leaders = leaders.into_iter();
     let Some((_, first)) = leaders.next() else { return Vec::new() };
     let second = deterrent(fold, &first).or(leaders.find(|(stake, _)| !stake.is_zero()).map(|(_, key)| key));
-    [first].into_iter().chain(second).collect()
+    let mut keys: Vec<KeyDecision> = [first].into_iter().chain(second).collect();
+    keys.sort_by_cached_key(|key| game.order.iter().position(|&node| node == key.chosen.node));
+    keys
 }
 
 /// Of the other players' decisions on the roads not taken, the one whose reversal would offer the mover most.

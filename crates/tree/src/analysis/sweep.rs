@@ -7,11 +7,11 @@
 use std::collections::BTreeSet;
 
 use crate::error::{Error, Result};
-use crate::game::{Game, Kind, Value};
+use crate::game::{Game, Kind, NodeId, Seat, Value};
 use crate::limits::Budget;
 use crate::model::Model;
 use crate::number::Number;
-use crate::prose::{joined, listed_up_to, thousands};
+use crate::prose::{joined, listed_up_to, quoted, thousands};
 use crate::solve::fold::Fold;
 use crate::solve::play::Play;
 use crate::solve::{Options, Ties};
@@ -143,8 +143,9 @@ impl Sweeper<'_> {
         let (play, value) = (Play::new(&fold)?, fold.result());
         let steps: Vec<_> = play.steps(&fold).filter_map(|step| Some((step.node, step.seat?, step.action))).collect();
         let is_branching = play.steps(&fold).any(|step| step.probability != Number::ONE);
-        let say = |&(node, seat, _): &(_, crate::game::Seat, _)| {
-            let actions = fold.actions(node, seat).into_iter().map(|(action, _)| game.say_action(node, seat, action));
+        let say = |&(node, seat, _): &(NodeId, Seat, usize)| {
+            let actions = fold.actions(node, seat).into_iter();
+            let actions = actions.map(|(action, _)| quoted(&game.say_action(node, seat, action)));
             let is_sure = node == game.root() || !is_branching;
             let place = if is_sure { String::new() } else { format!(" {}", play.routes.place(&game, node)) };
             format!("{} plays {}{place}", game.say_player(seat.player), joined(actions, " or "))

@@ -91,7 +91,9 @@ pub fn threatened_plays(fold: &Fold) -> Result<Vec<ThreatenedPlay>> {
         plays_of: vec![END..END + 1; game.nodes.len()],
         budget: Budget::new(STEPS + STEPS_PER_BRANCH * game.branches.len()),
     };
-    search.run().ok_or_else(|| Error::limit("this game has too many Nash equilibrium outcomes to list their threats"))
+    search.run().ok_or_else(|| {
+        Error::limit("the Nash equilibria have too many outcomes to list, past the limit on work; try a smaller game")
+    })
 }
 
 impl Search<'_> {

@@ -53,11 +53,11 @@ fn build(arguments: &Arguments) -> Result<Game> {
     let start = State { untried: (1 << attempts) - 1, needed, trying: None };
     States::new(&["Planner"], &[])?.explore(start, |states, state @ State { untried, needed, trying }| {
         let open = (0..attempts).filter(|attempt| untried >> attempt & 1 == 1);
-        let name = format!("{needed} needed from attempts {}", joined(open.clone().map(|attempt| attempt + 1), "+"));
+        let name = format!("{} with {needed} needed", joined(open.clone().map(|attempt| attempt + 1), "+"));
         if let Some(attempt) = trying {
             let left = untried & !(1 << attempt);
             let branches = vec![onward(states, "succeeds", left, needed - 1)?, onward(states, "fails", left, needed)?];
-            return Ok((format!("{name}, trying {}", attempt + 1), states.either(&chances[attempt])?, branches));
+            return Ok((format!("attempt {} of {name}", attempt + 1), states.either(&chances[attempt])?, branches));
         }
         let mut branches = Vec::new();
         for attempt in open {
@@ -65,6 +65,6 @@ fn build(arguments: &Arguments) -> Result<Game> {
             branches.push(Branch { gain: states.builder.gain(&[-&costs[attempt]])?, ..branch });
         }
         branches.push(states.end("stop", "stopped", &[])?);
-        Ok((name, Kind::Decision(Player(0)), branches))
+        Ok((format!("the choice of {name}"), Kind::Decision(Player(0)), branches))
     })
 }

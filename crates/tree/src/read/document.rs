@@ -39,8 +39,41 @@ fn syntax_error(error: ScanError) -> Error {
     .at(locate(error.marker()))
 }
 
+/// Clears away what pasting from a web page or a chat adds, and the parts of JSON as it is written in practice
+/// that YAML lacks. Every line keeps its number.
+fn tidied(text: &str) -> String {
+    let is_json =
+        text.lines().map(str::trim).find(|line| !is_litter(line, true)).is_some_and(|line| line.starts_with('{'));
+    let lines = text.split_inclusive('\n').map(|line| if is_litter(line.trim(), is_json) { "\n" } else { line });
+    let text = lines.collect::<String>().replace('\u{a0}', " ");
+    if is_json { join_surrogates(&text) } else { text }
+}
+
+fn is_litter(line: &str, is_json: bool) -> bool {
+    line.starts_with("```") || (is_json && (line.is_empty() || line.starts_with("//")))
+}
+
+/// JSON escapes a character past U+FFFF as two halves, and YAML as a whole.
+fn join_surrogates(mut rest: &str) -> String {
+    let mut text = String::new();
+    while let Some((before, after)) = rest.split_once('\\') {
+        let half = |at: usize, prefix| u16::from_str_radix(after.get(at..)?.strip_prefix(prefix)?.get(..4)?, 16).ok();
+        let pair =
+            half(0, "u").zip(half(5, "\\u")).and_then(|(high, low)| char::decode_utf16([high, low]).next()?.ok());
+        let (escape, length) = match pair.filter(|whole| whole.len_utf16() == 2) {
+            Some(whole) => (format!("\\U{:08X}", u32::from(whole)), 11),
+            None if after.starts_with('\\') => ("\\\\".to_owned(), 1),
+            None => ("\\".to_owned(), 0),
+        };
+        text.extend([before, &escape]);
+        rest = &after[length..];
+    }
+    text + rest
+}
+
 impl Document {
     pub fn parse(text: &str) -> Result<Self> {
+        let text = &tidied(text);
         let mut items: Vec<Stored> = Vec::new();
         let mut anchors = FxHashMap::default();
         let mut open: Vec<usize> = Vec::new();
@@ -158,6 +191,17 @@ impl<'d> Item<'d> {
 
     /// The entries of a mapping that is not empty, and whose keys (each a `noun`) all differ.
     pub fn entries(self, what: &str, noun: &str) -> Result<Vec<Entry<'d>>> {
+        let entries = self.sparse_entries(what, noun)?;
+        match entries.iter().find(|entry| entry.value.is_nothing()) {
+            Some(bare) => {
+                Err(bare.key.error(format!("nothing follows {}; check the indentation below it", quoted(bare.name))))
+            }
+            None => Ok(entries),
+        }
+    }
+
+    /// Like [`Self::entries`], but a key may have no value.
+    pub fn sparse_entries(self, what: &str, noun: &str) -> Result<Vec<Entry<'d>>> {
         let items = match self.content() {
             Content::Mapping(items) if !items.is_empty() => items,
             _ => return Err(self.expected(what)),
@@ -170,9 +214,6 @@ impl<'d> Item<'d> {
                     Err(key.error("merge keys (<<) are not read; use an alias for a whole node, or a named subgame"))
                 }
                 name if !seen.insert(name) => Err(key.error(format!("the {noun} {} is repeated", quoted(name)))),
-                name if value.is_nothing() => {
-                    Err(key.error(format!("nothing follows {}; check the indentation below it", quoted(name))))
-                }
                 name => Ok(Entry { name, key, value }),
             }
         };
@@ -188,10 +229,12 @@ impl<'d> Item<'d> {
     }
 }
 
-/// The values under `keys`, which are the only ones allowed.
+/// The values under `keys`, which are the only ones allowed. A key with no value counts as absent.
 pub fn fields<'d, const N: usize>(entries: &[Entry<'d>], keys: [&str; N]) -> Result<[Option<Item<'d>>; N]> {
     match entries.iter().find(|entry| !keys.contains(&entry.name)) {
         Some(odd) => Err(odd.key.error(format!("unknown key {}; {}", quoted(odd.name), suggestion(odd.name, keys)))),
-        None => Ok(keys.map(|key| entries.iter().find(|entry| entry.name == key).map(|entry| entry.value))),
+        None => Ok(keys.map(|key| {
+            entries.iter().find(|entry| entry.name == key && !entry.value.is_nothing()).map(|entry| entry.value)
+        })),
     }
 }

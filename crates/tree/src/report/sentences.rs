@@ -4,7 +4,7 @@ use super::Report;
 use crate::analysis::Move;
 use crate::analysis::key::KeyDecision;
 use crate::analysis::threats::Threat;
-use crate::game::{Gain, Kind, NodeId, Seat};
+use crate::game::{Branch, Gain, Kind, NodeId, Player, Seat};
 use crate::limits;
 use crate::number::Number;
 use crate::prose::{capitalised, counted, joined, listed_up_to, quoted, thousands};
@@ -40,7 +40,12 @@ impl Report<'_> {
         let game = self.game;
         if let Kind::Chance(_) = game.kind(node) {
             let draws = game.probabilities(node).iter().enumerate();
-            let draws = draws.map(|(cell, p)| format!("\"{}\" ({})", game.say_branch(node, cell), p.percent()));
+            let draws = draws.map(|(cell, p)| {
+                let next = game.branches(node)[cell].to;
+                let onward =
+                    if game.is_landmark(next) { format!(", on to {}", quoted(game.name(next))) } else { String::new() };
+                format!("\"{}\" ({}{onward})", game.say_branch(node, cell), p.percent())
+            });
             return format!("chance decides between {}", listed_up_to(self.most(6), draws));
         }
         let plays = |seat: Seat| {
@@ -64,8 +69,10 @@ impl Report<'_> {
         match self.game.outcome(value) {
             Some(outcome) => format!("the outcome is {}", quoted(outcome)),
             None => {
-                let gets = |player| format!("{} gets {}", self.game.say_player(player), amount(&value[player.index()]));
-                listed_up_to(self.most(12), self.game.each_player().map(|player: crate::game::Player| gets(player)))
+                let gets = |player: Player| {
+                    format!("{} gets {}", self.game.say_player(player), amount(&value[player.index()]))
+                };
+                listed_up_to(self.most(12), self.game.each_player().map(gets))
             }
         }
     }
@@ -129,8 +136,7 @@ impl Report<'_> {
         let (has_stages, is_alone) = (self.stages().next().is_some(), game.players.len() == 1);
         let is_risky = game.count_nodes(|kind| matches!(kind, Kind::Chance(_))) + fold.mixed_stages() > 0
             || fold.tremble.is_some();
-        let is_paid =
-            |branch: &crate::game::Branch| branch.gain != Gain::default() && game.kind(branch.to) != Kind::Leaf;
+        let is_paid = |branch: &Branch| branch.gain != Gain::default() && game.kind(branch.to) != Kind::Leaf;
         let pays_on_the_way =
             is_paid(&game.entry) || game.order.iter().any(|&node| game.branches(node).iter().any(is_paid));
         let aim = if game.rankings.is_some() { "the outcome they prefer" } else { "their own highest payoff" };
@@ -173,6 +179,9 @@ impl Report<'_> {
 
     fn count_note(&self) -> Option<String> {
         match self.solution.tally.as_ref().map(|tally| tally.count.to_number()) {
+            None if self.fold.tremble.is_some() => {
+                Some("The equilibria were not counted: with errors, each tie changes the payoffs.".to_owned())
+            }
             None => Some("The equilibria were not counted, and others may give other payoffs.".to_owned()),
             Some(None) => Some(format!(
                 "The number of equilibria is out of reach: it has over {} digits.",

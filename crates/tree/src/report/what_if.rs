@@ -6,6 +6,7 @@ use std::fmt::{self, Formatter};
 use super::Report;
 use crate::analysis::compare::Comparison;
 use crate::analysis::sweep::{Bound, SAMPLES, Stretch, Sweep};
+use crate::game::Naming;
 use crate::number::Number;
 use crate::prose::{capitalised, listed_up_to, printable, quoted};
 use crate::solve::fold::Fold;
@@ -69,8 +70,7 @@ impl<'a> Report<'a> {
 
     fn write_comparison(&self, f: &mut Formatter, comparison: &Comparison) -> fmt::Result {
         let (game, other) = (self.game, Report { is_unabridged: self.is_unabridged, ..Report::new(comparison.other) });
-        let name =
-            if other.game.naming == crate::game::Naming::States { &other.game.title } else { &other.game.origin };
+        let name = if other.game.naming == Naming::States { &other.game.title } else { &other.game.origin };
         writeln!(f, "\nCompared with {}", printable(name))?;
         for (verb, actions) in [("Added", &comparison.added), ("Removed", &comparison.removed)] {
             let actions =
@@ -113,8 +113,9 @@ fn range(sweep: &Sweep, Stretch { from, to, .. }: &Stretch, first: &Number, last
         brief if brief.starts_with('≈') => format!("{at} ({brief})"),
         brief => brief,
     };
-    let side =
-        |bound: &Bound, open, closed| format!("{} {}", if bound.is_included { closed } else { open }, say(&bound.at));
+    let side = |bound: &Bound, open, closed| {
+        format!("{} {}", if bound.is_included && sweep.is_exact { closed } else { open }, say(&bound.at))
+    };
     let (lower, upper) = (side(from, "above", "at least"), side(to, "below", "at most"));
     match (from.is_included && from.at == *first, to.is_included && to.at == *last) {
         _ if from.at == to.at && (sweep.is_whole || !sweep.is_exact) => say(&from.at),

@@ -36,7 +36,9 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(fold: &Fold) -> Result<Self> {
-        let set = Sets::new(fold, false)?.through(&fold.game.entry);
+        let sets =
+            Sets::new(fold, false).map_err(|error| error.advise("--no-count finds one equilibrium without counting"));
+        let set = sets?.through(&fold.game.entry);
         Ok(Self { count: total(&set), values: set.into_iter().map(|(value, _)| value).collect() })
     }
 }
@@ -62,16 +64,12 @@ impl Gathered {
         }
         if self.0.len() > limits::TIED_PAYOFFS {
             let limit = thousands(limits::TIED_PAYOFFS);
-            return Err(too_tied(&format!(
+            return Err(Error::limit(format!(
                 "ties give more than {limit} different equilibrium payoffs, which is the limit"
             )));
         }
         Ok(())
     }
-}
-
-fn too_tied(reason: &str) -> Error {
-    Error::limit(format!("{reason}; --no-count finds one equilibrium without them"))
 }
 
 impl<'f> Sets<'f> {
@@ -106,7 +104,7 @@ impl<'f> Sets<'f> {
     fn spend(&mut self, steps: usize) -> Result<()> {
         self.budget
             .spend(steps)
-            .ok_or_else(|| too_tied("weighing the tied payoffs against each other passes the limit on work"))
+            .ok_or_else(|| Error::limit("weighing the tied payoffs against each other passes the limit on work"))
     }
 
     fn solve(&mut self, node: NodeId) -> Result<Set> {

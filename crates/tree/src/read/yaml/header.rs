@@ -55,7 +55,7 @@ impl<'d> Header<'d> {
     pub fn read(document: &'d Document, settings: &Settings) -> Result<(Self, Option<Rankings>)> {
         let root = document.root();
         let keys = ["title", "players", "parameters", "outcomes", "subgames", "rankings", "preferences", "game"];
-        let entries = root.entries("a YAML or JSON game with `players` and `game`, or an .efg file", "key")?;
+        let entries = root.sparse_entries("a YAML or JSON game with `players` and `game`, or an .efg file", "key")?;
         let [title, players, parameters, outcomes, subgames, rankings, preferences, game] = fields(&entries, keys)?;
         let section =
             |item: Option<Item<'d>>, what, noun| item.map_or(Ok(Vec::new()), |item| item.any_entries(what, noun));
@@ -68,7 +68,7 @@ impl<'d> Header<'d> {
             parameter_names: Vec::new(),
             definitions: section(outcomes, "outcomes, each with its payoffs", "outcome")?,
             ranked_outcomes: Names::default(),
-            game: game.ok_or_else(|| root.error("`game` is missing; it holds the tree"))?,
+            game: game.ok_or_else(|| root.error("`game` is missing or empty; the tree goes below it, indented"))?,
         };
         header.definitions.extend(section(subgames, "subgames, each under its name", "subgame")?);
         for entry in section(parameters, "parameters, each with its value", "parameter")? {

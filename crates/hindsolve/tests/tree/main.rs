@@ -1,0 +1,82 @@
+//! `hindsolve tree` as a process: its options, statuses and streams. The solver's tests are in its own crate.
+
+use std::io::Write;
+use std::process::{Child, Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+fn start(arguments: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hindsolve"));
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../datasets/trees"));
+    command.arg("tree").args(arguments.split(' '));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn run(arguments: &str, input: &[u8]) -> Output {
+    let mut child = start(arguments);
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+fn text(arguments: &str) -> String {
+    let output = run(arguments, b"");
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn parsed(arguments: &str) -> Value {
+    serde_json::from_str(&text(&format!("{arguments} --format json"))).unwrap()
+}
+
+#[test]
+fn an_export_is_read_back_from_standard_input() {
+    let output = run("- --format json", text("two-point.yaml --format efg").as_bytes());
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["payoffs"], json!(["49/80"]));
+}
+
+#[test]
+fn each_option_reaches_the_report() {
+    assert_eq!(parsed("investment.yaml --set penalty=300")["opening"], "Invest");
+    assert_eq!(parsed("investment.yaml --set penalty=250 --ties kind")["opening"], "Invest");
+    assert_eq!(parsed("investment.yaml --tremble 1/2")["payoffs"], json!(["25/2", "375/2"]));
+    assert_eq!(parsed("centipede:moves=6 --no-count")["truncated"], true);
+    let taught = parsed("entry.yaml --steps --normal-form --threats");
+    assert!(["steps", "normal_form", "threats"].iter().all(|section| !taught[section].is_null()));
+    assert!(text("investment.yaml --sweep penalty=0..500").contains("If penalty is above 250, Charlie plays \"Invest\""));
+    assert!(text("efg/fredo.efg --compare investment.yaml --set penalty=300").contains("Charlie gains 150"));
+    assert!(text("efg/flags9.efg --all").len() > 5 * text("efg/flags9.efg").len());
+    for (format, start) in [("svg", "<svg"), ("dot", "digraph"), ("csv", "node,player"), ("EFG", "EFG 2 R")] {
+        assert!(text(&format!("truel --format {format}")).starts_with(start));
+    }
+}
+
+#[test]
+fn refusals_exit_with_2_and_a_json_error() {
+    let cases = [
+        ("missing.yaml", "", "bad_request", "cannot read missing.yaml"),
+        ("centipeed", "", "bad_request", "did you mean \"centipede\""),
+        ("-", "players: [A]\ngame: [1, 2]", "bad_request", "<stdin>:2:7: found 2 payoffs"),
+        ("investment.yaml --set penality=1", "", "bad_request", "did you mean \"penalty\""),
+        ("investment.yaml --sweep penalty=5", "", "bad_request", "NAME=A..B"),
+        ("entry.yaml --tremble -1", "", "bad_request", "from 0 to 1"),
+        ("veto.yaml --tremble 0.1", "", "unsupported_game", "ranks cannot be averaged"),
+        ("centipede:99 --normal-form", "", "limit", "4,096 cells"),
+    ];
+    for (arguments, input, kind, message) in cases {
+        let output = run(&format!("{arguments} --format json"), input.as_bytes());
+        let error: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!((output.status.code(), error["kind"].as_str()), (Some(2), Some(kind)), "{arguments}");
+        assert!(error["error"].as_str().unwrap().contains(message), "{error}");
+    }
+    assert_eq!(run("entry.yaml --threats --format svg", b"").status.code(), Some(2));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    for format in ["text", "json", "efg"] {
+        let mut child = start(&format!("centipede:20000 --all --format {format}"));
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+}

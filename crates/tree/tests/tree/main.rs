@@ -1,0 +1,58 @@
+//! The library, through its public interface.
+
+mod brute_force;
+mod efg;
+mod examples;
+mod families;
+mod limits;
+mod reports;
+mod sweeps;
+mod yaml;
+
+use std::fs;
+use std::path::PathBuf;
+
+use hindsolve_tree::{Error, Model, Options, Report};
+use serde_json::Value as Json;
+
+fn dataset(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "../../datasets/trees", name].iter().collect()
+}
+
+fn example(name: &str) -> Model {
+    Model::read(name, &fs::read(dataset(name)).unwrap()[..]).unwrap()
+}
+
+fn model(text: &str) -> Model {
+    Model::read("game", text.as_bytes()).unwrap()
+}
+
+fn family(spec: &str) -> Model {
+    Model::family(spec).unwrap()
+}
+
+/// The JSON report, with whatever `extend` adds to it.
+fn report_with(model: &Model, options: &Options, extend: impl Fn(Report) -> Report) -> Json {
+    let game = model.game().unwrap();
+    serde_json::to_value(extend(Report::new(&game.solve(options).unwrap()))).unwrap()
+}
+
+fn report(model: &Model) -> Json {
+    report_with(model, &Options::default(), |report| report)
+}
+
+fn refusal(text: &str) -> Error {
+    let solve = || Model::read("game", text.as_bytes())?.game()?.solve(&Options::default()).map(drop);
+    solve().expect_err(text)
+}
+
+fn trembling(probability: &str) -> Options {
+    let mut options = Options::default();
+    options.tremble = Some(probability.parse().unwrap());
+    options
+}
+
+/// One field of each object in a list.
+fn column(list: &Json, field: &str) -> Json {
+    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
