@@ -4,8 +4,10 @@
 import { drawing, find, make, refill, reveal } from "./dom.js";
 import { describe } from "./words.js";
 
-/** A heap is drawn in lines of this many counters. */
-const COUNTERS_IN_A_LINE = 10;
+/** A heap is drawn in lines of this many counters, which a finger must be able to tell apart. */
+const COUNTERS_IN_A_LINE = matchMedia("(max-width: 30rem)").matches ? 7 : 10;
+/** With more columns than this, only every other one is labelled. */
+const MOST_COLUMN_LABELS = 26;
 
 /**
  * @typedef {object} Scene
@@ -21,10 +23,17 @@ export function drawBoard(scene) {
   const { view } = scene;
   const frame = find("div", "board");
   find("div", "choices").hidden = true;
+  // Heaps shrink, and the buttons below them must not slide away from under the pointer.
+  frame.style.minHeight = view.board?.style === "heaps" && view.ply > 0 ? `${frame.offsetHeight}px` : "";
   if (!view.board) return refill(frame, [make("p", "plain", view.position)]);
 
   const layout = new Layout(view.board);
-  const grid = make("div", `grid ${view.board.style}`, ...labels(view.board, layout), ...cells(scene, view.board, layout));
+  const grid = make(
+    "div",
+    `grid ${view.board.style}`,
+    ...labels(view.board, layout),
+    ...cells(scene, view.board, layout),
+  );
   grid.append(...targets(scene, view.board, layout));
   grid.style.setProperty("--rows", String(layout.height));
   grid.style.setProperty("--columns", String(layout.width));
@@ -93,9 +102,11 @@ function labels(board, layout) {
   };
   // Checkers has a number on each square instead.
   const rows = board.style === "checkers" ? [] : board.row_labels;
+  const isCrowded = board.column_labels.length > MOST_COLUMN_LABELS;
+  const columns = board.column_labels.map((text, column) => (isCrowded && column % 2 === 0 ? "" : text));
   return [
     ...rows.map((text, row) => label(text, "of-row", `${2 + (layout.tops[row] ?? 0)} / 1`)),
-    ...board.column_labels.map((text, column) => label(text, "of-column", `${2 + layout.height} / ${2 + column}`)),
+    ...columns.map((text, column) => label(text, "of-column", `${2 + layout.height} / ${2 + column}`)),
   ];
 }
 
@@ -196,7 +207,12 @@ function target(scene, cell, lifts, options) {
   const [best] = options;
   const isPicked = lifts && same(cell, picked);
   const button = make("button", lifts ? "target lifts" : "target", ...(isPicked ? [] : [mark(best, values)]));
-  button.title = (lifts ? "Pick up: " : "") + options.map((option) => describe(option, values)).slice(0, 4).join(", ");
+  button.title =
+    (lifts ? "Pick up: " : "") +
+    options
+      .map((option) => describe(option, values))
+      .slice(0, 4)
+      .join(", ");
   button.setAttribute("aria-label", button.title);
   button.dataset.key = lifts ? String(cell) : best.move;
   if (!lifts) button.dataset.move = best.move;

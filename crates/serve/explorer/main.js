@@ -79,7 +79,7 @@ function draw(view, animated) {
   drawMoves(view, place.values, play);
   drawStrip(view, place.values, (ply) => act(() => go({ ply })));
 
-  const [first, second] = sides(view).map((name) => name.replace(/^(\w+) player$/, (_, word) => word.toLowerCase()));
+  const [first, second] = sides(view);
   opponent.replaceChildren(new Option("neither side", ""), new Option(first, "first"), new Option(second, "second"));
   opponent.value = place.opponent;
   values.checked = place.values;
@@ -100,13 +100,8 @@ function advance(move) {
   const { moves, ply } = place;
   // The move that was made here before keeps the rest of the game for redoing, unless the table is to answer it.
   if (moves[ply] === move && !place.opponent) return go({ ply: ply + 1 }, { animated: true });
-  if (ply === MOVES_IN_A_GAME) return goOnWithoutPast(move);
+  if (ply === MOVES_IN_A_GAME) return go({ from: view?.position ?? "", moves: [move], ply: 1 }, { animated: true });
   return go({ moves: [...moves.slice(0, ply), move], ply: ply + 1 }, { animated: true });
-}
-
-/** @param {string} move */
-function goOnWithoutPast(move) {
-  return go({ from: view?.position ?? "", moves: [move], ply: 1 }, { animated: true });
 }
 
 async function letTableReply() {
@@ -264,6 +259,9 @@ for (const slider of sliders) {
 act(async () => {
   const listed = await fetchTables();
   tables.append(...listed.map(({ name, error }) => new Option(error ? `${name} (damaged)` : name, name)));
-  tables.selectedIndex = Math.max(0, listed.findIndex(({ error }) => !error));
+  tables.selectedIndex = Math.max(
+    0,
+    listed.findIndex(({ error }) => !error),
+  );
   await open(place);
 });

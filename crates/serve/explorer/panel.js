@@ -22,7 +22,12 @@ export function drawVerdict(view, values) {
   } else {
     const distance = plies ? ` in ${counted(plies, "ply", "plies")}` : "";
     const outlook = { win: "wins", draw: "draws", loss: "loses" }[value] + distance;
-    parts = [token, make("strong", "", `${side} to move`), " ", ...(values ? [make("span", `chip ${value}`, outlook)] : [])];
+    parts = [
+      token,
+      make("strong", "", `${side} to move`),
+      " ",
+      ...(values ? [make("span", `chip ${value}`, outlook)] : []),
+    ];
   }
   find("div", "verdict").replaceChildren(...parts);
 }
@@ -49,15 +54,15 @@ export function drawMoves(view, values, play) {
   });
   const list = find("div", "moves");
   refill(list, buttons);
-  list.classList.toggle("long-names", ordered.some((option) => describe(option, values).length > 19));
+  list.classList.toggle(
+    "long-names",
+    ordered.some((option) => describe(option, values).length > 19),
+  );
   list.scrollTop = 0;
 
-  const tally = [
-    win && counted(win, "wins", "win"),
-    draw && counted(draw, "draws", "draw"),
-    loss && counted(loss, "loses", "lose"),
-  ];
-  find("span", "counts").textContent = values ? tally.filter(Boolean).join(" · ") : "";
+  const kinds = Object.entries({ winning: win, drawing: draw, losing: loss }).filter(([, count]) => count > 0);
+  const tally = kinds.map(([kind, count]) => `${count.toLocaleString("en")} ${kind}`);
+  find("span", "counts").textContent = values ? tally.join(" · ") : "";
   find("p", "legend").textContent = legend(view, values, total - buttons.length);
   find("p", "explanation").textContent = (values && view.explanation) || "";
   find("form", "move-form").hidden = total === buttons.length;

@@ -12,7 +12,7 @@ const MOST_TURNS_TOLD = 3;
  * @param {(ply: number) => void} goTo
  */
 export function drawStrip(view, values, goTo) {
-  const [first, second] = sides(view).map((name) => name.replace(" player", ""));
+  const [first, second] = sides(view);
   const lanes = { win: `${first} wins`, draw: "Draw", loss: `${second} wins` };
   const turns = view.moves.map((_, before) => (values ? turn(view, before) : ""));
   const steps = view.history.map((_, ply) => {

@@ -38,8 +38,11 @@ export function describe(option, values) {
  */
 export function sides(view) {
   const first = view.history[0]?.to_move;
-  if (!first) return ["First player", "Second player"];
-  const pair = [["x", "o"], ["white", "black"]].find((names) => names.includes(first));
+  if (!first) return ["Player 1", "Player 2"];
+  const pair = [
+    ["x", "o"],
+    ["white", "black"],
+  ].find((names) => names.includes(first));
   const second = view.history[1]?.to_move ?? pair?.find((name) => name !== first) ?? "the other side";
   /** @param {string} name */
   const capital = (name) => name.charAt(0).toUpperCase() + name.slice(1);

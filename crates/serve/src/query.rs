@@ -1,9 +1,12 @@
 //! `GET /tables/NAME/query`.
 
+use std::time::Instant;
+
 use hindsolve_query::{Answer, Table};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::limits;
 use crate::reply::{Json, Reply};
 use crate::shelf::Lane;
 
@@ -49,6 +52,6 @@ pub fn answer(table: &Table, parameters: &Parameters) -> Reply {
     if !parameters.line.0 {
         return Ok(Json::of(&answer));
     }
-    let line = table.best_line(&position)?;
+    let line = table.best_line_until(&position, Instant::now() + limits::WORK)?;
     Ok(Json::of(&WithLine { answer, best_line: line.moves, best_line_finished: line.finished }))
 }

@@ -19,12 +19,13 @@ use crate::signals::Catching;
 use keyboard::Keyboard;
 use record::{Record, Seat};
 
-const HELP: &str = "\
-  hint     the value of every move
-  moves    the legal moves, without their values
-  best     play a best move
-  undo     take back your last move and the answer to it
-  quit     stop, and see where the game turned";
+const HELP: [&str; 5] = [
+    "  hint     the value of every move",
+    "  moves    the legal moves, without their values",
+    "  best     play a best move",
+    "  undo     take back your last move and the answer to it",
+    "  quit     stop, and see where the game turned",
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -131,7 +132,7 @@ impl Session<'_> {
                 "undo" | "u" | "back" => writeln!(self.out, "You have made no move to take back.")?,
                 "quit" | "q" | "exit" | "resign" => return Ok(Turn::Quit),
                 "" if is_over => return Ok(Turn::Quit),
-                "help" | "?" => writeln!(self.out, "  {HELP}")?,
+                "help" | "?" => writeln!(self.out, "{}", HELP.join("\n"))?,
                 _ if is_over => writeln!(self.out, "The game is over: type undo or quit.")?,
                 "hint" | "h" => self.show_hint()?,
                 "moves" | "m" | "" => self.show_legal_moves()?,
@@ -163,7 +164,7 @@ impl Session<'_> {
     fn show_hint(&mut self) -> Outcome {
         let answer = self.table.answer(self.record.position())?;
         let palette = Palette::for_stdout();
-        writeln!(self.out, "{}", report::summary(Some("You are"), &answer, palette))?;
+        writeln!(self.out, "{}", report::summary(self.table.to_move(self.record.position())?, &answer, palette))?;
         answer.explanation().map(|why| report::write_wrapped(self.out, "", why.split(' '))).transpose()?;
         Ok(report::write_moves(self.out, answer.moves(), palette)?)
     }
