@@ -1,0 +1,58 @@
+//! The stated limits on requests and on slow clients.
+
+use std::io::{Read, Write};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::client::{Response, Served};
+use crate::support::Desk;
+
+const BATCH: &str = "/tables/nim-3/batch?moves=false";
+
+#[test]
+fn a_batch_is_answered_up_to_each_limit_and_refused_past_it() {
+    let desk = Desk::new();
+    let served = Served::new(&desk, "nim:3");
+    assert_eq!(served.post(BATCH, &"2\n".repeat(10_000)).json()["answers"][9_999]["line"], 10_000);
+    served.post(BATCH, &"2\n".repeat(10_001)).refused(413, "10000 positions");
+    served.post(BATCH, &json!(vec!["2"; 10_001])).refused(413, "10000 positions");
+    assert_eq!(served.post(BATCH, &" ".repeat(1 << 20)).status, 200);
+    for bytes in [(1 << 20) + 1, 20 << 20] {
+        served.post(BATCH, &" ".repeat(bytes)).refused(413, "1 MiB");
+    }
+}
+
+#[test]
+fn a_small_batch_with_enormous_answers_is_refused() {
+    let desk = Desk::new();
+    let served = Served::new(&desk, "nim:1000000000+1000000000");
+    let response = served.post("/tables/nim:1000000000+1000000000/batch", &"40000,40000\n".repeat(1000));
+    response.refused(413, "send fewer");
+}
+
+#[test]
+fn a_client_that_is_slow_to_send_is_dropped() {
+    let desk = Desk::new();
+    let served = Served::new(&desk, "nim:3 --client-timeout 500ms");
+    let slow_body = served.send(&format!("POST {BATCH} HTTP/1.1\r\nContent-Length: 10\r\n\r\n2\n"));
+    for mut stream in [served.send(""), served.send("GET /tables HTTP/1.1\r\nHost: l")] {
+        assert_eq!(stream.read(&mut [0]).unwrap(), 0);
+    }
+    Response::read(slow_body).refused(408, "500ms");
+}
+
+#[test]
+fn a_client_that_does_not_read_is_dropped() {
+    let desk = Desk::new();
+    let served = Served::new(&desk, "nim:3 --client-timeout 500ms");
+    let request = "GET /openapi.json HTTP/1.1\r\n\r\n";
+    // The answers are far more than the sockets' buffers hold. A write fails once the server has hung up.
+    let mut stream = served.send(&request.repeat(2000));
+    let hung_up = (0..600).any(|_| {
+        thread::sleep(Duration::from_millis(50));
+        stream.write_all(request.as_bytes()).is_err()
+    });
+    assert!(hung_up);
+}

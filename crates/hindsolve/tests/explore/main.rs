@@ -1,0 +1,13 @@
+//! `serve`, `play` and `sample`, as people use them.
+
+mod api;
+mod client;
+mod faults;
+mod limits;
+mod perfect;
+mod play;
+mod sample;
+#[allow(dead_code, reason = "the command line's tests use the rest")]
+#[path = "../cli/support.rs"]
+mod support;
+mod view;
