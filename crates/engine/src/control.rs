@@ -1,6 +1,6 @@
 //! The line between a running solve and whoever watches it: stop requests one way, progress the other.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -19,6 +19,7 @@ struct Shared {
     deadline: Option<Instant>,
     grace: Duration,
     wrote_a_segment: AtomicBool,
+    work_done: AtomicU64,
     state: Mutex<State>,
 }
 
@@ -86,6 +87,11 @@ impl Control {
         Progress { activity: state.activity.clone(), fraction, seconds_left: whole.map(|all| all * (1.0 - fraction)) }
     }
 
+    /// What this process's tasks have counted with [`crate::Job::count_work`].
+    pub fn work_done(&self) -> u64 {
+        self.0.work_done.load(Relaxed)
+    }
+
     /// The things that the user should be told, each given once.
     pub fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut self.state().notes)
@@ -120,6 +126,10 @@ impl Control {
 
     pub(crate) fn advance(&self, work: f64) {
         self.state().done_work += work;
+    }
+
+    pub(crate) fn count_work(&self, units: u64) {
+        self.0.work_done.fetch_add(units, Relaxed);
     }
 
     pub(crate) fn segment_written(&self) {

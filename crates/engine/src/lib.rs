@@ -6,6 +6,7 @@
 //! stopping, resuming and repair are the [`Scheduler`]'s business alone.
 
 mod catalogue;
+mod cluster;
 mod control;
 mod estimate;
 mod method;
@@ -21,9 +22,10 @@ pub mod sparse;
 pub mod units;
 
 pub use catalogue::{Catalogue, Listing, Order, Problem};
+pub use cluster::Cluster;
 pub use control::{Control, Progress};
 pub use estimate::{Basis, Estimate};
 pub use method::{Method, Request, Resources};
-pub use run::{Outcome, Settings, count, solve};
+pub use run::{Outcome, Settings, count, require_fit, solve};
 pub use scheduler::{Job, Scheduler, Step, Task};
 pub use stats::{Bar, Counts, LayerCounts, Stats, StatsOptions};

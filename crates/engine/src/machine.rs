@@ -11,6 +11,12 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// The cores of the whole host, whichever of them this process may use.
+pub(crate) fn host_cores() -> usize {
+    let listed = fs::read_to_string("/proc/stat").unwrap_or_default();
+    listed.lines().filter(|line| line.starts_with("cpu")).skip(1).count().max(cores())
+}
+
 /// The memory that this process could take, container limits included. Where the system does not tell, 8 GiB.
 pub fn available_memory() -> u64 {
     let system = kilobytes("/proc/meminfo", "MemAvailable:").unwrap_or(8 << 30);

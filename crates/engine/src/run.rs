@@ -6,7 +6,9 @@ use std::time::Duration;
 use hindsolve_games::Game;
 use hindsolve_storage::{Access, Error, ErrorKind, Folder, Locking, Plan, Result, Store};
 
-use crate::{Basis, Control, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions, machine, units};
+use crate::{
+    Basis, Cluster, Control, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions, machine, units,
+};
 
 /// What a solve spends on its own estimate.
 const BRIEF_EFFORT: Duration = Duration::from_millis(50);
@@ -22,6 +24,8 @@ pub struct Settings {
     pub locking: Locking,
     /// Stopping and progress.
     pub control: Control,
+    /// The processes that share the solve.
+    pub cluster: Cluster,
 }
 
 /// A finished solve.
@@ -52,18 +56,20 @@ fn solve_plan(
     estimate: &dyn Fn() -> Result<Estimate>,
     work: &dyn Fn(&Scheduler) -> Result<()>,
 ) -> Result<Outcome> {
-    settings.control.set_activity("checking files");
-    if let Some(store) = Folder::finished(path, plan)
-        && is_sound(&store, &settings.control)?
-    {
-        return Ok(Outcome { store, was_complete: true });
+    if settings.cluster.leads() {
+        settings.control.set_activity("checking files");
+        if let Some(store) = Folder::finished(path, plan)
+            && is_sound(&store, &settings.control)?
+        {
+            return Ok(Outcome { store, was_complete: true });
+        }
+        let estimate = estimate()?;
+        if !settings.force {
+            require_fit(&plan.game, &estimate, path, settings.resources)?;
+        }
+        settings.control.expect_seconds(estimate.seconds.map(|alone| alone / settings.cluster.size() as f64));
     }
-    let estimate = estimate()?;
-    if !settings.force {
-        require_fit(plan, &estimate, path, settings.resources)?;
-    }
-    settings.control.expect_seconds(estimate.seconds);
-    let scheduler = Scheduler::new(Folder::claim(path, plan, settings.locking)?, settings)?;
+    let scheduler = Scheduler::open(path, plan, settings)?;
     scheduler.store().plan().require_encoding(plan.encoding_version)?;
     work(&scheduler)?;
     scheduler.finish()?;
@@ -87,11 +93,11 @@ fn is_sound(store: &Store, control: &Control) -> Result<bool> {
 }
 
 /// Refuses a solve that surely cannot fit: one that would not even if the estimate were well over.
-fn require_fit(plan: &Plan, estimate: &Estimate, path: &Path, resources: Resources) -> Result<()> {
+pub fn require_fit(game: &str, estimate: &Estimate, path: &Path, resources: Resources) -> Result<()> {
     let doubt = if estimate.basis == Basis::Extrapolated { 2.0 } else { 1.25 };
     let refuse = |needed: f64, what: &str, there: String| {
         let needed = units::bytes_f64(needed);
-        let message = format!("{} needs about {needed} {what}, and {there}; --force tries anyway", plan.game);
+        let message = format!("{game} needs about {needed} {what}, and {there}; --force tries anyway");
         Err(Error::new(ErrorKind::WillNotFit, message))
     };
     if let Some(needed) = estimate.least_memory_bytes.filter(|needed| needed / doubt > resources.memory as f64) {
@@ -117,7 +123,7 @@ pub fn count<G: Game>(
 ) -> Result<Stats> {
     let digest = table.manifest().map(|manifest| manifest.digest()).unwrap_or_default();
     let plan = table.plan().clone().with_option("counting", format!("{digest} {options:?}"));
-    let scheduler = Scheduler::new(Folder::claim(work, &plan, settings.locking)?, settings)?;
+    let scheduler = Scheduler::open(work, &plan, settings)?;
     let counted = method.count(game, table, options, &scheduler);
     let resumable = |error: &Error| {
         use ErrorKind::{Interrupted, Io, TimeLimit, WillNotFit};

@@ -81,6 +81,7 @@ impl RunOptions {
             force: self.force,
             locking: if self.no_lock { Locking::NoLock } else { Locking::Lock },
             control: Control::new(signals.flag(), self.time_limit),
+            ..Settings::default()
         })
     }
 }

@@ -43,6 +43,11 @@ impl<'a> Job<'a> {
         self.check()
     }
 
+    /// Counts work that was really done, in the method's own unit, such as nodes built.
+    pub fn count_work(&self, units: u64) {
+        self.control.count_work(units);
+    }
+
     pub(super) fn report(&self, share: f64) {
         let mut unreported = lock(&self.unreported);
         let share = share.min(*unreported);

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use hindsolve_engine::units;
+use hindsolve_engine::{Cluster, Settings, units};
 use hindsolve_query::{Answer, Table};
 use serde_json::json;
 
@@ -25,6 +25,9 @@ pub(crate) struct Args {
     folder: Option<PathBuf>,
     #[command(flatten)]
     run: RunOptions,
+    /// Share the solve among the ranks of an MPI job; --threads and --memory are then each rank's
+    #[arg(long)]
+    cluster: bool,
     #[command(flatten)]
     output: FormatOption,
 }
@@ -41,12 +44,11 @@ struct Solved<'a> {
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
     let start = Instant::now();
-    let problem = args.order.pose(&context.registry)?;
-    let folder = args.folder.clone().unwrap_or_else(|| default_folder(problem.order()));
+    let cluster = if args.cluster { Cluster::join()? } else { Cluster::default() };
     let signals = Catching::begin();
-    let settings = args.run.settings(&signals)?;
-    let solve = || problem.solve(&folder, &settings);
-    let outcome = progress::watch(&problem.order().game, &settings.control, context.quiet, solve)?;
+    let attempt = solve(args, context, &cluster, &signals);
+    let Some(concluded) = cluster.conclude(attempt) else { return Ok(()) };
+    let (folder, outcome) = concluded?;
 
     let table = context.registry.opening.clone().columns_from_zero(args.order.columns.is_zero()).open(&folder)?;
     let solved = Solved {
@@ -63,6 +65,27 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
         Format::Csv => csv_object(out, &flat_fields(&solved))?,
     }
     Ok(())
+}
+
+/// This rank's part of the solve.
+fn solve(
+    args: &Args,
+    context: &Context,
+    cluster: &Cluster,
+    signals: &Catching,
+) -> hindsolve_query::Result<(PathBuf, hindsolve_engine::Outcome)> {
+    let problem = args.order.pose(&context.registry)?;
+    let folder = args.folder.clone().unwrap_or_else(|| default_folder(problem.order()));
+    // The leader keeps the time for all.
+    let run = RunOptions { time_limit: args.run.time_limit.filter(|_| cluster.leads()), ..args.run.clone() };
+    let resources = cluster.resources(run.threads, run.memory)?;
+    let settings = Settings { resources, cluster: cluster.clone(), ..run.settings(signals)? };
+    if cluster.is_pinned() && run.threads != Some(1) {
+        settings.control.note("this rank is bound to one core; give mpirun --bind-to none");
+    }
+    let (title, quiet) = (&problem.order().game, context.quiet || !cluster.leads());
+    let outcome = progress::watch(title, &settings.control, quiet, || problem.solve(&folder, &settings))?;
+    Ok((folder, outcome))
 }
 
 fn fields(solved: &Solved<'_>) -> serde_json::Map<String, serde_json::Value> {

@@ -1,0 +1,51 @@
+//! The wire, over MPI.
+
+use std::sync::{Arc, Mutex};
+use std::{panic, process};
+
+use hindsolve_storage::{Error, ErrorKind, Result};
+use mpi::Threading;
+use mpi::environment::Universe;
+use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Source};
+
+use super::{Cluster, Wire};
+use crate::control::lock;
+
+/// The status with which Rust ends a program that panics.
+const PANICKED: i32 = 101;
+
+/// The lock keeps calls to one thread at a time. Dropping this finalises MPI.
+struct Mpi(Mutex<Universe>);
+
+pub(super) fn join() -> Result<Cluster> {
+    let refuse = |cause: &str| Error::new(ErrorKind::Incompatible, format!("cannot join the cluster: {cause}"));
+    let started = mpi::initialize_with_threading(Threading::Serialized);
+    let (universe, threading) = started.ok_or_else(|| refuse("this process has already used MPI"))?;
+    if threading < Threading::Serialized {
+        return Err(refuse("this MPI library does not support MPI_THREAD_SERIALIZED"));
+    }
+    // Unwinding would finalise MPI, which waits for the other ranks. A launcher ends the job when one just exits.
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        process::exit(PANICKED);
+    }));
+    let world = universe.world();
+    let (rank, size, on_host) = (world.rank() as usize, world.size() as usize, world.split_shared(0).size() as usize);
+    Ok(Cluster { rank, size, on_host, wire: Some(Arc::new(Mpi(Mutex::new(universe)))) })
+}
+
+impl Wire for Mpi {
+    fn send(&self, to: usize, message: &[u8]) {
+        let universe = lock(&self.0);
+        universe.world().process_at_rank(to as i32).send(message);
+    }
+
+    fn poll(&self) -> Option<(usize, Vec<u8>)> {
+        let universe = lock(&self.0);
+        let probe = || universe.world().any_process().immediate_matched_probe();
+        // A probe that finds nothing is what makes Open MPI take in new messages.
+        let (message, status) = probe().or_else(probe)?.matched_receive_vec();
+        Some((status.source_rank() as usize, message))
+    }
+}
