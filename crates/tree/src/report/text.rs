@@ -151,7 +151,9 @@ impl Report<'_> {
     }
 
     fn write_stages(&self, f: &mut Formatter) -> fmt::Result {
-        self.section(f, "Simultaneous stages, with later play folded in", 4, self.stages(), |node| {
+        let on_path = |is_wanted| self.stages().filter(move |&node| self.solution.play.is_reached(node) == is_wanted);
+        let stages = on_path(true).chain(on_path(false));
+        self.section(f, "Simultaneous stages, with later play folded in", 4, stages, |node| {
             let (stage, seats) = (self.stage_equilibria(node), self.game.seats(node));
             let count = match (stage.equilibria.len(), stage.is_complete) {
                 (1, true) => "one Nash equilibrium".to_owned(),
