@@ -182,6 +182,7 @@ impl Solver<'_> {
                     || kernel.carry(block, known, won),
                 );
             }
+            batch.job.count_work(positions.div_ceil(64));
             batch.job.advance(positions as f64 / batch.positions as f64)?;
             block = Block { longest: block.longest + 1, base: block.base + positions, ..block };
         }

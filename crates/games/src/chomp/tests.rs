@@ -61,7 +61,7 @@ fn mistakes_are_named() {
 
 #[test]
 fn the_rules_conform() {
-    for (rows, columns) in [(1, 1), (5, 5), (3, 40), (40, 3), (32, 32)] {
+    for (rows, columns) in [(1, 1), (5, 5), (3, 40), (40, 3), (9, 12)] {
         crate::conformance::check(&Chomp::new(rows, columns).unwrap()).unwrap();
     }
 }

@@ -221,7 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn noise_in_place_of_a_list_never_finds_a_number_out_of_range() {
+    fn seeking_in_noise_stays_inside_it() {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..2000 {
             let (span, numbers) = crowded(&mut random);

@@ -1,0 +1,110 @@
+//! Chomp's speed and size targets, and its hot loops.
+//!
+//! `HINDSOLVE_CHOMP_BASELINE` names a one-thread sieve that stores nothing, and `HINDSOLVE_CHOMP_PUBLIC_SIEVE` the
+//! program `chomp_three_openings_fast` from DomTheDeveloper/formal-conjectures. Both take `ROWS COLUMNS`.
+
+use std::hint::black_box;
+use std::process::{Command, ExitCode};
+use std::sync::Arc;
+
+use criterion::{Criterion, Throughput};
+use hindsolve_benches::{Solved, Targets, best_of, peer, run, seconds, selected};
+use hindsolve_engine::sieve::Sieve;
+use hindsolve_engine::{Request, Resources, Settings};
+use hindsolve_games::chomp::Chomp;
+use hindsolve_games::{Game, Key};
+use hindsolve_storage::{Access, Store};
+use hindsolve_tablebase::sieve::{self, Losing, elias_fano};
+
+const BASELINE: &str = "HINDSOLVE_CHOMP_BASELINE";
+const PUBLIC_SIEVE: &str = "HINDSOLVE_CHOMP_PUBLIC_SIEVE";
+const ROUNDS: usize = 2;
+const PROBES: usize = 200_000;
+
+struct Case {
+    rows: u64,
+    columns: u64,
+    peer: &'static str,
+    times_as_fast: f64,
+    /// Thin bars are solved on one thread.
+    scales: bool,
+}
+
+const CASES: [Case; 4] = [
+    Case { rows: 18, columns: 18, peer: BASELINE, times_as_fast: 2.5, scales: true },
+    Case { rows: 10, columns: 42, peer: BASELINE, times_as_fast: 2.5, scales: true },
+    Case { rows: 4, columns: 1000, peer: BASELINE, times_as_fast: 1.0, scales: false },
+    Case { rows: 3, columns: 5000, peer: PUBLIC_SIEVE, times_as_fast: 1.0, scales: false },
+];
+
+fn main() -> ExitCode {
+    let mut targets = Targets::default();
+    for case in &CASES {
+        let game = Arc::new(Chomp::new(case.rows, case.columns).expect("a bar"));
+        if selected(&game.spec()) {
+            let table = check_speed(case, &game.spec(), &mut targets);
+            check_table(&game, &table, &mut targets);
+        }
+    }
+    hot_loops(&mut Criterion::default().sample_size(10).configure_from_args());
+    targets.exit_code()
+}
+
+fn check_speed(case: &Case, name: &str, targets: &mut Targets) -> Solved {
+    let fastest = |threads: usize| {
+        let tables = (0..ROUNDS).map(|_| Solved::new(&format!("{name} --threads {threads}")));
+        let table = tables.min_by(|first, second| first.seconds.total_cmp(&second.seconds)).expect("a round");
+        println!("{name} --threads {threads}: {:.2} s, {} bytes", table.seconds, table.table_bytes());
+        table
+    };
+    let table = fastest(2);
+    if case.scales {
+        targets.at_least(&format!("{name}, two threads over one"), fastest(1).seconds / table.seconds, 1.8);
+    }
+    if let Some(program) = peer(case.peer) {
+        let size = [case.rows, case.columns].map(|side| side.to_string());
+        let theirs = best_of(ROUNDS, || seconds(|| drop(run(Command::new(&program).args(&size)))));
+        targets.at_least(
+            &format!("{name}, speed over a peer's {theirs:.2} s"),
+            theirs / table.seconds,
+            case.times_as_fast,
+        );
+    }
+    table
+}
+
+fn check_table(game: &Arc<Chomp>, table: &Solved, targets: &mut Targets) {
+    let (name, total) = (game.spec(), game.ranks().total());
+    let store = Store::open(table.folder.path(), Access::Mapped).expect("the table opens");
+    let stored = Losing::open(game, &store).expect("a sieve table");
+    let count = |unit| stored.list(unit).expect("a sound table").shape().count();
+    let losing = (0..stored.layout().units()).map(count).sum::<u64>() as f64;
+    let (bits, bound) = (table.table_bytes() * 8.0 / losing, (total as f64 / losing).log2() + 3.0);
+    targets.at_most(&format!("{name}, bits for each losing position"), bits, bound);
+
+    let mut random = fastrand::Rng::with_seed(0);
+    let positions: Vec<_> = (0..PROBES).map(|_| game.position(Key(random.u64(1..total).into()))).collect();
+    let reader = sieve::open(Arc::clone(game), store).expect("a sieve table");
+    let probe_all = || positions.iter().for_each(|position| drop(black_box(reader.probe(position))));
+    let warm = best_of(3, || seconds(probe_all));
+    targets.at_most(&format!("{name}, microseconds for a warm probe"), warm / PROBES as f64 * 1e6, 1.0);
+}
+
+fn hot_loops(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("loops");
+    let settings = Settings { resources: Resources::new(Some(1), None).expect("one thread"), ..Settings::default() };
+    for (name, rows, columns) in [("units", 15, 15), ("thin", 4, 300)] {
+        let game = Chomp::new(rows, columns).expect("a bar");
+        let solve = || {
+            let folder = tempfile::tempdir().expect("a temporary folder");
+            hindsolve_engine::solve(&Sieve, &game, &Request::default(), folder.path(), &settings).expect("it solves");
+        };
+        group
+            .throughput(Throughput::Elements(game.ranks().total()))
+            .bench_function(name, |bencher| bencher.iter(solve));
+    }
+    let mut random = fastrand::Rng::with_seed(0);
+    let ranks: Vec<u64> = (0..1 << 20).map(|index| index * 200 + random.u64(..200)).collect();
+    group.throughput(Throughput::Elements(ranks.len() as u64));
+    group.bench_function("encode", |bencher| bencher.iter(|| elias_fano::encode(200 << 20, &ranks)));
+}
