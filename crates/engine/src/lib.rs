@@ -26,6 +26,6 @@ pub use cluster::Cluster;
 pub use control::{Control, Progress};
 pub use estimate::{Basis, Estimate};
 pub use method::{Method, Request, Resources};
-pub use run::{Outcome, Settings, count, require_fit, solve};
+pub use run::{Outcome, Settings, count, solve};
 pub use scheduler::{Job, Scheduler, Step, Task};
 pub use stats::{Bar, Counts, LayerCounts, Stats, StatsOptions};

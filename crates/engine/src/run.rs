@@ -6,9 +6,7 @@ use std::time::Duration;
 use hindsolve_games::Game;
 use hindsolve_storage::{Access, Error, ErrorKind, Folder, Locking, Plan, Result, Store};
 
-use crate::{
-    Basis, Cluster, Control, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions, machine, units,
-};
+use crate::{Cluster, Control, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
 
 /// What a solve spends on its own estimate.
 const BRIEF_EFFORT: Duration = Duration::from_millis(50);
@@ -65,7 +63,7 @@ fn solve_plan(
         }
         let estimate = estimate()?;
         if !settings.force {
-            require_fit(&plan.game, &estimate, path, settings.resources)?;
+            estimate.require_fit(&plan.game, path, settings.resources)?;
         }
         settings.control.expect_seconds(estimate.seconds.map(|alone| alone / settings.cluster.size() as f64));
     }
@@ -90,26 +88,6 @@ fn is_sound(store: &Store, control: &Control) -> Result<bool> {
         }
     }
     Ok(true)
-}
-
-/// Refuses a solve that surely cannot fit: one that would not even if the estimate were well over.
-pub fn require_fit(game: &str, estimate: &Estimate, path: &Path, resources: Resources) -> Result<()> {
-    let doubt = if estimate.basis == Basis::Extrapolated { 2.0 } else { 1.25 };
-    let refuse = |needed: f64, what: &str, there: String| {
-        let needed = units::bytes_f64(needed);
-        let message = format!("{game} needs about {needed} {what}, and {there}; --force tries anyway");
-        Err(Error::new(ErrorKind::WillNotFit, message))
-    };
-    if let Some(needed) = estimate.least_memory_bytes.filter(|needed| needed / doubt > resources.memory as f64) {
-        return refuse(needed, "of memory", format!("--memory allows {}", units::bytes(resources.memory)));
-    }
-    let written = Store::open_unfinished(path).and_then(|store| store.folder_bytes()).unwrap_or(0) as f64;
-    match (estimate.peak_disk_bytes, machine::free_disk(path)) {
-        (Some(peak), Some(free)) if peak / doubt - written > free as f64 => {
-            refuse(peak - written, "more disk", format!("{} is free at {}", units::bytes(free), path.display()))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// Counts a table's positions, keeping unfinished work in the folder `work`.

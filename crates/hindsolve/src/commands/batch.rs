@@ -1,12 +1,182 @@
-//! `hindsolve batch`.
+//! `hindsolve batch`: a plan of solves, run unattended.
 
+mod journal;
+mod outlook;
+mod plan;
+mod ranges;
+mod summary;
+
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use hindsolve_engine::{Control, Settings};
+use hindsolve_query::{AuditOptions, ErrorKind, Table};
+use hindsolve_tablebase::MethodName;
+
+use self::journal::Journal;
+use self::outlook::Outlook;
+use self::plan::Entry;
+use self::summary::{Row, State};
 use crate::cli::Context;
-use crate::failure::{Failure, Outcome};
-use crate::output::Out;
+use crate::failure::{Failure, Outcome, Status};
+use crate::options::RunOptions;
+use crate::output::{FormatOption, Out};
+use crate::progress;
+use crate::signals::Catching;
+
+/// Positions are sampled this many at a time, so that a signal is soon noticed.
+const SAMPLES_AT_ONCE: u64 = 200;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "--time-limit is for the whole plan. The other options overrule the plan's own.")]
+pub(crate) struct Args {
+    /// The plan: a TOML file with a [[solve]] table for each game or range of sizes
+    plan: PathBuf,
+    /// The folder for the tables, the log and the summary [default: the plan's `folder`, or else this one]
+    #[arg(short = 'o', long = "output", value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// Check the plan and show what it would cost, but solve nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    output: FormatOption,
+}
 
-pub(crate) fn run(_: &Args, _: &Context, _: &mut Out) -> Outcome {
-    Err(Failure::bad_request("this command is not built yet"))
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+    let deadline = args.run.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+    let plan = plan::read(args, &context.registry)?;
+    let outlook = Outlook::of(&plan.entries);
+    if args.dry_run {
+        return outlook.report(out, args.output.format);
+    }
+    let signals = Catching::begin();
+    let journal = Journal::open(&plan.folder, &args.plan, args.output.format, context.quiet)?;
+    journal.say(&format!("{}: {}", args.plan.display(), outlook.headline(args.run.time_limit)));
+    outlook.warnings().for_each(|warning| journal.warn(&warning));
+
+    let night = Night { context, signals: &signals, deadline };
+    let mut rows: Vec<Row> = plan.entries.iter().map(|entry| Row::as_found(entry, context)).collect();
+    let mut has_worked = false;
+    for (at, entry) in plan.entries.iter().enumerate() {
+        // Every run gets to try one solve, so that a series of short runs ends.
+        if night.interruption().is_err() || has_worked && night.time_left() == Some(Duration::ZERO) {
+            break;
+        }
+        let title = format!("[{}/{}] {}", at + 1, plan.entries.len(), entry.title());
+        if rows[at].state != State::Skipped {
+            rows[at].state = State::Unfinished;
+            journal.save_summary(&rows);
+            journal.record(&format!("{title}: started"));
+        }
+        rows[at] = night.attempt(entry, &title, outlook.positions(at));
+        has_worked |= matches!(rows[at].state, State::Solved | State::Unfinished);
+        let news = format!("{title}: {}", rows[at].in_words());
+        if rows[at].state == State::Failed { journal.warn(&news) } else { journal.say(&news) }
+    }
+
+    let ending = night.ending(&rows);
+    journal.save_summary(&rows);
+    journal.record(ending.as_ref().map_or_else(|failure| failure.message.as_str(), |()| "the plan is done"));
+    // After a hang-up the terminal is gone, and how the plan ended matters more.
+    let printed = summary::write(out, &rows, args.output.format).and_then(|()| out.flush());
+    ending.map_err(Failure::already_in_output).and(printed.map_err(Failure::from))
+}
+
+/// What the solves of one run share.
+struct Night<'a> {
+    context: &'a Context,
+    signals: &'a Catching,
+    deadline: Option<Instant>,
+}
+
+impl Night<'_> {
+    fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// An error once a signal has come.
+    fn interruption(&self) -> hindsolve_query::Result<()> {
+        Control::new(self.signals.flag(), None).check()
+    }
+
+    /// Solves and verifies one table, which has about so many positions. Nothing that goes wrong gets past this.
+    fn attempt(&self, entry: &Entry, title: &str, positions: Option<f64>) -> Row {
+        let before = Row::as_found(entry, self.context);
+        let time_limit = [entry.time_limit, self.time_left()].into_iter().flatten().min();
+        let settings = Settings { control: Control::new(self.signals.flag(), time_limit), ..entry.settings.clone() };
+        let (start, mut seconds) = (Instant::now(), None);
+        let work = AssertUnwindSafe(|| -> Outcome<State> {
+            let solve = || entry.problem.solve(&entry.folder, &settings);
+            let was_complete = progress::watch(title, &settings.control, self.context.quiet, solve)?.was_complete;
+            seconds = Some(start.elapsed().as_secs_f64());
+            self.verify(&self.context.registry.opening.open(&entry.folder)?, entry.samples, was_complete)?;
+            Ok(if was_complete { State::Skipped } else { State::Solved })
+        });
+        let panicked = |_| Err(Failure::new(Status::WentWrong, "panic", "the solve panicked; see standard error"));
+        let (state, error) = match catch_unwind(work).unwrap_or_else(panicked) {
+            Ok(state) => (state, None),
+            Err(failure) if is_a_stop(&failure) => (State::Unfinished, None),
+            Err(failure) => (State::Failed, Some(failure.message)),
+        };
+
+        let mut row = Row { state, error, ..Row::as_found(entry, self.context) };
+        if state == State::Failed {
+            row.verdict = None;
+        }
+        if state != State::Skipped {
+            row.seconds = seconds.or(Some(start.elapsed().as_secs_f64()));
+            row.new_bytes = row.table_bytes.map(|now| now.saturating_sub(before.table_bytes.unwrap_or(0)));
+        }
+        if state == State::Solved && before.table_bytes.is_none() {
+            // What `enumerate` counts as its work is positions, which beats any estimate of them.
+            let counted = Some(settings.control.work_done() as f64).filter(|&count| count > 0.0);
+            row.positions = counted.filter(|_| entry.problem.method() == MethodName::Enumerate).or(positions);
+        }
+        row
+    }
+
+    /// Reads every checksum, unless that has just been done, and checks a sample of the values against the rules.
+    fn verify(&self, table: &Table, samples: u64, checksums_hold: bool) -> Outcome {
+        if let Some(store) = table.store().filter(|_| !checksums_hold) {
+            for name in store.segment_names()? {
+                self.interruption()?;
+                store.verify(&name)?;
+            }
+        }
+        for seed in (0..samples).step_by(SAMPLES_AT_ONCE as usize) {
+            self.interruption()?;
+            let options = AuditOptions { samples: Some(SAMPLES_AT_ONCE.min(samples - seed)), seed, at: None };
+            if let Some(wrong) = table.audit(&options)?.examples.first() {
+                let message = format!(
+                    "verification failed: {} is stored as {}, and its moves give {}",
+                    wrong.position, wrong.stored, wrong.derived
+                );
+                return Err(Failure::new(Status::WentWrong, "mismatch", message));
+            }
+        }
+        Ok(())
+    }
+
+    fn ending(&self, rows: &[Row]) -> Outcome {
+        let count = |states: &[State]| rows.iter().filter(|row| states.contains(&row.state)).count();
+        let (failed, left) = (count(&[State::Failed]), count(&[State::Unfinished, State::Waiting]));
+        self.interruption()?;
+        if failed > 0 {
+            let message = format!("{failed} of the plan's {} solves failed", rows.len());
+            return Err(Failure::new(Status::WentWrong, "plan_entry_failed", message));
+        }
+        if left > 0 {
+            let message = format!("the time limit came with {left} of {} to do; the same command resumes", rows.len());
+            return Err(Failure::new(Status::Unfinished, ErrorKind::TimeLimit.as_str(), message));
+        }
+        Ok(())
+    }
+}
+
+fn is_a_stop(failure: &Failure) -> bool {
+    [ErrorKind::TimeLimit, ErrorKind::Interrupted].iter().any(|kind| kind.as_str() == failure.kind)
 }

@@ -19,17 +19,17 @@ use crate::{progress, report};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    order: OrderOptions,
+    pub order: OrderOptions,
     /// The table's folder [default: named after the game, such as ./connect-7x6.hs]
     #[arg(short = 'o', long = "output", value_name = "DIR")]
-    folder: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
     #[command(flatten)]
-    run: RunOptions,
+    pub run: RunOptions,
     /// Share the solve among the ranks of an MPI job; --threads and --memory are then each rank's
     #[arg(long)]
-    cluster: bool,
+    pub cluster: bool,
     #[command(flatten)]
-    output: FormatOption,
+    pub output: FormatOption,
 }
 
 /// A finished solve.
