@@ -20,6 +20,7 @@ use hindsolve_tablebase::MethodName;
 use hindsolve_tablebase::diagram::{ENCODING_VERSION, Layout, MOST_KEEP_EVERY};
 
 use self::estimate::Model;
+use self::lines::Lines;
 use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
 
 /// The `diagram` method.
@@ -37,7 +38,8 @@ impl Method<Connect> for Diagram {
         resources: Resources,
         _: Duration,
     ) -> Result<Estimate> {
-        Ok(Model::new(&choose_layout(game, request)?).estimate(resources))
+        let layout = choose_layout(game, request)?;
+        Ok(Model::new(&layout, &Lines::new(&layout)).estimate(resources))
     }
 
     fn solve(&self, game: &Connect, scheduler: &Scheduler) -> Result<()> {

@@ -39,7 +39,7 @@ pub fn count(layout: &Layout, table: &Store, options: &StatsOptions, scheduler: 
         work: scheduler.store(),
         up_to_symmetry: options.up_to_symmetry,
     };
-    let model = Model::new(layout);
+    let model = Model::new(layout, &census.lines);
     let plies = layout.root.ply()..=last;
     let steps: Vec<_> = plies.clone().flat_map(|ply| steps(layout, &model, ply)).collect();
     scheduler.build(&steps, |job, writer| census.work_on(job, writer))?;
@@ -67,10 +67,10 @@ fn tally_file(ply: usize) -> SegmentId {
 /// The steps that count one ply. The first ply after a kept one also remakes the values that the table leaves out.
 fn steps(layout: &Layout, model: &Model, ply: usize) -> Vec<Step> {
     /// How many times longer a ply takes to count than to solve.
-    const EFFORT: f64 = 3.0;
+    const EFFORT: f64 = 2.0;
     let gap = if layout.depth(ply) % layout.keep_every == 1 { layout.keep_every - 1 } else { 0 };
     let left_out = (ply..ply + gap).rev().filter(|ply| layout.plies().contains(ply));
-    let cost = EFFORT * model.nodes(ply) / layout.segments(ply) as f64;
+    let cost = EFFORT * model.seconds(ply) / layout.segments(ply) as f64;
     let shallower = || (ply > layout.root.ply()).then(|| reached_files(layout, ply - 1)).into_iter().flatten();
     let reach = |file| Task::new(file, cost).reading(shallower()).reading(solve::value_files(layout, ply));
     let tally = Task::new(tally_file(ply), 0.0).reading(reached_files(layout, ply));

@@ -1,23 +1,113 @@
 //! Predicting a solve.
+//!
+//! A diagram depends on all the deeper ones, so none can be sampled. Instead the logarithm of a diagram's mean size is
+//! fitted to what the root leaves of the board's lines. The fit is to 65 solves: whole boards up to 7x6, late positions
+//! of boards up to 13x7, lines of 2 to 7, with and without distances. It gave from 0.46 to 1.96 times their sizes.
 
 use hindsolve_tablebase::diagram::Layout;
 
-use crate::{Estimate, Resources};
+use super::lines::{Lines, Openings};
+use super::workshop::{CACHE_FOR_A_THREAD, Workshop};
+use crate::{Basis, Estimate, Resources, machine};
 
+/// The most empty cells in any solve that the model was fitted to.
+const MOST_FITTED_CELLS: usize = 42;
+/// The largest table that it was fitted to, with a margin.
+const MOST_FITTED_BYTES: f64 = 1e10;
+/// A constant diagram and its place in the directory.
+const LEAST_BYTES_OF_A_DIAGRAM: f64 = 8.0;
+const BYTES_OF_A_FILE: f64 = 100.0;
+const SECONDS_FOR_A_BYTE: f64 = 70e-9;
+const SECONDS_FOR_A_CHILD: f64 = 1.1e-6;
+/// Syncing a ply's last file, which nothing overlaps.
+const SECONDS_FOR_A_PLY: f64 = 3e-3;
+/// How many times larger a diagram is in memory than on disk.
+const DECODED: f64 = 7.0;
+
+/// The expected sizes of a table's plies.
 pub struct Model<'a> {
     layout: &'a Layout,
+    /// The mean size of a stored diagram, in bytes.
+    mean: f64,
+    /// The bytes of each ply from the root's.
+    plies: Vec<f64>,
 }
 
 impl<'a> Model<'a> {
-    pub fn new(layout: &'a Layout) -> Self {
-        Self { layout }
+    pub fn new(layout: &'a Layout, lines: &Lines) -> Self {
+        let mean = mean_diagram_bytes(layout, lines.openings());
+        let last = layout.depth(*layout.plies().end()).max(1) as f64;
+        // The logarithm of the size rises with the stones, and falls once few cells are left to play.
+        let bump = |ply| {
+            let filled = layout.depth(ply) as f64 / last;
+            filled.powf(1.2) * (1.0 - filled).powf(0.4)
+        };
+        let bumps: Vec<_> = layout.plies().map(|ply| (stored_profiles(layout, ply), bump(ply))).collect();
+        let sizes = |height: f64| bumps.iter().map(move |(profiles, bump)| profiles * (height * bump).exp());
+        let total = mean * bumps.iter().map(|(profiles, _)| profiles).sum::<f64>();
+        let (mut low, mut high) = (0.0, 256.0);
+        while high - low > 0.01 {
+            let middle = (low + high) / 2.0;
+            if sizes(middle).sum::<f64>() < total { low = middle } else { high = middle }
+        }
+        Self { layout, mean, plies: sizes(low).collect() }
     }
 
-    pub fn nodes(&self, ply: usize) -> f64 {
-        self.layout.profiles.count(ply) as f64 * 2f64.powf(self.layout.depth(ply) as f64 / 2.0)
+    /// The processor time that a ply takes, on the machine that the model was fitted on.
+    pub fn seconds(&self, ply: usize) -> f64 {
+        let children = stored_profiles(self.layout, ply) * self.layout.game.width() as f64;
+        self.bytes(ply) * SECONDS_FOR_A_BYTE + children * SECONDS_FOR_A_CHILD
     }
 
-    pub fn estimate(&self, _: Resources) -> Estimate {
-        Estimate::default()
+    fn bytes(&self, ply: usize) -> f64 {
+        self.plies[self.layout.depth(ply)] + BYTES_OF_A_FILE * self.layout.segments(ply) as f64
     }
+
+    pub fn estimate(&self, resources: Resources) -> Estimate {
+        let layout = self.layout;
+        let all_plies: f64 = layout.plies().map(|ply| self.bytes(ply)).sum();
+        let table: f64 = layout.plies().filter(|&ply| layout.keeps(ply)).map(|ply| self.bytes(ply)).sum();
+        let largest_ply = self.plies.iter().copied().fold(0.0, f64::max);
+        let scratch = largest_ply * (layout.keep_every - 1).min(2) as f64;
+
+        let threads = resources.threads as f64;
+        let cache = (DECODED * largest_ply).min(CACHE_FOR_A_THREAD as f64 * threads);
+        let memory = Resources::OVERHEAD as f64 + cache + threads * self.kernel_bytes();
+        let work: f64 = layout.plies().map(|ply| self.seconds(ply)).sum();
+        let cores = resources.threads.min(machine::cores()) as f64;
+
+        let empty_cells = layout.squares().len();
+        let is_fitted = (empty_cells <= MOST_FITTED_CELLS && all_plies <= MOST_FITTED_BYTES) || all_plies < 1e6;
+        let doubt = if empty_cells <= 49 { "expect a factor of three" } else { "it may be out tenfold or more" };
+        Estimate {
+            seconds: Some(work * machine::slowness() / cores + SECONDS_FOR_A_PLY * self.plies.len() as f64),
+            memory_bytes: Some(memory.min(resources.memory as f64)),
+            least_memory_bytes: Some(Workshop::budget_for(self.kernel_bytes())),
+            peak_disk_bytes: Some(table + scratch),
+            table_bytes: Some(table),
+            positions: None,
+            basis: if is_fitted { Basis::Fitted } else { Basis::Extrapolated },
+            note: (!is_fitted).then(|| format!("The model was fitted to solves no larger than connect:7x6: {doubt}.")),
+        }
+    }
+
+    /// The working memory for the largest diagram, which grows faster than the mean one.
+    fn kernel_bytes(&self) -> f64 {
+        150.0 * self.mean.powf(1.4)
+    }
+}
+
+fn stored_profiles(layout: &Layout, ply: usize) -> f64 {
+    layout.profiles.count(ply) as f64 * if layout.symmetric { 0.5 } else { 1.0 }
+}
+
+fn mean_diagram_bytes(layout: &Layout, lines: Openings) -> f64 {
+    let Openings { cells, crossing, empty_squares, chances, upright } = lines;
+    let length = layout.game.line_length();
+    let for_a_cell = if layout.distance { 0.0308 } else { 0.0 } - if length >= 5 { 0.0137 } else { 0.0 };
+    let for_an_upright = if length <= 3 { 0.0158 } else { 0.0642 };
+    // Lines make diagrams grow; lines that are easily made end games early, and shrink them.
+    let growth = 0.2754 * (cells * crossing).sqrt() + for_a_cell * cells + for_an_upright * upright;
+    let shrinkage = (1.6504 + 0.1329 * empty_squares.sqrt()) * chances.sqrt();
+    (2.2717 + growth - shrinkage).exp().max(LEAST_BYTES_OF_A_DIAGRAM)
 }

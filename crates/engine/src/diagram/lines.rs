@@ -13,6 +13,21 @@ struct Line {
     /// Its squares that the root leaves empty.
     squares: Vec<Square>,
     cells: u128,
+    is_upright: bool,
+}
+
+/// What the root leaves of the board's lines, averaged over the players.
+pub struct Openings {
+    /// The empty cells that lie on any line.
+    pub cells: f64,
+    /// The lines that cross columns.
+    pub crossing: f64,
+    /// The empty cells of each line, summed.
+    pub empty_squares: f64,
+    /// How many lines a random colouring would complete.
+    pub chances: f64,
+    /// The lines within one column, which the figures above leave out.
+    pub upright: f64,
 }
 
 /// Every line that each player may yet make.
@@ -28,8 +43,9 @@ impl<'a> Lines<'a> {
         let open = [first, filled ^ first].map(|opposing| {
             let unspoilt = all_lines(layout).filter(|squares| cells(squares) & opposing == 0);
             let line = |mut squares: Vec<Square>| {
+                let is_upright = squares[0].column == squares[1].column;
                 squares.retain(|&square| !layout.profiles.base().holds(square));
-                Line { cells: cells(&squares), squares }
+                Line { cells: cells(&squares), squares, is_upright }
             };
             unspoilt.map(line).collect()
         });
@@ -60,6 +76,18 @@ impl<'a> Lines<'a> {
         let (filled, playable) = self.cells_of(profile);
         let is_new = |line: &&Line| line.cells & !filled == 0 && line.cells & playable >> 1 != 0;
         owning_any(kernel, self.open[mover as usize].iter().filter(is_new).collect(), profile, order, mover)
+    }
+
+    pub fn openings(&self) -> Openings {
+        let (upright, crossing): (Vec<_>, Vec<_>) = self.open.iter().flatten().partition(|line| line.is_upright);
+        let mean = |of: fn(f64) -> f64| crossing.iter().map(|line| of(line.squares.len() as f64)).sum::<f64>() / 2.0;
+        Openings {
+            cells: crossing.iter().fold(0, |cells, line| cells | line.cells).count_ones().into(),
+            crossing: mean(|_| 1.0),
+            empty_squares: mean(|empty| empty),
+            chances: mean(|empty| (-empty).exp2()),
+            upright: upright.len() as f64 / 2.0,
+        }
     }
 
     /// The filled cells, and the cell above each column's top stone.

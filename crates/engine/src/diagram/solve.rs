@@ -11,7 +11,7 @@ use crate::{Job, Scheduler, Step, Task};
 
 pub fn solve(layout: &Layout, scheduler: &Scheduler) -> Result<()> {
     let (workshop, lines) = (Workshop::new(layout, scheduler.resources()), Lines::new(layout));
-    let model = Model::new(layout);
+    let model = Model::new(layout, &lines);
     let steps: Vec<_> = layout.plies().rev().map(|ply| step(layout, &model, ply)).collect();
     scheduler.build(&steps, |job, writer| write_values(&workshop, &lines, scheduler.store(), job, writer))
 }
@@ -24,7 +24,7 @@ pub fn value_files(layout: &Layout, ply: usize) -> impl Iterator<Item = SegmentI
 
 /// The step that makes a ply's values.
 pub fn step(layout: &Layout, model: &Model, ply: usize) -> Step {
-    let cost = model.nodes(ply) / layout.segments(ply) as f64;
+    let cost = model.seconds(ply) / layout.segments(ply) as f64;
     let task = |file| Task::new(file, cost).reading(value_files(layout, ply + 1));
     Step::new(format!("ply {ply}"), value_files(layout, ply).map(task))
 }

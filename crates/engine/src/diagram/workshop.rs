@@ -67,15 +67,15 @@ pub struct Workshop<'a> {
     /// Shared while a kernel has one thread's memory, and exclusive while one has everyone's.
     turn: RwLock<()>,
     cache: quick_cache::sync::Cache<(&'static str, Profile), Arc<Diagram>, ByBytes>,
-    /// The ply of the task that began last.
-    ply: Mutex<Option<SegmentId>>,
+    /// The first file of the step that is under way.
+    step: Mutex<Option<SegmentId>>,
 }
 
 impl<'a> Workshop<'a> {
     pub fn new(layout: &'a Layout, resources: Resources) -> Self {
         let bytes = (resources.task_memory() / SIDE_SHARE).min(CACHE_FOR_A_THREAD * resources.threads as u64);
         let cache = quick_cache::sync::Cache::with_weighter(1 << 10, bytes, ByBytes);
-        Self { layout, resources, idle: Mutex::default(), turn: RwLock::default(), cache, ply: Mutex::default() }
+        Self { layout, resources, idle: Mutex::default(), turn: RwLock::default(), cache, step: Mutex::default() }
     }
 
     /// The least budget that gives kernels this much.
@@ -109,10 +109,7 @@ impl<'a> Workshop<'a> {
         let place = layout.place(profile.ply(), profile);
         let segment = shelf.segments[place.segment as usize].get()?;
         let bytes = encoded(segment, place.slot)?;
-        let diagram = kernel.instructions().run(
-            #[inline(always)]
-            || decode(&bytes, layout.depth(profile.ply())),
-        );
+        let diagram = decode(&bytes, layout.depth(profile.ply()), kernel.instructions());
         Ok(diagram.ok_or_else(|| segment.malformed("a diagram does not decode"))?)
     }
 
@@ -137,11 +134,8 @@ impl<'a> Workshop<'a> {
             job.check()?;
             self.with_kernel(ply, |kernel| {
                 let (diagram, more) = make(kernel, &profile)?;
-                let bytes = kernel.instructions().run(
-                    #[inline(always)]
-                    || encode(&diagram),
-                );
-                Ok(Some((bytes, more)))
+                job.count_work(diagram.nodes.len() as u64);
+                Ok(Some((encode(&diagram, kernel.instructions()), more)))
             })
         };
         let (mut ends, mut largest) = (Vec::new(), 0);
@@ -165,7 +159,7 @@ impl<'a> Workshop<'a> {
     /// Empties the cache when a new step begins: a step reads nothing that the one before it did.
     fn begin(&self, output: SegmentId) {
         let step = Some(SegmentId { index: 0, ..output });
-        if std::mem::replace(&mut *lock(&self.ply), step) != step {
+        if std::mem::replace(&mut *lock(&self.step), step) != step {
             self.cache.clear();
         }
     }

@@ -1,6 +1,7 @@
 //! The `diagram` method against plain minimax and published figures.
 
 mod counts;
+mod estimates;
 mod minimax;
 mod published;
 mod tables;

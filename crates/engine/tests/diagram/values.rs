@@ -1,9 +1,12 @@
 //! Every reachable position's value.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use hindsolve_engine::Request;
 use hindsolve_games::connect::{Connect, Position};
 use hindsolve_games::{Game, Verdict};
-use hindsolve_storage::ErrorKind;
+use hindsolve_storage::{Access, ErrorKind, Store};
 
 use crate::{Table, game, minimax, request};
 
@@ -12,11 +15,28 @@ fn check_everywhere(game: &Connect, root: Position, variants: &[(bool, u32)]) {
     let expected = minimax::solve(game, root);
     for &(distance, keep_every) in variants {
         let table = Table::solve(game, &Request { distance, from: Some(root), keep_every });
-        for (position, verdict) in expected.iter().filter(|(position, _)| game.outcome(position).is_none()) {
-            let verdict = Verdict::new(verdict.value(), verdict.plies_to_end().filter(|_| distance));
-            let found = table.probe.probe(position).unwrap();
-            assert_eq!(found, verdict, "{} at {}", table.store.plan().describe(), game.format_position(position));
-        }
+        check_table(game, &table.store, &expected);
+    }
+}
+
+fn check_table(game: &Connect, store: &Store, expected: &HashMap<Position, Verdict>) {
+    let probe = hindsolve_tablebase::diagram::open(Arc::new(*game), store.clone()).unwrap();
+    for (position, verdict) in expected.iter().filter(|(position, _)| game.outcome(position).is_none()) {
+        let verdict = Verdict::new(verdict.value(), verdict.plies_to_end().filter(|_| store.plan().distance));
+        let found = probe.probe(position).unwrap();
+        assert_eq!(found, verdict, "{} at {}", store.plan().describe(), game.format_position(position));
+    }
+}
+
+#[test]
+fn the_golden_table_still_answers_and_is_still_what_a_solve_writes() {
+    let game = game("4x4");
+    let (path, expected) = ("/tests/golden/connect-4x4-distance-every2.hs", minimax::solve(&game, Position::default()));
+    let fresh = Table::solve(&game, &request(&game, "", true, 2));
+    for access in [Access::Mapped, Access::Positioned { cache_bytes: 1 << 20 }] {
+        let golden = Store::open(format!("{}{path}", env!("CARGO_MANIFEST_DIR")).as_ref(), access).unwrap();
+        check_table(&game, &golden, &expected);
+        assert_eq!(golden.manifest().unwrap().digest(), fresh.store.manifest().unwrap().digest());
     }
 }
 

@@ -14,7 +14,7 @@ fn kernels() -> [Kernel; 2] {
 /// A diagram with random edges, whose levels double up to `width` nodes.
 fn random_diagram(random: &mut fastrand::Rng, depth: usize, width: u32, values: &[u8]) -> Diagram {
     let leaves: Vec<_> = [0, 255].iter().chain(values).map(|&value| Leaf(value)).collect();
-    let width_at = |level| if level == depth { leaves.len() as u32 } else { 2 + width.min(1 << level) };
+    let width_at = |level: usize| if level == depth { leaves.len() as u32 } else { 2 + width.min(1_u32 << level) };
     let (mut nodes, mut levels) = (Vec::new(), Vec::new());
     for level in 0..depth {
         levels.push(nodes.len()..nodes.len() + width_at(level) as usize);
@@ -40,10 +40,11 @@ fn the_best_of_fixed_operands_survives_encoding_and_matches_on_all_instructions(
             .collect();
         let operands: Vec<_> =
             children.iter().map(|(child, level)| Operand::of(child).fixing(*level, chooser)).collect();
-        let [bytes, portable] =
-            kernels.each_mut().map(|one| encode(&one.best_of(&operands, chooser, precision).unwrap()));
+        let [bytes, portable] = kernels
+            .each_mut()
+            .map(|one| encode(&one.best_of(&operands, chooser, precision).unwrap(), one.instructions()));
         assert_eq!(bytes, portable);
-        let best = decode(&bytes, depth).unwrap();
+        let best = decode(&bytes, depth, kernels[round / 2 % 2].instructions()).unwrap();
         for path in 0..1 << depth {
             let options = children.iter().map(|(child, level)| child.at(with_bit(path, *level, chooser)));
             assert_eq!(Some(best.at(path)), if chooser == Side::First { options.max() } else { options.min() });
@@ -58,7 +59,7 @@ fn levels_too_wide_for_sixteen_bits_are_combined_in_passes() {
     let operands: Vec<_> = diagrams.iter().map(Operand::of).collect();
     assert!(operands[0].widest(24 - Precision::Distance.word_levels()) > u16::MAX.into());
     let best = kernels()[0].best_of(&operands, Side::First, Precision::Distance).unwrap();
-    let best = decode(&encode(&best), 24).unwrap();
+    let best = decode(&encode(&best, Instructions::best()), 24, Instructions::best()).unwrap();
     for path in (0..20_000).map(|_| random.u128(..1 << 24)) {
         assert_eq!(Some(best.at(path)), diagrams.iter().map(|diagram| diagram.at(path)).max());
     }
@@ -97,12 +98,13 @@ fn overlaps_count_as_a_loop_does() {
 fn forged_bytes_decode_to_nothing_or_to_a_diagram_that_can_be_walked() {
     let mut random = fastrand::Rng::with_seed(5);
     let diagram = random_diagram(&mut random, 12, 40, PRECISIONS[2].1);
-    let bytes = encode(&kernels()[0].best_of(&[Operand::of(&diagram)], Side::First, Precision::Distance).unwrap());
+    let reduced = kernels()[0].best_of(&[Operand::of(&diagram)], Side::First, Precision::Distance).unwrap();
+    let bytes = encode(&reduced, Instructions::best());
     let mut refused = 0;
     for at in 0..bytes.len() {
         let mut forged = bytes.clone();
         forged[at] ^= random.u8(1..);
-        match decode(&forged, 12) {
+        match decode(&forged, 12, Instructions::best()) {
             None => refused += 1,
             Some(walkable) => (0..1 << 12).step_by(17).for_each(|path| _ = walkable.at(path)),
         }
