@@ -83,7 +83,8 @@ pub fn run(registry: Registry) -> ExitCode {
     };
     let flushed = out.flush().map_err(Failure::from);
     let Err(failure) = outcome.and(flushed) else { return ExitCode::SUCCESS };
-    if failure.status != Status::ClosedPipe {
+    // An empty message is the usual end of a command that runs until it is stopped.
+    if failure.status != Status::ClosedPipe && !failure.message.is_empty() {
         let label =
             if matches!(failure.status, Status::Unfinished | Status::Signalled) { "unfinished" } else { "error" };
         tell(format_args!("{label}: {}", failure.message));

@@ -154,6 +154,18 @@ impl Rows<'_, '_> {
     }
 }
 
+/// A whole file's text, in whatever encoding and line endings a shell or an editor gave it.
+pub(crate) fn decode_whole(bytes: Vec<u8>) -> io::Result<String> {
+    let (mut lines, mut text) = (Lines::new(Box::new(io::Cursor::new(bytes))), String::new());
+    loop {
+        match lines.next() {
+            Next::Line(_, line) => text.extend([cells::trim(&line), "\n"]),
+            Next::Wait => lines.fill()?,
+            Next::End => return Ok(text),
+        }
+    }
+}
+
 fn refuse(line: u64, text: &str, cause: String, listener: &mut Listener<'_>) -> Outcome {
     let typed = text.char_indices().nth(ECHOED).map_or(text, |(end, _)| &text[..end]);
     listener(Event::Record(Record { line, typed, position: Err(cause), expected: "" }))

@@ -86,7 +86,6 @@ fn check_files(table: &Table, findings: &mut Findings) -> Result<(), Error> {
 }
 
 /// Fails unless every checksum of a table holds and a sample of its values follows from the rules.
-#[allow(dead_code)]
 pub(crate) fn quick_check(table: &Table, samples: u64) -> Outcome {
     let mut findings = Findings::default();
     check_files(table, &mut findings)?;

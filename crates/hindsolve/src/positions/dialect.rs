@@ -125,7 +125,7 @@ impl Header {
         DELIMITERS.into_iter().find_map(|delimiter| {
             let row = cells::split(text, delimiter)?;
             let column = |name: &str| row.iter().position(|cell| is(cell, name));
-            let (position, expected) = (column("position")?, column("expected"));
+            let (position, expected) = (column("position")?, column("expected").or_else(|| column("value")));
             Some(Self { line, delimiter: Some(delimiter), columns: row.len(), position, expected })
         })
     }

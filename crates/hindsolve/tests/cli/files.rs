@@ -101,6 +101,7 @@ fn expected_values_are_compared_exactly_with_distances_and_by_sign_without() {
     assert_eq!(verify(&exact, "121212 4\n"), json!([1, 1, 1, false]));
     assert_eq!(verify(&signs, "121212 4\n"), json!([0, 1, 0, true]));
     assert_eq!(verify(&signs, "position,expected\n121212,LOSS\nstart,Draw\n"), json!([1, 2, 1, false]));
+    assert_eq!(verify(&signs, "position,value\n121212,win\n"), json!([0, 1, 0, false]));
     assert_eq!(verify(&signs, "121212\n"), json!([2, 0, 0, false]));
     assert_eq!(verify(&signs, "# nothing\n"), json!([2, 0, 0, false]));
 }

@@ -1,5 +1,6 @@
 //! The command line, run as users run it.
 
+mod bench;
 mod contract;
 mod faults;
 mod files;

@@ -1,0 +1,33 @@
+//! The `bench` command's report. How fast anything is belongs in the benchmarks.
+
+use std::fs;
+
+use crate::support::Desk;
+
+#[test]
+fn a_run_reports_every_method_and_compares_with_an_earlier_one() {
+    let desk = Desk::new();
+    let mut old = desk.json("bench --quick --work-dir .");
+    assert!(desk.contents(".").is_empty());
+    let results = old["results"].as_array().unwrap();
+    assert_eq!(
+        results.iter().map(|r| &r["method"]).collect::<Vec<_>>(),
+        ["diagram", "sieve", "enumerate", "enumerate"]
+    );
+    for result in results {
+        assert!(
+            result["work"].as_u64().unwrap() > 0 && result["warm_probe_seconds"].as_f64().unwrap() > 0.0,
+            "{result}"
+        );
+    }
+    let counted =
+        desk.json("stats connect:5x4")["total"].as_object().unwrap().values().map(|n| n.as_u64().unwrap()).sum::<u64>();
+    assert_eq!(results[0]["positions"], counted);
+
+    old["results"][0]["table_bytes"] = (2 * results[0]["table_bytes"].as_u64().unwrap()).into();
+    fs::write(desk.path("old.json"), format!("\u{feff}{old}\r\n")).unwrap();
+    let text = desk.ok("bench --quick --compare old.json");
+    assert!(text.lines().find(|line| line.contains("Table")).unwrap().contains("-50% from"), "{text}");
+    fs::write(desk.path("other.json"), "{}").unwrap();
+    desk.fails("bench --compare other.json", 2, "not the JSON of `bench`");
+}
