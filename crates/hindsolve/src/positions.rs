@@ -42,6 +42,28 @@ pub(crate) struct Record<'a> {
     pub expected: &'a str,
 }
 
+/// A [`Record`]'s position, kept past the reading of its line.
+pub(crate) struct OwnedRecord {
+    line: u64,
+    typed: String,
+    /// `None` where the position is as typed.
+    position: Result<Option<String>, String>,
+}
+
+impl From<Record<'_>> for OwnedRecord {
+    fn from(Record { line, typed, position, .. }: Record<'_>) -> Self {
+        let position = position.map(|position| (position != typed).then(|| position.into_owned()));
+        Self { line, typed: typed.to_owned(), position }
+    }
+}
+
+impl OwnedRecord {
+    pub fn borrowed(&self) -> Record<'_> {
+        let position = self.position.as_ref().map(|position| position.as_deref().unwrap_or(&self.typed).into());
+        Record { line: self.line, typed: &self.typed, position: position.map_err(String::clone), expected: "" }
+    }
+}
+
 pub(crate) enum Event<'a> {
     Record(Record<'a>),
     /// Reading is about to wait for more input.

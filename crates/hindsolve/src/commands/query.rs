@@ -1,6 +1,7 @@
 //! `hindsolve query`.
 
 mod batch;
+mod row;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -22,6 +22,11 @@ impl<'a> Tables<'a> {
         Ok(Self { source, whole })
     }
 
+    /// Whether each position needs a solve of its own.
+    pub fn solves_each(&self) -> bool {
+        self.whole.is_none()
+    }
+
     /// Reads the record's position and asks `question` of it.
     pub fn ask<T>(&self, record: &Record<'_>, question: impl FnOnce(&Table, &Position) -> Result<T>) -> Result<T> {
         let text = record.position.as_ref().map_err(|cause| Error::new(ErrorKind::BadRequest, cause))?;
@@ -43,9 +48,8 @@ pub(crate) struct Refusals {
 
 impl Refusals {
     /// Records an error that is the line's own. One that is the table's stops the whole file.
-    pub fn admit<T>(&mut self, line: u64, result: Result<T>) -> Outcome<Result<T>> {
-        let Err(error) = &result else { return Ok(result) };
-        let failure = Failure::from(error.clone());
+    pub fn admit(&mut self, line: u64, error: Error) -> Outcome {
+        let failure = Failure::from(error);
         if failure.status > Status::BadRequest {
             return Err(failure);
         }
@@ -53,7 +57,7 @@ impl Refusals {
         if self.first.as_ref().is_none_or(|(_, first)| failure.status > first.status) {
             self.first = Some((line, failure));
         }
-        Ok(result)
+        Ok(())
     }
 
     pub fn into_outcome(self) -> Outcome {

@@ -114,3 +114,18 @@ fn a_uci_result_is_the_first_players_whoever_is_to_move() {
         |result| Desk::new().feed("verify connect:7x6 --against -", format!("{cells},{result}\n").as_bytes()).status;
     assert_eq!([status("win"), status("loss")], [Some(0), Some(1)]);
 }
+
+#[test]
+fn a_long_file_is_answered_in_its_own_order() {
+    let desk = desk_with_table("--distance");
+    let mut random = fastrand::Rng::with_seed(3);
+    let positions: Vec<&str> = (0..20_000).map(|_| ["121212", "1212121", "9"][random.usize(..3)]).collect();
+    fs::write(desk.path("in"), positions.join("\n")).unwrap();
+    let rows = desk.run("query t --batch in --no-moves --format json").objects();
+    assert_eq!(rows.len(), positions.len());
+    for ((row, position), line) in rows.iter().zip(positions).zip(1..) {
+        let score =
+            [("121212", 5), ("1212121", -5)].iter().find(|(known, _)| *known == position).map(|(_, score)| *score);
+        assert_eq!(json!([row["line"], row["position"], row["score"]]), json!([line, position, score]));
+    }
+}

@@ -1,138 +1,93 @@
-//! `hindsolve query --batch`: one answer for each position of a file, in constant memory.
+//! `hindsolve query --batch`: one answer for each position of a file, in order, on all cores, in constant memory.
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use hindsolve_query::{Answer, Position, RankedMove, Result, Table, Verdict};
+use hindsolve_query::Error;
+use rayon::prelude::*;
 
 use super::Args;
+use super::row::{CSV_COLUMNS, RowWriter, look_up};
 use crate::failure::Outcome;
 use crate::locate::Source;
-use crate::output::{Format, Out, csv_cell, csv_row};
-use crate::positions::{Event, PositionFile, Record, Refusals, Tables};
-use crate::report;
+use crate::output::{Format, Out, csv_row};
+use crate::positions::{Event, OwnedRecord, PositionFile, Refusals, Tables};
 
-const CSV_COLUMNS: [&str; 8] =
-    ["line", "position", "finished", "value", "plies_to_end", "score", "best_moves", "error"];
-
-/// What is said of one position.
-struct Row {
-    finished: bool,
-    verdict: Verdict,
-    score: Option<i32>,
-    /// Absent with `--no-moves`.
-    answer: Option<Answer>,
-}
+/// How many positions a thread takes at a time. With moves they cost more, and their answers may be long.
+const PART_OF_VALUES: usize = 128;
+const PART_WITH_MOVES: usize = 8;
+const PARTS_AT_ONCE: usize = 32;
 
 pub(super) fn run(args: &Args, file: &Path, source: &Source<'_>, out: &mut Out) -> Outcome {
     let positions = PositionFile::open(file, args.input, &source.table)?;
-    let tables = Tables::new(source)?;
-    let format = args.output.format;
-    let json = JsonWriter::new(&source.table);
-    if format == Format::Csv {
+    let batch = Batch {
+        tables: Tables::new(source)?,
+        rows: RowWriter::new(args.output.format, &source.table),
+        with_moves: !args.no_moves,
+    };
+    if args.output.format == Format::Csv {
         csv_row(out, CSV_COLUMNS)?;
     }
-    let mut refusals = Refusals::default();
+    // A solve on the spot already takes every core.
+    let most_waiting = if batch.tables.solves_each() { 1 } else { batch.part_size() * PARTS_AT_ONCE };
+    let (mut waiting, mut refusals) = (Vec::new(), Refusals::default());
     positions.read(&mut |event| {
-        let Event::Record(record) = event else { return Ok(out.flush()?) };
-        let row = tables.ask(&record, |table, position| look_up(table, position, !args.no_moves));
-        let row = refusals.admit(record.line, row)?;
-        Ok(match format {
-            Format::Json => json.write(out, &record, &row),
-            Format::Csv => write_csv(out, &record, &row),
-            Format::Text => write_text(out, &record, &row),
-        }?)
+        let paused = matches!(event, Event::Pause);
+        if let Event::Record(record) = event {
+            waiting.push(OwnedRecord::from(record));
+        }
+        if paused || waiting.len() == most_waiting {
+            batch.answer(&waiting, &mut refusals, out)?;
+            waiting.clear();
+        }
+        Ok(if paused { out.flush() } else { Ok(()) }?)
     })?;
+    batch.answer(&waiting, &mut refusals, out)?;
     refusals.into_outcome().map_err(|failure| failure.already_in_output())
 }
 
-fn look_up(table: &Table, position: &Position, with_moves: bool) -> Result<Row> {
-    let answer = with_moves.then(|| table.answer(position)).transpose()?;
-    let verdict = answer.as_ref().map_or_else(|| table.probe(position), |answer| Ok(answer.verdict()))?;
-    Ok(Row { finished: table.outcome(position)?.is_some(), verdict, score: table.score(position, verdict), answer })
+struct Batch<'a> {
+    tables: Tables<'a>,
+    rows: RowWriter,
+    with_moves: bool,
 }
 
-fn best_moves(row: &Row) -> String {
-    row.answer.iter().flat_map(Answer::best_moves).map(RankedMove::notation).collect::<Vec<_>>().join(" ")
+/// The output for a run of positions.
+#[derive(Default)]
+struct Part {
+    text: Vec<u8>,
+    /// Each error, with its line and where its row starts in the text.
+    errors: Vec<(Error, u64, usize)>,
 }
 
-fn write_text(out: &mut Out, record: &Record<'_>, row: &Result<Row>) -> io::Result<()> {
-    let row = match row {
-        Ok(row) => row,
-        Err(error) => return writeln!(out, "{}\terror on line {}: {error}", record.typed.escape_debug(), record.line),
-    };
-    write!(out, "{}\t{}", record.typed, report::scored(row.verdict, row.score))?;
-    match (row.finished, &row.answer) {
-        (true, _) => writeln!(out, "\tfinished"),
-        (false, Some(_)) => writeln!(out, "\tbest: {}", best_moves(row)),
-        (false, None) => writeln!(out),
-    }
-}
-
-fn write_csv(out: &mut Out, record: &Record<'_>, row: &Result<Row>) -> io::Result<()> {
-    number(out, "", Some(record.line), "")?;
-    out.write_all(b",")?;
-    csv_cell(out, record.typed)?;
-    match row {
-        Ok(row) => {
-            pieces(out, &[if row.finished { ",true," } else { ",false," }, row.verdict.value().as_str()])?;
-            number(out, ",", row.verdict.plies_to_end(), "")?;
-            number(out, ",", row.score, "")?;
-            out.write_all(b",")?;
-            csv_cell(out, &best_moves(row))?;
-            out.write_all(b",\n")
-        }
-        Err(error) => csv_row(out, ["", "", "", "", "", "", &error.to_string()]),
-    }
-}
-
-/// Writes the fields of a single query by hand: this is the hot loop, and the position is echoed as typed.
-struct JsonWriter {
-    game: String,
-    has_scores: bool,
-}
-
-impl JsonWriter {
-    fn new(table: &Table) -> Self {
-        Self { game: serde_json::Value::from(table.game()).to_string(), has_scores: table.connect().is_some() }
+impl Batch<'_> {
+    fn part_size(&self) -> usize {
+        if self.with_moves { PART_WITH_MOVES } else { PART_OF_VALUES }
     }
 
-    fn write(&self, out: &mut Out, record: &Record<'_>, row: &Result<Row>) -> io::Result<()> {
-        number(out, "{\"line\":", Some(record.line), "")?;
-        field(out, ",\"position\":", record.typed)?;
-        match row {
-            Ok(row) => self.write_answer(out, row)?,
-            Err(error) => {
-                field(out, ",\"error\":", &error.to_string())?;
-                field(out, ",\"kind\":", error.kind().as_str())?;
+    /// Writes the rows of these positions, up to the first that shows the table to be damaged.
+    fn answer(&self, records: &[OwnedRecord], refusals: &mut Refusals, out: &mut Out) -> Outcome {
+        let parts = records.par_chunks(self.part_size()).map(|records| self.answer_part(records));
+        for part in parts.collect::<io::Result<Vec<Part>>>()? {
+            for (error, line, start) in part.errors {
+                if let Err(failure) = refusals.admit(line, error) {
+                    out.write_all(&part.text[..start])?;
+                    return Err(failure);
+                }
             }
+            out.write_all(&part.text)?;
         }
-        out.write_all(b"}\n")
+        Ok(())
     }
 
-    fn write_answer(&self, out: &mut Out, row: &Row) -> io::Result<()> {
-        let (finished, value) = (if row.finished { "true" } else { "false" }, row.verdict.value().as_str());
-        pieces(out, &[",\"game\":", &self.game, ",\"finished\":", finished, ",\"value\":\"", value, "\""])?;
-        number(out, ",\"plies_to_end\":", row.verdict.plies_to_end(), "null")?;
-        if self.has_scores {
-            number(out, ",\"score\":", row.score, "null")?;
+    fn answer_part(&self, records: &[OwnedRecord]) -> io::Result<Part> {
+        let mut part = Part::default();
+        for record in records.iter().map(OwnedRecord::borrowed) {
+            let row = self.tables.ask(&record, |table, position| look_up(table, position, self.with_moves));
+            let start = part.text.len();
+            self.rows.write(&mut part.text, &record, &row)?;
+            part.errors.extend(row.err().map(|error| (error, record.line, start)));
         }
-        let Some(answer) = &row.answer else { return Ok(()) };
-        field(out, ",\"moves\":", answer.moves())?;
-        answer.explanation().map_or(Ok(()), |why| field(out, ",\"explanation\":", why))
+        Ok(part)
     }
-}
-
-fn field(out: &mut Out, before: &str, value: &(impl serde::Serialize + ?Sized)) -> io::Result<()> {
-    out.write_all(before.as_bytes())?;
-    Ok(serde_json::to_writer(out, value)?)
-}
-
-fn number(out: &mut Out, before: &str, number: Option<impl itoa::Integer>, absent: &str) -> io::Result<()> {
-    let mut digits = itoa::Buffer::new();
-    pieces(out, &[before, number.map_or(absent, |number| digits.format(number))])
-}
-
-fn pieces(out: &mut Out, pieces: &[&str]) -> io::Result<()> {
-    pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
 }

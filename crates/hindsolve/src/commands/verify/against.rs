@@ -25,19 +25,19 @@ pub(super) fn compare(file: PositionFile<'_>, source: &Source<'_>, findings: &mu
         match tables.ask(&record, |table, position| compare_one(table, position, &record)) {
             // A table from one root holds only some of a set of positions; those are what it is checked on.
             Err(error) if error.kind() == ErrorKind::OutsideTable => outside += 1,
-            compared => match refusals.admit(record.line, compared)? {
-                Ok(Comparison { disagreement, sign_only }) => {
-                    checked += 1;
-                    signs_only |= sign_only;
-                    if let Some(actual) = disagreement {
-                        let Record { line, typed, expected, .. } = record;
-                        findings.add_mismatch(format!(
-                            "line {line}, {typed}: expected {expected}, the table says {actual}"
-                        ));
-                    }
+            Err(error) => {
+                refusals.admit(record.line, error)?;
+                findings.skipped += 1;
+            }
+            Ok(Comparison { disagreement, sign_only }) => {
+                checked += 1;
+                signs_only |= sign_only;
+                if let Some(actual) = disagreement {
+                    let Record { line, typed, expected, .. } = record;
+                    findings
+                        .add_mismatch(format!("line {line}, {typed}: expected {expected}, the table says {actual}"));
                 }
-                Err(_) => findings.skipped += 1,
-            },
+            }
         }
         Ok(())
     })?;
