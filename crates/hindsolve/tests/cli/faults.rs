@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::support::{BINARY, Desk};
 
-/// One solve for each way of storing a table, each of several segments.
+/// One solve for each way of storing a table.
 const SOLVES: [&str; 4] = ["connect:5x5", "chomp:14x15", "connect:5x4 --method enumerate", "chess:KPvK"];
 
 fn signal(child: &Child, name: &str) {
@@ -57,11 +57,13 @@ fn damage_of_every_kind_is_named_by_verify_and_mended_by_solve() {
             bytes[sound[name].len() / 3] ^= 4;
             Some(bytes)
         };
+        desk.ok("solve tictactoe -o other");
+        let foreign = fs::read(desk.path("other").join(&desk.segments("other")[0])).unwrap();
         let harms = [
             (middle.as_str(), flipped(middle)),
             (first, Some(sound[first][..sound[first].len() - 1].to_vec())),
             (last, None),
-            (last, Some(sound[first].clone())),
+            (last, Some(foreign)),
             ("plan", flipped("plan")),
             ("manifest", flipped("manifest")),
         ];
