@@ -67,13 +67,15 @@ fn http(table: &Path, cases: &[Case], targets: &mut Targets) {
     let address = announced["url"].as_str().unwrap().trim_start_matches("http://").trim_end_matches('/');
 
     let round = || {
+        let cpu_before = cpu_seconds(&server.0);
         let (right, wrong) = thread::scope(|scope| {
             let shares = cases.chunks(cases.len() / CLIENT_THREADS);
             let clients: Vec<_> = shares.map(|share| scope.spawn(move || load(address, share))).collect();
             clients.into_iter().map(|client| client.join().unwrap()).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
         });
         let (rate, memory) = (right as f64 / ROUND.as_secs_f64(), anonymous_bytes(&server.0) / MIB);
-        println!("       {rate:.0} queries a second, {wrong} wrong, {memory:.1} MiB");
+        let micros = 1e6 * (cpu_seconds(&server.0) - cpu_before) / right as f64;
+        println!("       {rate:.0} queries a second, {micros:.0} µs of the server's CPU each, {memory:.1} MiB");
         (rate, wrong, memory)
     };
     // The first round fills the cache.
@@ -151,4 +153,11 @@ fn anonymous_bytes(process: &Child) -> f64 {
     let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
     let kib = status.lines().find_map(|line| line.strip_prefix("RssAnon:")?.strip_suffix("kB")).unwrap();
     1024.0 * kib.trim().parse::<f64>().unwrap()
+}
+
+/// The process's user and system time, which Linux counts in hundredths of a second.
+fn cpu_seconds(process: &Child) -> f64 {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", process.id())).unwrap();
+    let after_name = stat.rsplit(')').next().unwrap().split_whitespace();
+    after_name.skip(11).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
 }

@@ -5,6 +5,7 @@
 
 mod assets;
 mod batch;
+mod crew;
 mod gamesolver;
 mod limits;
 mod opening;

@@ -20,3 +20,5 @@ pub const MOVES_IN_A_GAME: usize = 1000;
 pub const QUICK_REQUESTS_PER_TABLE: usize = 128;
 /// Batches and best lines queue apart, so that they neither fill the memory nor hold up single queries.
 pub const LONG_REQUESTS_PER_TABLE: usize = 4;
+/// When all of those have made no progress for this long, further requests are turned away.
+pub const STALL: Duration = Duration::from_secs(15);

@@ -9,6 +9,8 @@ use axum::response::{IntoResponse, Response};
 use hindsolve_query::{Error, ErrorKind};
 use serde::Serialize;
 
+use crate::crew::Mishap;
+
 pub type Reply<T = Json> = Result<T, Refusal>;
 
 /// A response that is already JSON text.
@@ -76,6 +78,19 @@ impl From<Error> for Refusal {
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self::new(status, error.kind().as_str(), error)
+    }
+}
+
+impl From<Mishap> for Refusal {
+    fn from(mishap: Mishap) -> Self {
+        match mishap {
+            Mishap::Stalled => {
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, "stalled", "the table's disk does not answer; try later")
+            }
+            Mishap::Panicked => {
+                Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the server failed; its log has the cause")
+            }
+        }
     }
 }
 

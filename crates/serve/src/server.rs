@@ -4,6 +4,7 @@ use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
 use std::time::Duration;
 
 use axum::Router;
@@ -42,6 +43,8 @@ impl Server {
     pub fn run(self, shelf: Shelf, settings: Settings, stop: &AtomicBool) -> io::Result<()> {
         let threads_per_table = limits::QUICK_REQUESTS_PER_TABLE + limits::LONG_REQUESTS_PER_TABLE;
         let runtime = tokio::runtime::Builder::new_multi_thread()
+            // The crews do the probing, and need the other half of the cores.
+            .worker_threads(thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)))
             .max_blocking_threads(shelf.entries().len().max(1) * threads_per_table)
             .enable_all()
             .build()?;

@@ -4,11 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use axum::http::StatusCode;
 use hindsolve_query::{Error, Info, Table};
 use serde::Serialize;
-use tokio::sync::Semaphore;
 
+use crate::crew::Crew;
 use crate::limits;
 use crate::reply::{Json, Refusal, Reply};
 
@@ -29,8 +28,8 @@ impl Shelf {
             folder: opened_at.to_owned(),
             info: table.as_ref().ok().and_then(|table| table.info().ok()),
             table,
-            quick: Arc::new(Semaphore::new(limits::QUICK_REQUESTS_PER_TABLE)),
-            long: Arc::new(Semaphore::new(limits::LONG_REQUESTS_PER_TABLE)),
+            quick: Crew::new(limits::QUICK_REQUESTS_PER_TABLE, limits::STALL),
+            long: Crew::new(limits::LONG_REQUESTS_PER_TABLE, limits::STALL),
             last_fault: Mutex::default(),
         }));
         &self.entries[self.entries.len() - 1].name
@@ -82,8 +81,8 @@ pub struct Entry {
     table: Result<Table, Error>,
     /// Taken at the start, so that listing the tables never waits for a disk.
     info: Option<Info>,
-    quick: Arc<Semaphore>,
-    long: Arc<Semaphore>,
+    quick: Arc<Crew>,
+    long: Arc<Crew>,
     last_fault: Mutex<String>,
 }
 
@@ -127,20 +126,12 @@ impl Entry {
         lane: Lane,
         work: impl FnOnce(&Self, &Table) -> Reply + Send + 'static,
     ) -> Reply {
-        let queue = match lane {
+        let crew = match lane {
             Lane::Quick => &self.quick,
             Lane::Long => &self.long,
         };
-        // The turn goes with the work, which runs on even if the client hangs up.
-        let (turn, entry) = (Arc::clone(queue).acquire_owned().await, Arc::clone(self));
-        let working = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            entry.answer(work)
-        });
-        working.await.unwrap_or_else(|_| {
-            let cause = "the server failed while answering; its log has the cause";
-            Err(Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", cause))
-        })
+        let entry = Arc::clone(self);
+        crew.run(move || entry.answer(work)).await?
     }
 
     fn answer(&self, work: impl FnOnce(&Self, &Table) -> Reply) -> Reply<Json> {

@@ -60,7 +60,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
     let (seat, name) = choose_seat(table, &root, &args.side)?;
     let record = Record::new(table, root, seat)?;
     let side = name.map_or_else(|| format!("move {seat}"), |name| format!("play {name} and move {seat}"));
-    writeln!(out, "{}: you {side}. Type a move, or hint, moves, best, undo or quit.", table.game())?;
+    writeln!(out, "{}: you {side}.\nType a move, or hint, moves, best, undo or quit.", table.game())?;
     Session { table, record, keyboard: Keyboard::new(signals.flag()), hints: args.hints, out }.play()
 }
 

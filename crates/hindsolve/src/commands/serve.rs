@@ -58,7 +58,8 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
     announce(out, args.output.format, server.address().map_err(cannot_listen)?, &names)?;
     let settings = Settings { patience: args.client_timeout, allow_origin };
     server.run(shelf, settings, &signals.flag()).map_err(cannot_listen)?;
-    Err(Error::new(ErrorKind::Interrupted, "the server was stopped").into())
+    // A signal is how a server usually ends, so there is nothing to say.
+    Err(Error::new(ErrorKind::Interrupted, "").into())
 }
 
 /// Each table with the folder that names it. One that is damaged is kept as its error, if any other is sound.

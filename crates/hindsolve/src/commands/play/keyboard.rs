@@ -48,7 +48,7 @@ impl Keyboard {
             }
         }
         writeln!(out)?;
-        Err(Error::new(ErrorKind::Interrupted, "the game was stopped").into())
+        Err(Error::new(ErrorKind::Interrupted, "").into())
     }
 }
 

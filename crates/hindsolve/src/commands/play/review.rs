@@ -9,7 +9,7 @@ use crate::failure::Outcome;
 use crate::output::{Out, Palette};
 use crate::report;
 
-const MOST_ALTERNATIVES: usize = 5;
+const MOST_ALTERNATIVES: usize = 3;
 
 pub(super) fn write(out: &mut Out, record: &Record<'_>) -> Outcome {
     let (ending, value) = (record.ending()?, record.value_at(record.moves().len()));
@@ -48,6 +48,7 @@ fn write_slip(out: &mut Out, record: &Record<'_>, slip: &Slip<'_>) -> Outcome {
     let harm = if slip.after == Value::Loss { "lost the game" } else { "gave up the win" };
     let Slip { number, notation, before, .. } = slip;
     writeln!(out, "\nThe move that {harm} was {notation}, your move {number}.")?;
-    writeln!(out, "You had a {before} with {}, in {}\n", better.join(" or "), report::abridged(answer.position()))?;
+    writeln!(out, "You had a {before} with {}, in this position:", better.join(" or "))?;
+    writeln!(out, "  {}\n", report::abridged(answer.position()))?;
     report::write_board(out, record.table, slip.position, answer.moves())
 }
