@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use hindsolve_games::Layer;
@@ -146,10 +147,14 @@ fn narrow<K: Word>(keys: &[K], mut length: usize, sought: &[K; ABREAST], at: &mu
     }
 }
 
-type Slot<K> = Arc<OnceLock<Result<Searchable<K>>>>;
+struct Slot<K> {
+    /// Whether some task has set out to unpack the segment.
+    claimed: AtomicBool,
+    segment: OnceLock<Result<Searchable<K>>>,
+}
 
 /// The unpacked segments that tasks share, by their place in the catalog and whether they are solved.
-pub(super) struct Shelf<K>(Mutex<HashMap<(usize, bool), Slot<K>>>);
+pub(super) struct Shelf<K>(Mutex<HashMap<(usize, bool), Arc<Slot<K>>>>);
 
 impl<K: Word> Shelf<K> {
     pub fn new() -> Self {
@@ -161,10 +166,11 @@ impl<K: Word> Shelf<K> {
     }
 
     /// Slots for these segments, of which those from `solved_from` on are solved. All others are dropped.
-    fn keep_only(&self, segments: Range<usize>, solved_from: usize) -> Vec<Slot<K>> {
+    fn keep_only(&self, segments: Range<usize>, solved_from: usize) -> Vec<Arc<Slot<K>>> {
         let mut slots = lock(&self.0);
         slots.retain(|&(segment, solved), _| segments.contains(&segment) && solved == (segment >= solved_from));
-        segments.map(|segment| slots.entry((segment, segment >= solved_from)).or_default().clone()).collect()
+        let empty = || Arc::new(Slot { claimed: AtomicBool::new(false), segment: OnceLock::new() });
+        segments.map(|segment| slots.entry((segment, segment >= solved_from)).or_insert_with(empty).clone()).collect()
     }
 }
 
@@ -183,7 +189,7 @@ pub(super) struct Finder<'a, K> {
     /// The number of the first segment in the catalog, and how many of them are the group's own.
     base: usize,
     own: usize,
-    slots: Vec<Slot<K>>,
+    slots: Vec<Arc<Slot<K>>>,
     unpack: &'a dyn Fn(usize) -> Result<Searchable<K>>,
     /// The children of a batch that fall in each segment, with their numbers in the batch.
     bins: Vec<Vec<(K, u32)>>,
@@ -229,10 +235,14 @@ impl<'a, K: Word> Finder<'a, K> {
             }
             self.bins[segment].push((key, number));
         }
+        let open = |segment: usize| self.slots[segment].segment.get_or_init(|| (self.unpack)(self.base + segment));
+        // Tasks that start together want the same segments. Each unpacks what no other has begun, and only then waits.
+        for &segment in touched.iter().filter(|&&segment| !self.slots[segment].claimed.swap(true, Relaxed)) {
+            open(segment);
+        }
         for segment in touched {
             let mut bin = std::mem::take(&mut self.bins[segment]);
-            let searchable = self.slots[segment].get_or_init(|| (self.unpack)(self.base + segment));
-            let searchable = searchable.as_ref().map_err(Clone::clone)?;
+            let searchable = open(segment).as_ref().map_err(Clone::clone)?;
             let layer = |child: &(K, u32)| layers[child.1 as usize];
             if searchable.segment.layers.len() > 1 {
                 bin.sort_by_key(layer);
