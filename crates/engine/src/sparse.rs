@@ -23,6 +23,7 @@ use hindsolve_tablebase::MethodName;
 use hindsolve_tablebase::sparse::{CATALOG, Catalog, ENCODING_VERSION, Place};
 
 use self::rules::{Rules, Word};
+use self::sample::Sample;
 use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
 
 /// What a solve spends on guessing its number of positions, for the progress bar.
@@ -55,18 +56,19 @@ impl<G: Game> Method<G> for Sparse {
                 ..Estimate::default()
             });
         }
-        estimate::estimate(game, Place::of(game, &root), game.reachable(&root), resources, effort)
+        let guess = estimate::guess(game, Place::of(game, &root), game.reachable(&root), resources, effort)?;
+        Ok(guess.into_estimate(game.key_bits(), resources))
     }
 
     fn solve(&self, game: &G, scheduler: &Scheduler) -> Result<()> {
         let root = require_root(game, hindsolve_tablebase::root(game, scheduler.store().plan())?)?;
         let place = rules::checked_place(game, &root)?;
-        let guess = estimate::estimate(game, place, game.reachable(&root), scheduler.resources(), GUESSING)?;
-        let positions = guess.positions.unwrap_or(0.0);
+        let guess = estimate::guess(game, place, game.reachable(&root), scheduler.resources(), GUESSING)?;
+        let expected = &guess.game.unwrap_or_default();
         if game.key_bits() <= u64::BITS {
-            solve_narrow(game, place, positions, scheduler)
+            solve_narrow(game, place, expected, scheduler)
         } else {
-            solve_wide(game, place, positions, scheduler)
+            solve_wide(game, place, expected, scheduler)
         }
     }
 
@@ -80,20 +82,20 @@ fn require_root<G: Game>(game: &G, root: Option<G::Position>) -> Result<G::Posit
 }
 
 // These two are not generic, so the engine is compiled here, once, and not in every crate that has a game.
-fn solve_narrow(rules: &dyn Rules<u64>, root: Place, positions: f64, scheduler: &Scheduler) -> Result<()> {
-    solve(rules, root, positions, scheduler)
+fn solve_narrow(rules: &dyn Rules<u64>, root: Place, expected: &Sample, scheduler: &Scheduler) -> Result<()> {
+    solve(rules, root, expected, scheduler)
 }
 
-fn solve_wide(rules: &dyn Rules<u128>, root: Place, positions: f64, scheduler: &Scheduler) -> Result<()> {
-    solve(rules, root, positions, scheduler)
+fn solve_wide(rules: &dyn Rules<u128>, root: Place, expected: &Sample, scheduler: &Scheduler) -> Result<()> {
+    solve(rules, root, expected, scheduler)
 }
 
 /// Each pass costs one unit for each position.
-fn solve<K: Word>(rules: &dyn Rules<K>, root: Place, expected_positions: f64, scheduler: &Scheduler) -> Result<()> {
+fn solve<K: Word>(rules: &dyn Rules<K>, root: Place, expected: &Sample, scheduler: &Scheduler) -> Result<()> {
     if is_solved(scheduler)? {
         return Ok(());
     }
-    let groups = discovery::discover(rules, root, expected_positions, scheduler)?;
+    let groups = discovery::discover(rules, root, expected, scheduler)?;
     backward::solve(rules, &groups, scheduler)
 }
 

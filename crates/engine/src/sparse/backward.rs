@@ -136,6 +136,7 @@ impl<K: Word> Pass<'_, K> {
             slots.next().into_iter().for_each(|slot| *slot = best.unwrap_or(Code::DRAW).0);
             Ok(())
         })?;
+        job.count_work(own.len() as u64);
         write_segment(own.places().zip(codes.iter().map(|&code| Code(code))), out)
     }
 
@@ -155,6 +156,7 @@ impl<K: Word> Pass<'_, K> {
         let file = self.store.segment(verdicts(part.group))?;
         let codes = file.bytes(4 * numbers.start..4 * numbers.end)?;
         let positions = own.places().zip(codes.as_chunks().0.iter().map(|&code| Code(u32::from_le_bytes(code))));
+        job.count_work(own.len() as u64);
         write_segment(positions, out)
     }
 

@@ -19,6 +19,7 @@ use self::table::{Seen, Transpositions};
 use super::chunk::{CHUNK, Chunk, Packer, total};
 use super::group::Group;
 use super::rules::{Audit, Batch, Rules, Word};
+use super::sample::Sample;
 use super::space::Space;
 use crate::control::lock;
 use crate::{Job, Scheduler, Step, Task};
@@ -38,19 +39,25 @@ type Waiting<K> = BTreeMap<Layer, Vec<Chunk<K>>>;
 pub(super) fn discover<K: Word>(
     rules: &dyn Rules<K>,
     root: Place,
-    expected_positions: f64,
+    expected: &Sample,
     scheduler: &Scheduler,
 ) -> Result<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
     let mut waiting = Waiting::from([(root.layer, vec![Chunk::single(root.layer, K::from_key(root.key))])]);
     let (mut spent, mut found) = (0.0, 0.0);
     while let Some((&first, chunks)) = waiting.first_key_value() {
-        let cost = total(chunks) as f64;
+        // A layer with cycles, or a run of small layers, can grow from a single key.
+        let cost = (total(chunks) as f64).max(match groups.last() {
+            None => expected.cyclic_positions,
+            Some(previous) if previous.first != previous.last => previous.positions as f64,
+            Some(_) => 0.0,
+        });
         spent += cost;
         // While layers are still to come, the work is taken to be at most two thirds found.
-        scheduler.expect_cost(2.0 * expected_positions.max(1.5 * spent.max(found)));
+        scheduler.expect_cost(2.0 * expected.positions.max(1.5 * f64::max(spent, found)));
         let step = Step::new(format!("discovering layer {}", first.0), [Task::new(Group::file(first), cost).held()]);
-        scheduler.build(&[step], |job, out| Explorer::new(rules, scheduler, job).explore(first, &waiting, out))?;
+        scheduler
+            .build(&[step], |job, out| Explorer::new(rules, scheduler, job, cost).explore(first, &waiting, out))?;
 
         let group = Group::read(scheduler.store(), first)?;
         waiting = waiting.split_off(&group.last);
@@ -69,6 +76,8 @@ pub(super) fn discover<K: Word>(
 struct Explorer<'a, K> {
     rules: &'a dyn Rules<K>,
     job: &'a Job<'a>,
+    /// How many positions the progress bar expects.
+    cost: f64,
     /// How many threads the memory allows.
     lanes: usize,
     space: Space,
@@ -86,12 +95,13 @@ struct Tally {
 }
 
 impl<'a, K: Word> Explorer<'a, K> {
-    fn new(rules: &'a dyn Rules<K>, scheduler: &Scheduler, job: &'a Job<'a>) -> Self {
+    fn new(rules: &'a dyn Rules<K>, scheduler: &Scheduler, job: &'a Job<'a>, cost: f64) -> Self {
         let (resources, folder) = (scheduler.resources(), scheduler.store().path());
         let eighth = resources.task_memory() / 8;
         Self {
             rules,
             job,
+            cost,
             lanes: resources.threads.min((2 * eighth / LANE_BYTES) as usize).max(1),
             space: Space::new(folder, eighth / 2),
             packer: Packer::new(folder, eighth / 2),
@@ -158,7 +168,6 @@ impl<'a, K: Word> Explorer<'a, K> {
 
     /// Pours the keys that these positions' moves lead to into the table.
     fn expand(&self, chunks: &[Chunk<K>], tally: &Mutex<Tally>) -> Result<()> {
-        let share = 1.0 / chunks.len() as f64;
         self.share(chunks.len(), |number, (keys, batch): &mut (Vec<K>, Batch<K>)| {
             let layer = chunks[number].layer;
             chunks[number].unpack(keys)?;
@@ -178,7 +187,7 @@ impl<'a, K: Word> Explorer<'a, K> {
                 self.table.spill_if_full(&self.packer)?;
                 self.job.check()
             })?;
-            self.job.advance(share)
+            self.job.advance(keys.len() as f64 / self.cost)
         })
     }
 

@@ -9,10 +9,10 @@ use super::rules::Rules;
 use super::sample::{Sample, sample};
 use crate::{Basis, Estimate, Resources, machine};
 
-const FIRST_WIDTH: usize = 256;
+const FIRST_WIDTH: usize = 64;
 const WIDENING: usize = 4;
-/// Enough layers to show what a position costs, where a formula gives their number.
-const LAYERS_TO_PRICE: f64 = 2000.0;
+/// Enough width and layers to show what a position costs, where a formula gives their number.
+const TO_PRICE: (usize, f64) = (16, 2000.0);
 /// A long solve is worth more sampling than was asked for: up to this share of it, and this long.
 const SHARE_FOR_SAMPLING: f64 = 0.003;
 const MOST_UNASKED_SECONDS: f64 = 2.0;
@@ -20,21 +20,38 @@ const MOST_UNASKED_SECONDS: f64 = 2.0;
 // Processor seconds, besides the game's own code.
 const MOVE_SECONDS: f64 = 50e-9;
 const POSITION_SECONDS: f64 = 70e-9;
-const INNER_MOVE_SECONDS: f64 = 200e-9;
-const LAYER_SECONDS: f64 = 4e-6;
+const INNER_MOVE_SECONDS: f64 = 700e-9;
+const MIXED_MOVE_SECONDS: f64 = 120e-9;
+const LAYER_SECONDS: f64 = 1e-6;
 const SETUP_SECONDS: f64 = 0.03;
 
-pub(super) fn estimate(
+/// A game's size, and how far to trust it.
+#[derive(Default)]
+pub(super) struct Guess {
+    /// `None` if the sample never came to the end of the game.
+    pub game: Option<Sample>,
+    basis: Basis,
+    note: Option<String>,
+}
+
+impl Guess {
+    pub fn into_estimate(self, key_bits: u32, resources: Resources) -> Estimate {
+        let figures = self.game.map(|game| price(&game, key_bits, resources)).unwrap_or_default();
+        Estimate { basis: self.basis, note: self.note, ..figures }
+    }
+}
+
+/// `formula` is the number of positions, if the game knows it.
+pub(super) fn guess(
     rules: &dyn Rules<u128>,
     root: Place,
     formula: Option<f64>,
     resources: Resources,
     effort: Duration,
-) -> Result<Estimate> {
+) -> Result<Guess> {
     let start = Instant::now();
-    let most_layers = if formula.is_some() { LAYERS_TO_PRICE } else { f64::INFINITY };
-    let mut latest = sample(rules, root, FIRST_WIDTH, most_layers, start + effort)?;
-    let (mut previous, mut width) = (None, FIRST_WIDTH);
+    let (mut width, most_layers) = if formula.is_some() { TO_PRICE } else { (FIRST_WIDTH, f64::INFINITY) };
+    let (mut previous, mut latest) = (None, sample(rules, root, width, most_layers, start + effort)?);
     while formula.is_none() && latest.ended && !is_settled(&latest) {
         let worthwhile = MOST_UNASKED_SECONDS.min(SHARE_FOR_SAMPLING * seconds(&latest, resources));
         let effort = effort.max(Duration::from_secs_f64(worthwhile));
@@ -55,7 +72,7 @@ pub(super) fn estimate(
         (Some(positions), _) => (positions, Basis::Sampled, None),
         (None, _) if !latest.ended => {
             let note = format!("The sample passed {} layers without coming to the end of the game.", latest.layers);
-            return Ok(Estimate { note: Some(note), ..Estimate::default() });
+            return Ok(Guess { note: Some(note), ..Guess::default() });
         }
         (None, Some(previous)) if latest.inner_moves > 0.0 => {
             let note = "The game has cycles, which a sample sees poorly; its size follows the samples' trend.";
@@ -68,12 +85,11 @@ pub(super) fn estimate(
         ),
         (None, _) => (latest.positions, Basis::Sampled, None),
     };
-    let estimate = price(&scaled(&latest, positions), rules.key_bits(), resources);
-    Ok(Estimate { basis, note: note.map(str::to_owned), ..estimate })
+    Ok(Guess { game: Some(scaled(&latest, positions)), basis, note: note.map(str::to_owned) })
 }
 
 fn is_settled(sample: &Sample) -> bool {
-    sample.exact || (sample.inner_moves == 0.0 && sample.met >= 0.05 * sample.positions)
+    sample.exact || (sample.inner_moves == 0.0 && !sample.blind && sample.met >= 0.05 * sample.positions)
 }
 
 /// Beams crowd into the busy parts of a layer with cycles, so the guess grows as a power of the positions met. It
@@ -93,6 +109,7 @@ fn scaled(sample: &Sample, positions: f64) -> Sample {
         positions,
         moves: sample.moves * factor,
         inner_moves: sample.inner_moves * factor,
+        mixed_moves: sample.mixed_moves * factor,
         cyclic_positions: sample.cyclic_positions * factor,
         widest: sample.widest * wider,
         busiest: sample.busiest * wider,
@@ -102,7 +119,8 @@ fn scaled(sample: &Sample, positions: f64) -> Sample {
 
 fn seconds(game: &Sample, resources: Resources) -> f64 {
     let shared = MOVE_SECONDS * game.moves + POSITION_SECONDS * game.positions + INNER_MOVE_SECONDS * game.inner_moves;
-    let shared = machine::slowness() * shared + 2.0 * game.move_seconds * game.moves;
+    let shared =
+        machine::slowness() * (shared + MIXED_MOVE_SECONDS * game.mixed_moves) + 2.0 * game.move_seconds * game.moves;
     // Small layers have too few batches to go round.
     let threads = (resources.threads.min(machine::cores()) as f64 * 0.9).min(game.busiest / 1e5).max(1.0);
     SETUP_SECONDS + shared / threads + machine::slowness() * LAYER_SECONDS * game.layers

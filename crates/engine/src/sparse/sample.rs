@@ -26,6 +26,8 @@ pub(super) struct Sample {
     /// The moves that stay inside a layer, and the positions of layers that have such moves.
     pub inner_moves: f64,
     pub cyclic_positions: f64,
+    /// The moves that lead to another layer than the move before, and so must be sorted by layer.
+    pub mixed_moves: f64,
     /// The positions of the largest layer, and the most moves out of one.
     pub widest: f64,
     pub busiest: f64,
@@ -61,6 +63,7 @@ struct Followed {
     positions: f64,
     moves: f64,
     inner_moves: f64,
+    mixed_moves: f64,
 }
 
 /// The keys that a beam has met in layers that it has not come to yet.
@@ -98,6 +101,7 @@ pub(super) fn sample(
             moves: sample.moves + scale * followed.moves,
             inner_moves: sample.inner_moves + scale * followed.inner_moves,
             cyclic_positions: sample.cyclic_positions + if followed.inner_moves > 0.0 { positions } else { 0.0 },
+            mixed_moves: sample.mixed_moves + scale * followed.mixed_moves,
             widest: sample.widest.max(positions),
             busiest: sample.busiest.max(scale * followed.moves),
             met: sample.met + met,
@@ -150,6 +154,7 @@ impl Sampler<'_> {
             keys = &keys[self.batch.parents.len()..];
             self.followed.positions += self.batch.parents.len() as f64;
             self.followed.moves += self.batch.keys.len() as f64;
+            self.followed.mixed_moves += self.batch.layers.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64;
             let mut children = self.batch.keys.iter();
             for run in self.batch.layers.chunk_by(|left, right| left == right) {
                 beam.entry(run[0]).or_default().extend(children.by_ref().take(run.len()));

@@ -1,17 +1,20 @@
 //! The table's bytes: the same however they were made, repaired when lost, and readable for good.
 
+use std::collections::HashSet;
 use std::fs;
+use std::path::Path;
 
 use hindsolve_engine::sparse::Sparse;
-use hindsolve_engine::{Request, StatsOptions, count};
+use hindsolve_engine::{Request, Settings, StatsOptions, count};
 use hindsolve_games::Game;
 use hindsolve_games::connect::Connect;
-use hindsolve_games::mnk::Mnk;
+use hindsolve_games::mnk::{Mnk, TicTacToe};
 use hindsolve_games::nim::Nim;
+use hindsolve_games::takeaway::Takeaway;
 use hindsolve_storage::{Access, ErrorKind, Store};
 use hindsolve_tablebase::sparse;
 
-use crate::{Solved, cramped, game, roomy, settings, solve_into};
+use crate::{Solved, cramped, game, roomy, settings, solve_into, unfinished};
 
 #[test]
 fn threads_and_memory_do_not_change_the_bytes() {
@@ -68,4 +71,26 @@ fn what_keys_cannot_hold_is_refused() {
     for (game, request) in [(small, beyond), (game("nim:1000000000000+1"), Request::default())] {
         assert_eq!(solve_into(&*game, &request, folder.path(), &roomy()).err().unwrap().kind(), ErrorKind::BadRequest);
     }
+}
+
+#[test]
+fn a_game_that_no_disk_holds_is_refused_at_the_start() {
+    let (game, folder) = (game::<Takeaway>("takeaway:1000000000000000000"), tempfile::tempdir().unwrap());
+    let error = solve_into(&*game, &Request::default(), folder.path(), &Settings::default()).err().unwrap();
+    assert_eq!(error.kind(), ErrorKind::WillNotFit, "{error}");
+}
+
+#[test]
+fn the_golden_table_is_still_read_and_still_written() {
+    let solved = Solved::new(&game::<TicTacToe>("tictactoe"));
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/tictactoe.hs");
+    let store = Store::open(&path, Access::Positioned { cache_bytes: 1 << 20 }).unwrap();
+    assert_eq!(store.manifest().unwrap().digest(), solved.digest());
+    let golden = sparse::open(solved.game.clone(), store).unwrap();
+    for position in unfinished(&*solved.game) {
+        assert_eq!(golden.probe(&position).unwrap(), solved.table.probe(&position).unwrap());
+    }
+    let stored =
+        (0..766).filter_map(|number| golden.numbered(number).unwrap()).map(|position| solved.game.key(&position));
+    assert_eq!(stored.collect::<HashSet<_>>().len(), 765);
 }
