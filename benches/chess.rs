@@ -96,7 +96,7 @@ fn counts(figures: &Path, targets: &mut Targets) {
         let solved = Solved::new(&format!("chess:{}", ending[0][0]));
         let stats = json(hindsolve("stats --up-to-symmetry").arg(solved.folder.path()));
         let agrees = |expected: &[&str], row: &Value| {
-            let mate = row["longest_win"].as_u64().unwrap_or(0).div_ceil(2).into();
+            let mate = Value::from(row["longest_win"].as_u64().unwrap_or(0).div_ceil(2));
             let found = [&row["wins"], &row["draws"], &row["losses"], &mate].map(Value::to_string);
             row["to_move"] == expected[1] && found == expected[2..]
         };

@@ -275,6 +275,7 @@ fn pack(states: &[AtomicU32], job: &Job<'_>, writer: &mut SegmentWriter) -> Resu
         for block in run.chunks(BLOCK) {
             packed.push(&std::array::from_fn::<_, BLOCK, _>(|at| block.get(at).and_then(|state| load(state).result())));
         }
+        job.count_work(run.iter().filter(|state| load(state) != State::HOLE).count() as u64);
         packed
     };
     let mut packer = SegmentPacker::new(writer, states.len());

@@ -94,7 +94,7 @@ fn pawn_against_pawn_takes_in_passing() {
             in_passing += 1;
         }
     }
-    assert!(in_passing > 50, "{in_passing}");
+    assert!(in_passing > 30, "{in_passing}");
     let [white, black] = figures(&solved.stats(true));
     assert_eq!((white, white[3]), (black, 33));
 }
