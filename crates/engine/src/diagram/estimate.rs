@@ -93,7 +93,7 @@ impl<'a> Model<'a> {
 
     /// The working memory for the largest diagram, which grows faster than the mean one.
     fn kernel_bytes(&self) -> f64 {
-        150.0 * self.mean.powf(1.4)
+        110.0 * self.mean.powf(1.4)
     }
 }
 

@@ -199,15 +199,12 @@ impl<'a> Workshop<'a> {
     }
 
     fn will_not_fit(&self, ply: usize, outgrown: Outgrown) -> Error {
-        let message = match outgrown.bytes {
-            Some(bytes) => format!(
-                "one diagram of ply {ply} needs more than {} of memory, and --memory allows {}; raise it, and the \
-                 same command resumes",
-                units::bytes_f64(Self::budget_for(bytes as f64)),
-                units::bytes(self.resources.memory),
-            ),
-            None => format!("one diagram of ply {ply} is too large for any --memory; solve --from a later position"),
+        let memory = units::bytes(self.resources.memory);
+        let cause = match outgrown {
+            Outgrown::Budget => format!("does not fit in {memory}; the same command with a larger --memory resumes"),
+            Outgrown::Encoding => "is too large for any --memory; solve --from a later position".to_owned(),
         };
+        let message = format!("one diagram of ply {ply} {cause}");
         Error::new(ErrorKind::WillNotFit, message)
     }
 }

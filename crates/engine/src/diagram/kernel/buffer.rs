@@ -9,9 +9,11 @@ const MOST_BYTES_AT_ONCE: usize = MOST_NODES * size_of::<Node>();
 
 /// The work needs more memory than it may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outgrown {
-    /// How much it had asked for by then, or `None` if no amount would do.
-    pub bytes: Option<u64>,
+pub enum Outgrown {
+    /// More memory might do.
+    Budget,
+    /// No amount would.
+    Encoding,
 }
 
 /// The result of work that may run out of memory.
@@ -38,8 +40,7 @@ impl Allowance {
     }
 
     fn check(&self) -> Result<()> {
-        let bytes = self.in_buffers + self.held;
-        if bytes <= self.limit { Ok(()) } else { Err(Outgrown { bytes: Some(bytes) }) }
+        if self.in_buffers + self.held <= self.limit { Ok(()) } else { Err(Outgrown::Budget) }
     }
 }
 
@@ -60,7 +61,7 @@ impl<T: Copy + Default> Buffer<T> {
     #[cold]
     fn grow(&mut self, length: usize, allowance: &mut Allowance) -> Result<()> {
         if length > MOST_BYTES_AT_ONCE / size_of::<T>() {
-            return Err(Outgrown { bytes: None });
+            return Err(Outgrown::Encoding);
         }
         let more = length - self.0.len();
         allowance.in_buffers += (more * size_of::<T>()) as u64;
