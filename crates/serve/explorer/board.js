@@ -2,7 +2,7 @@
 
 /** @import { Board, Cell, Option, View } from "./api.js" */
 import { drawing, find, make, refill, reveal } from "./dom.js";
-import { describe } from "./words.js";
+import { describe, inOrder } from "./words.js";
 
 /** A heap is drawn in lines of this many counters, which a finger must be able to tell apart. */
 const COUNTERS_IN_A_LINE = matchMedia("(max-width: 30rem)").matches ? 7 : 10;
@@ -179,7 +179,7 @@ function targets(scene, board, layout) {
     if (group?.lifts === lifts) group.options.push(option);
     else if (!group || !lifts) groups.set(String(cell), { cell, lifts, options: [option] });
   };
-  for (const option of scene.view.options) {
+  for (const option of inOrder(scene.view.options, scene.values)) {
     const { route } = option;
     if (route?.from) add(route.from, true, option);
     if (route && (!route.from || same(route.from, scene.picked))) add(route.to, false, option);
@@ -200,7 +200,7 @@ function targets(scene, board, layout) {
  * @param {Scene} scene
  * @param {Cell} cell
  * @param {boolean} lifts Whether the button picks a piece up, and does not yet move it.
- * @param {[Option, ...Option[]]} options The moves that the button stands for, best first.
+ * @param {[Option, ...Option[]]} options The moves that the button stands for; best first, if values show.
  */
 function target(scene, cell, lifts, options) {
   const { view, values, picked } = scene;

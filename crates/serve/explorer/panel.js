@@ -2,7 +2,7 @@
 
 /** @import { Board, View } from "./api.js" */
 import { find, make, refill } from "./dom.js";
-import { counted, describe, mover, valueAt, worth } from "./words.js";
+import { counted, describe, inOrder, mover, valueAt, worth } from "./words.js";
 
 const MOST_LISTED = 200;
 
@@ -40,9 +40,7 @@ export function drawVerdict(view, values) {
 export function drawMoves(view, values, play) {
   const { win, draw, loss } = view.counts;
   const total = win + draw + loss;
-  // Best first would give the values away.
-  const byName = new Intl.Collator("en", { numeric: true }).compare;
-  const ordered = values ? view.options : [...view.options].sort((a, b) => byName(a.move, b.move));
+  const ordered = inOrder(view.options, values);
   const buttons = ordered.slice(0, MOST_LISTED).map((option) => {
     const button = make("button", `chip ${values ? option.value : ""}`, make("b", "", option.move));
     if (values) button.append(" ", make("span", "", worth(option)));

@@ -31,6 +31,17 @@ export function describe(option, values) {
   return values ? `${option.move}: ${worth(option)}` : option.move;
 }
 
+const COLLATOR = new Intl.Collator("en", { numeric: true });
+
+/**
+ * The moves in the order to show them. Best first would give hidden values away.
+ * @param {Option[]} options
+ * @param {boolean} values
+ */
+export function inOrder(options, values) {
+  return values ? options : options.toSorted((a, b) => COLLATOR.compare(a.move, b.move));
+}
+
 /**
  * The names of the side that moved first and of the other. Of two named sides, the page may have met only one yet.
  * @param {View} view

@@ -11,7 +11,7 @@ pub const BODY_BYTES: usize = 1 << 20;
 pub const BODY_BYTES_DISCARDED: usize = 64 << 20;
 pub const BATCH_POSITIONS: usize = 10_000;
 pub const BATCH_ANSWER_BYTES: usize = 32 << 20;
-/// A batch is refused after this long, and a best line is cut short.
+/// A batch or an explorer's view is refused after this long, and a best line is cut short.
 pub const WORK: Duration = Duration::from_secs(10);
 /// The explorer's history.
 pub const MOVES_IN_A_GAME: usize = 1000;

@@ -2,6 +2,8 @@
 
 mod window;
 
+use std::time::Instant;
+
 use hindsolve_query::{Board, Cell, Position, RankedMove, Result, Route, Style, Table, Value};
 use serde::Deserialize;
 use serde_json::json;
@@ -89,9 +91,12 @@ fn unfold(table: &Table, text: &str, position: &Position) -> Option<(Position, V
 }
 
 /// The root and the position after each move.
-fn replay(table: &Table, root: Position, moves: &[String]) -> Result<Vec<Position>> {
-    let mut positions = vec![root];
+fn replay(table: &Table, root: Position, moves: &[String]) -> Reply<Vec<Position>> {
+    let (mut positions, begun) = (vec![root], Instant::now());
     for (ply, notation) in moves.iter().enumerate() {
+        if begun.elapsed() > limits::WORK {
+            return Err(Refusal::too_large("the game takes too long to replay; go on from its present position"));
+        }
         positions.push(table.play(&positions[ply], notation)?);
     }
     Ok(positions)
