@@ -66,6 +66,30 @@ struct Followed {
     mixed_moves: f64,
 }
 
+/// Carries a game's growth on into layers where the beams no longer meet, if each layer leads only to the next.
+///
+/// The moves into a position are taken to grow in step with its depth, as they do when any earlier move could have
+/// been the last. Most games have fewer, so the sizes err low.
+#[derive(Default)]
+struct Trend {
+    /// The moves into the next layer.
+    arrivals: f64,
+    /// The moves into a position for each layer of depth, in the last layer that was seen well.
+    parents_per_depth: Option<f64>,
+}
+
+impl Trend {
+    const MARGIN: f64 = 1.25;
+
+    fn learn(&mut self, depth: f64, positions: f64) {
+        self.parents_per_depth = (self.arrivals > 0.0).then(|| self.arrivals / positions / depth);
+    }
+
+    fn size_at(&self, depth: f64) -> f64 {
+        self.parents_per_depth.map_or(0.0, |parents| self.arrivals / (Self::MARGIN * parents * depth))
+    }
+}
+
 /// The keys that a beam has met in layers that it has not come to yet.
 type Beam = BTreeMap<Layer, Vec<u128>>;
 
@@ -81,6 +105,7 @@ pub(super) fn sample(
     let mut sampler = Sampler { rules, width, deadline, random, batch, exact: true, rates: Vec::new(), followed };
     let mut beams = vec![Beam::from([(root.layer, vec![root.key.0])]); BEAMS];
     let mut sample = Sample { ended: true, ..Sample::default() };
+    let mut trend = Trend::default();
     while let Some(layer) = beams.iter().filter_map(|beam| beam.keys().next().copied()).min() {
         if sample.layers >= most_layers || (sample.layers > 0.0 && Instant::now() > deadline) {
             sample.ended = false;
@@ -92,9 +117,16 @@ pub(super) fn sample(
         }
         let waiting = beams.iter().flat_map(|beam| beam.values().take(256)).map(Vec::len).sum::<usize>();
         sample.held = sample.held.max(waiting + 2 * sightings.len());
-        let (met, positions) = population(sightings);
+        let (met, mut positions) = population(sightings);
+        let blind = positions > 100.0 + met * met / 25.0;
+        if blind {
+            positions = positions.max(trend.size_at(sample.layers));
+        } else if !sample.blind && positions < met * met / 250.0 {
+            trend.learn(sample.layers, positions);
+        }
         let followed = std::mem::take(&mut sampler.followed);
         let scale = positions / followed.positions.max(1.0);
+        trend.arrivals = if followed.inner_moves + followed.mixed_moves == 0.0 { scale * followed.moves } else { 0.0 };
         sample = Sample {
             layers: sample.layers + 1.0,
             positions: sample.positions + positions,
@@ -105,7 +137,7 @@ pub(super) fn sample(
             widest: sample.widest.max(positions),
             busiest: sample.busiest.max(scale * followed.moves),
             met: sample.met + met,
-            blind: sample.blind || positions > 100.0 + met * met / 25.0,
+            blind: sample.blind || blind,
             exact: sampler.exact,
             ..sample
         };

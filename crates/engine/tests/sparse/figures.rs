@@ -10,7 +10,7 @@ use hindsolve_games::nim::Nim;
 use hindsolve_games::takeaway::Takeaway;
 use hindsolve_games::{Game, Value};
 
-use crate::{Solved, game, roomy};
+use crate::{Solved, cramped, game, roomy};
 
 fn assert_counts<G: Game>(spec: &str, value: Value, reachable: u64, up_to_symmetry: Option<u64>) {
     let solved = Solved::new(&game::<G>(spec));
@@ -67,4 +67,15 @@ fn estimates_find_the_number_of_positions() {
     ] {
         assert!((0.6..1.5).contains(&(estimate.positions.unwrap() / stored)), "{stored}: {estimate:?}");
     }
+}
+
+/// With the least memory the beams stay narrow, and seldom meet.
+#[test]
+fn a_narrow_sample_errs_low_but_sees_that_a_game_is_huge() {
+    let positions = |spec| {
+        let (game, effort) = (game::<Mnk>(spec), Duration::from_secs(600));
+        Sparse.estimate(&*game, &Request::default(), cramped(1).resources, effort).unwrap().positions.unwrap()
+    };
+    let (known, huge) = (positions("mnk:5x4,k=4"), positions("mnk:8x5,k=5"));
+    assert!((1e7..2.5e8).contains(&known) && huge > 1e13, "{known} {huge}");
 }
