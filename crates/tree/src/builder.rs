@@ -127,6 +127,11 @@ impl Builder {
         Ok(game)
     }
 
+    /// Finishes a tree whose nodes were added in preorder.
+    pub fn finish_in_order(self, entry: Branch) -> Game {
+        Game { entry, order: (0..self.game.nodes.len() as u32).map(NodeId).collect(), ..self.game }
+    }
+
     /// Finishes a game whose reader cannot make a cycle.
     pub fn finish_acyclic(self, entry: Branch) -> Result<Game> {
         self.finish(entry, |_, node| Error::unsupported(format!("node {} is part of a cycle", node.0)))

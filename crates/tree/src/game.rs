@@ -14,6 +14,7 @@ use crate::preferences::Rankings;
 /// One payoff for each player or, in a ranked game, the index of the outcome alone.
 pub(crate) type Value = SmallVec<[Number; 3]>;
 
+#[inline]
 pub(crate) fn sum(a: &[Number], b: &[Number]) -> Value {
     a.iter().zip(b).map(|(a, b)| if a.is_zero() { b.clone() } else { a + b }).collect()
 }
@@ -119,6 +120,15 @@ pub(crate) struct Stage {
     pub actions: Vec<Vec<Label>>,
 }
 
+/// What a game is made of.
+#[derive(Default)]
+pub(crate) struct Census {
+    pub decisions: usize,
+    pub stages: usize,
+    pub chances: usize,
+    pub pays_on_the_way: bool,
+}
+
 /// What the names of inner nodes are good for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Naming {
@@ -170,6 +180,7 @@ impl Game {
     }
 
     /// The length of a [`Value`].
+    #[inline]
     pub(crate) fn width(&self) -> usize {
         if self.rankings.is_some() { 1 } else { self.players.len() }
     }
@@ -178,6 +189,7 @@ impl Game {
         smallvec![Number::ZERO; self.width()]
     }
 
+    #[inline]
     pub(crate) fn kind(&self, node: NodeId) -> Kind {
         self.nodes[node.index()].kind
     }
@@ -190,11 +202,13 @@ impl Game {
         &self.text[label.start as usize..label.end as usize]
     }
 
+    #[inline]
     pub(crate) fn branches(&self, node: NodeId) -> &[Branch] {
         let range = &self.nodes[node.index()].branches;
         &self.branches[range.start as usize..range.end as usize]
     }
 
+    #[inline]
     pub(crate) fn gain(&self, gain: Gain) -> &[Number] {
         &self.numbers[gain.0 as usize..][..self.width()]
     }
@@ -208,6 +222,7 @@ impl Game {
     }
 
     /// Empty unless a player moves here.
+    #[inline]
     pub(crate) fn seats(&self, node: NodeId) -> SmallVec<[Seat; 2]> {
         match self.kind(node) {
             Kind::Decision(player) => {
@@ -231,8 +246,19 @@ impl Game {
         self.order.iter().flat_map(|&node| self.seats(node).into_iter().map(move |seat| (node, seat)))
     }
 
-    pub(crate) fn count_nodes(&self, is_wanted: impl Fn(Kind) -> bool) -> usize {
-        self.order.iter().filter(|&&node| is_wanted(self.kind(node))).count()
+    pub(crate) fn census(&self) -> Census {
+        let is_paid = |branch: &Branch| branch.gain != Gain::default() && self.kind(branch.to) != Kind::Leaf;
+        let mut census = Census { pays_on_the_way: is_paid(&self.entry), ..Census::default() };
+        for &node in &self.order {
+            match self.kind(node) {
+                Kind::Leaf => continue,
+                Kind::Decision(_) => census.decisions += 1,
+                Kind::Chance(_) => census.chances += 1,
+                Kind::Stage(_) => census.stages += 1,
+            }
+            census.pays_on_the_way |= self.branches(node).iter().any(is_paid);
+        }
+        census
     }
 
     /// The number of nodes with every shared subgame copied out, or `usize::MAX` if there are more.
@@ -246,6 +272,7 @@ impl Game {
     }
 
     /// How `player` likes `a` against `b`; `None` for a pair of outcomes with no stated preference.
+    #[inline]
     pub(crate) fn compare(&self, player: Player, a: &[Number], b: &[Number]) -> Option<Ordering> {
         match &self.rankings {
             None => Some(a[player.index()].cmp(&b[player.index()])),

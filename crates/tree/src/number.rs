@@ -58,6 +58,7 @@ impl Number {
         self.ratio().to_f64().value()
     }
 
+    #[inline]
     pub(crate) fn whole(&self) -> Option<i64> {
         match self.0 {
             Repr::Whole(whole) => Some(whole),
@@ -65,6 +66,7 @@ impl Number {
         }
     }
 
+    #[inline]
     pub(crate) fn is_zero(&self) -> bool {
         self.whole() == Some(0)
     }
@@ -77,6 +79,7 @@ impl Number {
         if *self < Self::ZERO { -self } else { self.clone() }
     }
 
+    #[inline]
     pub(crate) fn heap_bits(&self) -> usize {
         match &self.0 {
             Repr::Whole(_) => 0,
@@ -84,6 +87,7 @@ impl Number {
         }
     }
 
+    #[inline]
     pub(crate) fn within_limit(&self) -> Result<&Self> {
         if self.heap_bits() > limits::BITS { Err(too_long()) } else { Ok(self) }
     }
@@ -223,6 +227,7 @@ impl serde::Serialize for Number {
 }
 
 impl Ord for Number {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (&self.0, &other.0) {
             (Repr::Whole(a), Repr::Whole(b)) => a.cmp(b),

@@ -101,7 +101,8 @@ impl Sketcher<'_> {
 
     fn open_nodes(&mut self, extent: Extent) {
         let (fold, game) = (&self.solution.fold, self.solution.fold.game);
-        let fits = game.order.iter().map(|&node| game.branches(node).len()).sum::<usize>() < extent.items;
+        let sizes = game.order.iter().map(|&node| game.branches(node).len());
+        let fits = game.node_count() <= extent.items && sizes.sum::<usize>() < extent.items;
         let (mut room, mut played, mut others) = (extent.items, VecDeque::from([(game.root(), 0)]), VecDeque::new());
         while let Some((node, depth)) = played.pop_front().or_else(|| others.pop_front()) {
             let mut cells: Vec<usize> = (0..game.branches(node).len()).collect();

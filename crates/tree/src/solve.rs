@@ -5,6 +5,7 @@ pub mod fold;
 mod mixed;
 pub mod play;
 pub mod stage;
+mod table;
 pub mod tally;
 
 use self::fold::Fold;

@@ -42,7 +42,9 @@ fn each_option_reaches_the_report() {
     assert_eq!(parsed("centipede:moves=6 --no-count")["truncated"], true);
     let taught = parsed("entry.yaml --steps --normal-form --threats");
     assert!(["steps", "normal_form", "threats"].iter().all(|section| !taught[section].is_null()));
-    assert!(text("investment.yaml --sweep penalty=0..500").contains("If penalty is above 250, Charlie plays \"Invest\""));
+    assert!(
+        text("investment.yaml --sweep penalty=0..500").contains("If penalty is above 250, Charlie plays \"Invest\"")
+    );
     assert!(text("efg/fredo.efg --compare investment.yaml --set penalty=300").contains("Charlie gains 150"));
     assert!(text("efg/flags9.efg --all").len() > 5 * text("efg/flags9.efg").len());
     for (format, start) in [("svg", "<svg"), ("dot", "digraph"), ("csv", "node,player"), ("EFG", "EFG 2 R")] {

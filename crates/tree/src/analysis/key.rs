@@ -39,7 +39,7 @@ impl KeyDecision {
 pub fn key_decisions(solution: &Solution) -> Vec<KeyDecision> {
     let (fold, game) = (&solution.fold, solution.fold.game);
     let mut leaders: Vec<(Number, KeyDecision)> = Vec::new();
-    for node in solution.play.nodes(fold) {
+    for node in solution.play.nodes() {
         let (pick, options) = (fold.pick(node), fold.options(node));
         for seat in game.seats(node) {
             let score = |cell: usize| game.score(seat.player, &options[cell]);

@@ -1,13 +1,13 @@
 //! Gambit's .efg format: a header, then the nodes in preorder.
 
 mod lexer;
+mod numbered;
 mod stages;
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
-
 use self::lexer::Lexer;
+use self::numbered::Numbered;
 use self::stages::InformationSets;
 use super::wrong_payoff_count;
 use crate::builder::Builder;
@@ -29,7 +29,7 @@ pub fn read(text: &str) -> Result<Game> {
         lexer,
         builder,
         sets: InformationSets::default(),
-        outcomes: FxHashMap::default(),
+        outcomes: Numbered::default(),
         branches: Vec::new(),
         rescaled: 0,
     };
@@ -60,7 +60,7 @@ struct Reader<'t> {
     lexer: Lexer<'t>,
     builder: Builder,
     sets: InformationSets,
-    outcomes: FxHashMap<u64, (Gain, Label)>,
+    outcomes: Numbered<(Gain, Label)>,
     /// The branches of the node being read.
     branches: Vec<Branch>,
     rescaled: usize,
@@ -86,7 +86,11 @@ impl Reader<'_> {
             self.builder.game.notes.push(format!("Rounded probabilities were rescaled to sum to 1 at {nodes}."));
         }
         self.sets.merge_stages(&mut self.builder, &self.lexer)?;
-        self.builder.finish_acyclic(entry)
+        if self.builder.game.stages.is_empty() {
+            Ok(self.builder.finish_in_order(entry))
+        } else {
+            self.builder.finish_acyclic(entry)
+        }
     }
 
     fn node(&mut self) -> Result<(NodeId, Gain)> {
@@ -195,7 +199,7 @@ impl Reader<'_> {
         let number = self.lexer.index("the outcome's number")?;
         let name = self.lexer.optional_text()?.unwrap_or(Cow::Borrowed(""));
         let payoffs = if self.lexer.peek() == Some(b'{') { Some(self.payoffs()?) } else { None };
-        let known = if number == 0 { Some(Default::default()) } else { self.outcomes.get(&number).copied() };
+        let known = if number == 0 { Some(Default::default()) } else { self.outcomes.get(number) };
         let complaint = match (known, payoffs) {
             (Some(known), None) => return Ok(known),
             (Some(known), Some(payoffs)) if self.builder.game.gain(known.0) == &payoffs[..] => return Ok(known),

@@ -53,7 +53,7 @@ impl Serialize for Report<'_> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("title", &game.title)?;
         map.serialize_entry("players", &game.players)?;
-        map.serialize_entry("information", if self.stages().next().is_some() { "simultaneous" } else { "perfect" })?;
+        map.serialize_entry("information", if self.census.stages > 0 { "simultaneous" } else { "perfect" })?;
         map.serialize_entry("parameters", &parameters)?;
         map.serialize_entry("opening", &solution.opening())?;
         map.serialize_entry("payoffs", &solution.payoffs())?;

@@ -4,7 +4,7 @@ use super::Report;
 use crate::analysis::Move;
 use crate::analysis::key::KeyDecision;
 use crate::analysis::threats::Threat;
-use crate::game::{Branch, Gain, Kind, NodeId, Player, Seat};
+use crate::game::{Kind, NodeId, Player, Seat};
 use crate::limits;
 use crate::number::Number;
 use crate::prose::{capitalised, counted, joined, listed_up_to, quoted, thousands};
@@ -133,12 +133,8 @@ impl Report<'_> {
     /// What was assumed, and what could not be worked out.
     pub(super) fn notes(&self) -> Vec<String> {
         let (game, fold) = (self.game, self.fold);
-        let (has_stages, is_alone) = (self.stages().next().is_some(), game.players.len() == 1);
-        let is_risky = game.count_nodes(|kind| matches!(kind, Kind::Chance(_))) + fold.mixed_stages() > 0
-            || fold.tremble.is_some();
-        let is_paid = |branch: &Branch| branch.gain != Gain::default() && game.kind(branch.to) != Kind::Leaf;
-        let pays_on_the_way =
-            is_paid(&game.entry) || game.order.iter().any(|&node| game.branches(node).iter().any(is_paid));
+        let (has_stages, is_alone) = (self.census.stages > 0, game.players.len() == 1);
+        let is_risky = self.census.chances + fold.mixed_stages() > 0 || fold.tremble.is_some();
         let aim = if game.rankings.is_some() { "the outcome they prefer" } else { "their own highest payoff" };
         let parameters = game.parameters.iter().map(|(name, value)| format!("{name} = {}", value.brief()));
         let notes = [
@@ -157,7 +153,7 @@ impl Report<'_> {
             fold.tremble.as_ref().map(|tremble| {
                 format!("A player errs with probability {}, spread evenly over the other actions, and all foresee it.", tremble.percent())
             }),
-            pays_on_the_way.then(|| "Payoffs on the way add up. A figure at a decision or a leaf counts what is paid from there on.".to_owned()),
+            self.census.pays_on_the_way.then(|| "Payoffs on the way add up. A figure at a decision or a leaf counts what is paid from there on.".to_owned()),
             (!game.parameters.is_empty()).then(|| format!("Parameters: {}.", joined(parameters, ", "))),
             self.count_note(),
         ];
@@ -165,15 +161,14 @@ impl Report<'_> {
     }
 
     fn tie_note(&self) -> Option<String> {
-        let tied = self.game.order.iter().filter(|&&node| self.fold.is_tied(node)).count();
+        let tied = self.fold.ties_broken();
         let rule = match self.fold.ties {
             Ties::First => "the first listed",
             Ties::Last => "the last listed",
             Ties::Kind => "the one that is best for the other players",
             Ties::Spiteful => "the one that is worst for the other players",
         };
-        let what =
-            if self.stages().next().is_some() { "best actions, or a stage's pure equilibria," } else { "best actions" };
+        let what = if self.census.stages > 0 { "best actions, or a stage's pure equilibria," } else { "best actions" };
         (tied > 0).then(|| format!("Where {what} tie, as at {}, {rule} is taken.", counted(tied, "node")))
     }
 

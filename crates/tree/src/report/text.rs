@@ -73,12 +73,12 @@ impl Report<'_> {
             writeln!(f, "{}", printable(&game.title))?;
         }
         let parts = [
-            (game.count_nodes(|kind| matches!(kind, Kind::Decision(_))), "decision"),
-            (self.stages().count(), "simultaneous stage"),
-            (game.count_nodes(|kind| matches!(kind, Kind::Chance(_))), "chance event"),
+            (self.census.decisions, "decision"),
+            (self.census.stages, "simultaneous stage"),
+            (self.census.chances, "chance event"),
         ];
         let size = listed(parts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)));
-        let class = if parts[1].0 == 0 { " of perfect information" } else { "" };
+        let class = if self.census.stages == 0 { " of perfect information" } else { "" };
         writeln!(
             f,
             "A game{class} for {}, with {}.\n",
@@ -127,7 +127,7 @@ impl Report<'_> {
     fn write_play(&self, f: &mut Formatter) -> fmt::Result {
         let (play, is_one_line) = (&self.solution.play, self.is_one_line());
         let heading = if self.fold.tremble.is_some() { "Intended play" } else { "Predicted play" };
-        self.section(f, heading, 12, play.nodes(self.fold).enumerate(), |(index, node)| match play.reach(node) {
+        self.section(f, heading, 12, play.nodes().enumerate(), |(index, node)| match play.reach(node) {
             _ if is_one_line => format!("{}. {}.", index + 1, self.moves(node)),
             &Number::ONE => format!("{}, {}.", capitalised(&self.place(node)), self.moves(node)),
             reach => {
@@ -192,9 +192,9 @@ impl Report<'_> {
             let actions = self.actions(node, seat, &self.fold.actions(node, seat));
             format!("{}, {}: {actions}{remarks}", self.game.say_player(seat.player), self.place(node))
         };
-        let on_path = |is_wanted| {
-            self.game.decisions().filter(move |(node, _)| self.solution.play.is_reached(*node) == is_wanted)
-        };
-        self.section(f, "Full strategy", 16, on_path(true).chain(on_path(false)), say)
+        let (game, play) = (self.game, &self.solution.play);
+        let nodes = play.nodes().chain(game.order.iter().copied().filter(|&node| !play.is_reached(node)));
+        let decisions = nodes.flat_map(|node| game.seats(node).into_iter().map(move |seat| (node, seat)));
+        self.section(f, "Full strategy", 16, decisions, say)
     }
 }

@@ -80,7 +80,7 @@ impl<'a> Report<'a> {
             }
         }
         for (place, report) in [("Here", self), ("There", &other)] {
-            let nodes: Vec<_> = report.solution.play.nodes(report.fold).collect();
+            let nodes: Vec<_> = report.solution.play.nodes().collect();
             let play = listed_up_to(self.most(4), nodes.iter().map(|&node| report.moves(node)));
             writeln!(f, "  {place}, {}.", if nodes.is_empty() { "nobody has a move" } else { &play })?;
         }

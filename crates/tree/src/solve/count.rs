@@ -7,7 +7,7 @@ use crate::limits;
 use crate::number::Number;
 
 /// `None` stands for any number past the limit on digits.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Count(Option<UBig>);
 
 impl Count {
@@ -36,7 +36,11 @@ impl Count {
     }
 
     pub fn is_zero(&self) -> bool {
-        *self == Self::ZERO
+        self.0.as_ref().is_some_and(UBig::is_zero)
+    }
+
+    pub fn is_one(&self) -> bool {
+        self.0.as_ref().is_some_and(UBig::is_one)
     }
 
     pub fn to_number(&self) -> Option<Number> {

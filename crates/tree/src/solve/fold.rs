@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::stage::{self, Mixture};
+use super::table::Table;
 use super::{Options, Ties};
 use crate::error::{Error, Result};
 use crate::game::{Game, Kind, NodeId, Seat, Value, scaled, sum};
@@ -13,8 +14,8 @@ pub struct Fold<'g> {
     pub game: &'g Game,
     pub ties: Ties,
     pub tremble: Option<Number>,
-    /// What each node is worth from there on, one value after another.
-    values: Vec<Number>,
+    /// What each node is worth from there on.
+    values: Table,
     /// The branch that players choose at each node; where they mix, their likeliest actions.
     picks: Vec<u32>,
     /// Whether the pick was one of several.
@@ -36,7 +37,7 @@ impl<'g> Fold<'g> {
             game,
             ties: options.ties,
             tremble,
-            values: vec![Number::ZERO; nodes * game.width()],
+            values: Table::new(nodes, game.width()),
             picks: vec![0; nodes],
             tied: vec![false; nodes],
             mixtures: FxHashMap::default(),
@@ -51,7 +52,7 @@ impl<'g> Fold<'g> {
             game,
             ties: self.ties,
             tremble: self.tremble.clone(),
-            values: self.values.clone(),
+            values: Table::new(game.nodes.len(), game.width()),
             picks: self.picks.clone(),
             tied: self.tied.clone(),
             mixtures: FxHashMap::default(),
@@ -69,7 +70,7 @@ impl<'g> Fold<'g> {
                 Kind::Decision(_) | Kind::Stage(_) => choose(self, node)?,
             };
             digits.add(&value)?;
-            self.values[node.index() * value.len()..][..value.len()].clone_from_slice(&value);
+            self.values.set(node, &value);
         }
         Ok(())
     }
@@ -97,8 +98,7 @@ impl<'g> Fold<'g> {
     }
 
     pub fn value(&self, node: NodeId) -> &[Number] {
-        let width = self.game.width();
-        &self.values[node.index() * width..][..width]
+        self.values.get(node)
     }
 
     /// What the whole game is worth.
@@ -134,6 +134,10 @@ impl<'g> Fold<'g> {
 
     pub fn is_tied(&self, node: NodeId) -> bool {
         self.tied[node.index()]
+    }
+
+    pub fn ties_broken(&self) -> usize {
+        self.tied.iter().filter(|&&is_tied| is_tied).count()
     }
 
     pub fn mixture(&self, node: NodeId) -> Option<&Mixture> {

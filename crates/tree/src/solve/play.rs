@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::fold::Fold;
+use super::table::Table;
 use super::tally::steps_to_hold;
 use crate::error::Result;
 use crate::game::{Kind, NodeId, Seat, Value, sum};
@@ -18,7 +19,9 @@ const ENDING_STEPS: usize = 1_000_000;
 /// The play that everyone intends, without trembles.
 pub struct Play {
     /// The probability of coming to each node.
-    reach: Vec<Number>,
+    reach: Table,
+    /// The inner nodes on the path of play.
+    nodes: Vec<NodeId>,
     pub routes: Routes,
 }
 
@@ -41,35 +44,37 @@ pub struct Ending<'g> {
 impl Play {
     pub fn new(fold: &Fold) -> Result<Self> {
         let (game, mut digits) = (fold.game, DigitMeter::default());
-        let mut reach = vec![Number::ZERO; game.nodes.len()];
-        reach[game.root().index()] = Number::ONE;
+        let (mut reach, mut nodes) = (Table::new(game.nodes.len(), 1), Vec::new());
+        reach.set(game.root(), &[Number::ONE]);
         for &node in &game.order {
-            let here = reach[node.index()].clone();
-            digits.add(std::slice::from_ref(&here))?;
-            for (cell, branch) in game.branches(node).iter().enumerate().take_while(|_| !here.is_zero()) {
-                reach[branch.to.index()] = &(&here * &fold.weight(node, cell)) + &reach[branch.to.index()];
+            let here = reach.get(node)[0].clone();
+            if here.is_zero() || game.kind(node) == Kind::Leaf {
+                continue;
+            }
+            digits.add(reach.get(node))?;
+            nodes.push(node);
+            for (cell, branch) in game.branches(node).iter().enumerate() {
+                reach.set(branch.to, &[&(&here * &fold.weight(node, cell)) + &reach.get(branch.to)[0]]);
             }
         }
-        let routes =
-            Routes::new(game, |node, cell| !reach[node.index()].is_zero() && !fold.weight(node, cell).is_zero());
-        Ok(Self { reach, routes })
+        let is_played = |node, cell| !reach.get(node)[0].is_zero() && !fold.weight(node, cell).is_zero();
+        Ok(Self { routes: Routes::new(game, is_played), reach, nodes })
     }
 
     pub fn reach(&self, node: NodeId) -> &Number {
-        &self.reach[node.index()]
+        &self.reach.get(node)[0]
     }
 
     pub fn is_reached(&self, node: NodeId) -> bool {
         !self.reach(node).is_zero()
     }
 
-    /// The inner nodes on the path of play.
-    pub fn nodes<'a>(&'a self, fold: &'a Fold) -> impl Iterator<Item = NodeId> + Clone + 'a {
-        fold.game.order.iter().copied().filter(|&node| self.is_reached(node) && fold.game.kind(node) != Kind::Leaf)
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> + Clone + '_ {
+        self.nodes.iter().copied()
     }
 
     pub fn steps<'a>(&'a self, fold: &'a Fold) -> impl Iterator<Item = Step> + 'a {
-        self.nodes(fold).flat_map(move |node| {
+        self.nodes().flat_map(move |node| {
             let draws = fold.game.probabilities(node).iter().cloned().enumerate().map(|draw| (None, draw));
             let moves = fold
                 .game
@@ -96,6 +101,9 @@ pub fn endings<'g>(fold: &Fold<'g>) -> Option<Vec<Ending<'g>>> {
     let mut arrivals = FxHashMap::from_iter([(game.root(), start)]);
     let mut endings = BTreeMap::new();
     for &node in &game.order {
+        if arrivals.is_empty() {
+            break;
+        }
         let Some(here) = arrivals.remove(&node) else { continue };
         let intended = (0..game.branches(node).len()).map(|cell| Value::from_elem(fold.weight(node, cell), 1));
         let weights = fold.shaken(node, intended.collect());

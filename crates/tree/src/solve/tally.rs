@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::count::Count;
 use super::fold::Fold;
 use super::stage;
@@ -20,7 +22,6 @@ const STEPS_PER_BRANCH: usize = 16;
 
 type Listed = Vec<(Value, Count)>;
 
-#[derive(Clone)]
 enum Set {
     /// Every equilibrium gives the value of the reported one: the usual case, which costs nothing to hold.
     Reported(Count),
@@ -49,7 +50,8 @@ fn total(set: &Listed) -> Count {
 
 pub struct Sets<'f> {
     fold: &'f Fold<'f>,
-    sets: Vec<Set>,
+    /// A subgame with just one equilibrium is left out.
+    sets: FxHashMap<NodeId, Set>,
     budget: Budget,
 }
 
@@ -77,15 +79,21 @@ impl<'f> Sets<'f> {
     pub fn new(fold: &'f Fold<'f>, keep_all: bool) -> Result<Self> {
         let game = fold.game;
         let budget = Budget::new(STEPS + STEPS_PER_BRANCH * game.branches.len());
-        let mut sets = Self { fold, sets: vec![Set::Reported(Count::ONE); game.nodes.len()], budget };
+        let mut sets = Self { fold, sets: FxHashMap::default(), budget };
+        if fold.ties_broken() + fold.mixed_stages() == 0 {
+            return Ok(sets);
+        }
         let mut uses = vec![u32::from(keep_all); game.nodes.len()];
         game.order.iter().flat_map(|&node| game.branches(node)).for_each(|branch| uses[branch.to.index()] += 1);
-        for &node in game.order.iter().rev() {
-            sets.sets[node.index()] = sets.solve(node).map_err(|error| game.refuse(node, error))?;
-            for below in game.branches(node).iter().map(|branch| branch.to.index()) {
-                uses[below] -= 1;
-                if uses[below] == 0 {
-                    sets.sets[below] = Set::Reported(Count::ZERO);
+        for &node in game.order.iter().rev().filter(|&&node| game.kind(node) != Kind::Leaf) {
+            let set = sets.solve(node).map_err(|error| game.refuse(node, error))?;
+            if !matches!(&set, Set::Reported(count) if count.is_one()) {
+                sets.sets.insert(node, set);
+            }
+            for branch in game.branches(node) {
+                uses[branch.to.index()] -= 1;
+                if uses[branch.to.index()] == 0 {
+                    sets.sets.remove(&branch.to);
                 }
             }
         }
@@ -95,7 +103,7 @@ impl<'f> Sets<'f> {
     /// The set of the subgame behind a branch, with what the branch pays added.
     pub fn through(&self, branch: &Branch) -> Listed {
         let gain = self.fold.game.gain(branch.gain);
-        match &self.sets[branch.to.index()] {
+        match self.sets.get(&branch.to).unwrap_or(&Set::Reported(Count::ONE)) {
             Set::Reported(count) => vec![(sum(gain, self.fold.value(branch.to)), count.clone())],
             Set::Listed(set) => set.iter().map(|(value, count)| (sum(gain, value), count.clone())).collect(),
         }
@@ -109,9 +117,10 @@ impl<'f> Sets<'f> {
 
     fn solve(&mut self, node: NodeId) -> Result<Set> {
         let (fold, branches) = (self.fold, self.fold.game.branches(node));
-        let settled = branches.iter().try_fold(Count::ONE, |product, branch| match &self.sets[branch.to.index()] {
-            Set::Reported(count) => Some(product.times(count)),
-            Set::Listed(_) => None,
+        let settled = branches.iter().try_fold(Count::ONE, |product, branch| match self.sets.get(&branch.to) {
+            None => Some(product),
+            Some(Set::Reported(count)) => Some(product.times(count)),
+            Some(Set::Listed(_)) => None,
         });
         let mut set = Gathered::default();
         match settled {

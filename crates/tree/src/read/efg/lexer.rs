@@ -35,6 +35,7 @@ impl<'t> Lexer<'t> {
         Error::input(message).at(self.locate(offset))
     }
 
+    #[cold]
     pub fn expected(&self, what: &str) -> Error {
         let found = match (self.peek(), self.peek_word()) {
             (None, _) => "the end of the file".to_owned(),
@@ -45,6 +46,7 @@ impl<'t> Lexer<'t> {
         self.error_at(self.offset, format!("expected {what}, but found {found}"))
     }
 
+    #[inline]
     fn advance(&mut self, bytes: usize) {
         self.offset += bytes;
         while let Some(byte) = self.peek() {
@@ -56,10 +58,12 @@ impl<'t> Lexer<'t> {
         }
     }
 
+    #[inline]
     pub fn peek(&self) -> Option<u8> {
         self.text.as_bytes().get(self.offset).copied()
     }
 
+    #[inline]
     pub fn eat(&mut self, mark: u8) -> bool {
         let is_there = self.peek() == Some(mark);
         if is_there {
@@ -68,13 +72,20 @@ impl<'t> Lexer<'t> {
         is_there
     }
 
+    #[inline]
     pub fn peek_word(&self) -> &'t str {
         let rest = &self.text[self.offset..];
+        // Nearly every word is ASCII and ends at a space, which is found without decoding.
+        let plain = rest.bytes().take_while(|byte| matches!(byte, b'-'..=b'z')).count();
+        if matches!(rest.as_bytes().get(plain), Some(b' ' | b'\n')) {
+            return &rest[..plain];
+        }
         let end = rest.find(|c: char| c.is_whitespace() || matches!(c, '{' | '}' | '"' | ','));
         &rest[..end.unwrap_or(rest.len())]
     }
 
     /// Takes the next word, if `read` makes sense of it.
+    #[inline]
     pub fn word<T>(&mut self, what: &str, read: impl FnOnce(&str) -> Option<T>) -> Result<T> {
         let word = self.peek_word();
         let value = read(word).ok_or_else(|| self.expected(what))?;
@@ -82,6 +93,7 @@ impl<'t> Lexer<'t> {
         Ok(value)
     }
 
+    #[inline]
     pub fn index(&mut self, what: &str) -> Result<u64> {
         self.word(what, |word| word.parse().ok())
     }
@@ -97,11 +109,23 @@ impl<'t> Lexer<'t> {
     }
 
     /// Takes quoted text, if that comes next.
+    #[inline]
     pub fn optional_text(&mut self) -> Result<Option<Cow<'t, str>>> {
         if self.peek() != Some(b'"') {
             return Ok(None);
         }
         let rest = &self.text[self.offset + 1..];
+        match rest.bytes().position(|byte| matches!(byte, b'"' | b'\\')) {
+            Some(end) if rest.as_bytes()[end] == b'"' => {
+                self.advance(end + 2);
+                Ok(Some(rest[..end].into()))
+            }
+            _ => self.escaped_text(rest).map(|text| Some(text.into())),
+        }
+    }
+
+    #[cold]
+    fn escaped_text(&mut self, rest: &str) -> Result<String> {
         let (mut length, mut copied, mut unescaped) = (0, 0, String::new());
         loop {
             match rest.as_bytes()[length..] {
@@ -116,9 +140,10 @@ impl<'t> Lexer<'t> {
             }
         }
         self.advance(length + 2);
-        Ok(Some(if copied == 0 { rest[..length].into() } else { (unescaped + &rest[copied..length]).into() }))
+        Ok(unescaped + &rest[copied..length])
     }
 
+    #[inline]
     pub fn text(&mut self, what: &str) -> Result<Cow<'t, str>> {
         self.optional_text()?.ok_or_else(|| self.expected(what))
     }

@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::lexer::Lexer;
+use super::numbered::Numbered;
 use crate::builder::Builder;
 use crate::error::{Error, Result};
 use crate::game::{Branch, Game, Kind, Label, NodeId, Player, sum};
@@ -13,7 +14,8 @@ use crate::prose::quoted;
 
 #[derive(Default)]
 pub struct InformationSets {
-    first_by_number: FxHashMap<(Option<Player>, u64), NodeId>,
+    /// The first node of each set: for chance, and then for each player.
+    first_by_number: Vec<Numbered<NodeId>>,
     /// The players' sets of several nodes, by their first node.
     shared: FxHashMap<NodeId, Shared>,
     /// The first node of the set, for each later one.
@@ -30,13 +32,20 @@ struct Shared {
 impl InformationSets {
     /// Puts a node in a set, and gives the set's first node if there was one already.
     pub fn join(&mut self, node: NodeId, mover: Option<Player>, number: u64, offset: usize) -> Option<NodeId> {
-        let first = *self.first_by_number.entry((mover, number)).or_insert(node);
-        if first != node && mover.is_some() {
+        let owner = mover.map_or(0, |player| player.index() + 1);
+        if self.first_by_number.len() <= owner {
+            self.first_by_number.resize_with(owner + 1, Numbered::default);
+        }
+        let Some(first) = self.first_by_number[owner].get(number) else {
+            self.first_by_number[owner].insert(number, node);
+            return None;
+        };
+        if mover.is_some() {
             self.shared.entry(first).or_insert(Shared { number, size: 1, second: node, second_offset: offset }).size +=
                 1;
             self.first_by_member.insert(node, first);
         }
-        (first != node).then_some(first)
+        Some(first)
     }
 
     /// Makes each stage one node, and refuses any information set that is left over.
