@@ -17,9 +17,11 @@ use hindsolve_query::Table;
 /// A tenth of the 89.6 GB that Böck published.
 const MOST_GIGABYTES_OF_7X6: f64 = 8.96;
 
+type Case = fn(&mut Targets);
+
 fn main() -> ExitCode {
     let mut targets = Targets::default();
-    let cases: [(&str, fn(&mut Targets)); 5] = [
+    let cases: [(&str, Case); 5] = [
         ("baseline", beside_the_baseline),
         ("boeck", beside_boeck),
         ("threads", from_one_thread_to_two),
@@ -104,6 +106,6 @@ fn probe_microseconds(folder: &Path) -> f64 {
     let unfinished =
         std::iter::repeat_with(draw).flatten().filter(|position| matches!(table.outcome(position), Ok(None)));
     let positions: Vec<_> = unfinished.take(POSITIONS).collect();
-    let probe_all = || positions.iter().for_each(|position| drop(black_box(table.probe(position).expect("a value"))));
+    let probe_all = || positions.iter().for_each(|position| _ = black_box(table.probe(position).expect("a value")));
     best_of(3, || seconds(probe_all)) * 1e6 / POSITIONS as f64
 }

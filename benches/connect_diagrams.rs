@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::path::Path;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput};
 use hindsolve_engine::diagram::Diagram;
 use hindsolve_engine::{Request, Resources, Settings};
 use hindsolve_games::connect::Connect;
@@ -37,5 +37,6 @@ fn hot_loops(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, hot_loops);
-criterion_main!(benches);
+fn main() {
+    hot_loops(&mut Criterion::default().configure_from_args());
+}

@@ -29,6 +29,8 @@ struct State {
     activity: String,
     notes: Vec<String>,
     expected_work: f64,
+    /// Whether `expected_work` is only a lower bound.
+    open_ended: bool,
     seen_work: f64,
     skipped_work: f64,
     done_work: f64,
@@ -84,7 +86,8 @@ impl Control {
             (Some(measured), Some(expected)) => Some(trust * measured + (1.0 - trust) * expected),
             (measured, expected) => measured.or(expected),
         };
-        Progress { activity: state.activity.clone(), fraction, seconds_left: whole.map(|all| all * (1.0 - fraction)) }
+        let seconds_left = whole.filter(|_| !state.open_ended).map(|all| all * (1.0 - fraction));
+        Progress { activity: state.activity.clone(), fraction, seconds_left }
     }
 
     /// What this process's tasks have counted with [`crate::Job::count_work`].
@@ -110,8 +113,9 @@ impl Control {
         self.state().expected_seconds = seconds;
     }
 
-    pub(crate) fn expect_work(&self, work: f64) {
-        self.state().expected_work = work;
+    pub(crate) fn expect_work(&self, work: f64, open_ended: bool) {
+        let mut state = self.state();
+        (state.expected_work, state.open_ended) = (work, open_ended);
     }
 
     /// Records a run of steps: all its work, and the part that earlier runs left undone.
@@ -144,4 +148,19 @@ impl Control {
 /// Locks, even after a panic elsewhere: that panic is already on its way to the caller.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_time_left_is_given_while_the_work_has_no_known_end() {
+        let control = Control::default();
+        control.expect_seconds(Some(100.0));
+        control.expect_work(10.0, true);
+        assert_eq!(control.progress().seconds_left, None);
+        control.expect_work(10.0, false);
+        assert_eq!(control.progress().seconds_left, Some(100.0));
+    }
 }

@@ -91,7 +91,12 @@ impl Scheduler {
     /// Says what all the tasks of the solve will cost together, or revises that. A method that calls
     /// [`Scheduler::build`] only once need not.
     pub fn expect_cost(&self, cost: f64) {
-        self.control.expect_work(cost);
+        self.control.expect_work(cost, false);
+    }
+
+    /// As [`Scheduler::expect_cost`], when the true cost may be any amount more. No time left is shown.
+    pub fn expect_cost_of_at_least(&self, cost: f64) {
+        self.control.expect_work(cost, true);
     }
 
     /// Whether all these files are there and sound. Kept ones that are will be in the manifest.

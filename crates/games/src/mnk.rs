@@ -59,7 +59,7 @@ impl Position {
 
     #[inline]
     fn new(x: u64, o: u64) -> Self {
-        Self { x, o, x_to_move: (x | o).count_ones() % 2 == 0 }
+        Self { x, o, x_to_move: (x | o).count_ones().is_multiple_of(2) }
     }
 
     /// The marks of the side to move, and of the side that has just moved.

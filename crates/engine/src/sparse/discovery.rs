@@ -54,7 +54,12 @@ pub(super) fn discover<K: Word>(
         });
         spent += cost;
         // While layers are still to come, the work is taken to be at most two thirds found.
-        scheduler.expect_cost(2.0 * expected.positions.max(1.5 * f64::max(spent, found)));
+        let whole = 2.0 * expected.positions.max(1.5 * f64::max(spent, found));
+        if found >= 2.0 * expected.positions {
+            scheduler.expect_cost_of_at_least(whole);
+        } else {
+            scheduler.expect_cost(whole);
+        }
         let step = Step::new(format!("discovering layer {}", first.0), [Task::new(Group::file(first), cost).held()]);
         scheduler
             .build(&[step], |job, out| Explorer::new(rules, scheduler, job, cost).explore(first, &waiting, out))?;

@@ -16,6 +16,8 @@ const TO_PRICE: (usize, f64) = (16, 2000.0);
 /// A long solve is worth more sampling than was asked for: up to this share of it, and this long.
 const SHARE_FOR_SAMPLING: f64 = 0.003;
 const MOST_UNASKED_SECONDS: f64 = 2.0;
+/// A first sample that is cut short says nothing, and it is the largest games that take it longest.
+const FOR_FIRST_SAMPLE: Duration = Duration::from_secs(1);
 
 // Processor seconds, besides the game's own code.
 const MOVE_SECONDS: f64 = 50e-9;
@@ -51,7 +53,8 @@ pub(super) fn guess(
 ) -> Result<Guess> {
     let start = Instant::now();
     let (mut width, most_layers) = if formula.is_some() { TO_PRICE } else { (FIRST_WIDTH, f64::INFINITY) };
-    let (mut previous, mut latest) = (None, sample(rules, root, width, most_layers, start + effort)?);
+    let deadline = start + if formula.is_some() { effort } else { effort.max(FOR_FIRST_SAMPLE) };
+    let (mut previous, mut latest) = (None, sample(rules, root, width, most_layers, deadline)?);
     while formula.is_none() && latest.ended && !is_settled(&latest) {
         let worthwhile = MOST_UNASKED_SECONDS.min(SHARE_FOR_SAMPLING * seconds(&latest, resources));
         let effort = effort.max(Duration::from_secs_f64(worthwhile));
@@ -88,8 +91,9 @@ pub(super) fn guess(
     Ok(Guess { game: Some(scaled(&latest, positions)), basis, note: note.map(str::to_owned) })
 }
 
+/// Beams favour the positions that many lines reach, so a narrow sample errs low even where they meet often.
 fn is_settled(sample: &Sample) -> bool {
-    sample.exact || (sample.inner_moves == 0.0 && !sample.blind && sample.met >= 0.05 * sample.positions)
+    sample.exact || (sample.inner_moves == 0.0 && !sample.blind && sample.met >= 0.25 * sample.positions)
 }
 
 /// Beams crowd into the busy parts of a layer with cycles, so the guess grows as a power of the positions met. It

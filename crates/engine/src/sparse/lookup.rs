@@ -153,8 +153,11 @@ struct Slot<K> {
     segment: OnceLock<Result<Searchable<K>>>,
 }
 
-/// The unpacked segments that tasks share, by their place in the catalog and whether they are solved.
-pub(super) struct Shelf<K>(Mutex<HashMap<(usize, bool), Arc<Slot<K>>>>);
+/// A segment's place in the catalog, and whether it is solved.
+type Label = (usize, bool);
+
+/// The unpacked segments that tasks share.
+pub(super) struct Shelf<K>(Mutex<HashMap<Label, Arc<Slot<K>>>>);
 
 impl<K: Word> Shelf<K> {
     pub fn new() -> Self {

@@ -79,3 +79,9 @@ fn a_narrow_sample_errs_low_but_sees_that_a_game_is_huge() {
     let (known, huge) = (positions("mnk:5x4,k=4"), positions("mnk:8x5,k=5"));
     assert!((1e7..2.5e8).contains(&known) && huge > 1e13, "{known} {huge}");
 }
+
+#[test]
+fn the_briefest_estimate_still_follows_a_game_to_its_end() {
+    let estimate = Sparse.estimate(&*game::<Mnk>("mnk:3x3"), &Request::default(), roomy().resources, Duration::ZERO);
+    assert!(estimate.unwrap().positions.is_some());
+}

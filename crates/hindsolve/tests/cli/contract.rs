@@ -89,7 +89,7 @@ fn wrong_requests_name_their_cause() {
         ("query connect:7x6 48", "out of range"),
         ("query connect:7x6 2.25258E+36", "spreadsheet"),
         ("query connect:7x6 225257625346224000000", "spreadsheet"),
-        ("query rooted 34", "root"),
+        ("query rooted 34", "solved from"),
         ("query chess:KQvK", "no starting position"),
         ("query nothing/here.hs", "does not exist"),
         ("query . 1", "not a hindsolve table"),

@@ -145,7 +145,7 @@ impl Decoder {
         bits.skip(entry.length());
         let Some(large) = entry.symbol().checked_sub(SMALL) else { return entry.symbol() as u128 };
         let raw = (large >> LEADING) as u32 + SMALL_BITS - LEADING;
-        ((1 << LEADING | large % (1 << LEADING)) as u128) << raw | bits.take(raw)
+        (((1 << LEADING) | (large % (1 << LEADING))) as u128) << raw | bits.take(raw)
     }
 }
 
