@@ -41,10 +41,10 @@ pub fn peer(variable: &str) -> Option<PathBuf> {
     path
 }
 
-/// Whether the case with this name is to run: `cargo bench --bench NAME -- FILTER`.
+/// Whether the case with this name is to run: `cargo bench --bench NAME -- 'FILTER|FILTER'`.
 pub fn selected(name: &str) -> bool {
     let filters: Vec<String> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
+    filters.is_empty() || filters.iter().flat_map(|filter| filter.split('|')).any(|part| name.contains(part))
 }
 
 /// Runs a command, which must succeed, and gives its standard output.
