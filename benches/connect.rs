@@ -102,10 +102,15 @@ fn probe_microseconds(folder: &Path) -> f64 {
     const POSITIONS: usize = 200_000;
     let table = Table::open(folder).expect("the table opens");
     let mut random = fastrand::Rng::with_seed(1);
-    let draw = || table.random_position(&mut random).expect("the table is sound");
-    let unfinished =
-        std::iter::repeat_with(draw).flatten().filter(|position| matches!(table.outcome(position), Ok(None)));
-    let positions: Vec<_> = unfinished.take(POSITIONS).collect();
+    let start = table.parse("start").expect("Connect has a start");
+    let mut positions = Vec::new();
+    while positions.len() < POSITIONS {
+        let mut position = start.clone();
+        while let Some(next) = table.successor(&position, random.u64(..)).expect("the table is sound") {
+            positions.push(std::mem::replace(&mut position, next));
+        }
+    }
+    random.shuffle(&mut positions);
     let probe_all = || positions.iter().for_each(|position| _ = black_box(table.probe(position).expect("a value")));
-    best_of(3, || seconds(probe_all)) * 1e6 / POSITIONS as f64
+    best_of(3, || seconds(probe_all)) * 1e6 / positions.len() as f64
 }
