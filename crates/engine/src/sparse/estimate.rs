@@ -16,7 +16,7 @@ const TO_PRICE: (usize, f64) = (16, 2000.0);
 /// A long solve is worth more sampling than was asked for: up to this share of it, and this long.
 const SHARE_FOR_SAMPLING: f64 = 0.003;
 const MOST_UNASKED_SECONDS: f64 = 2.0;
-/// A first sample that is cut short says nothing, and it is the largest games that take it longest.
+/// A first sample that is cut short says little, and it is the largest games that take it longest.
 const FOR_FIRST_SAMPLE: Duration = Duration::from_secs(1);
 
 // Processor seconds, besides the game's own code.
@@ -30,7 +30,7 @@ const SETUP_SECONDS: f64 = 0.03;
 /// A game's size, and how far to trust it.
 #[derive(Default)]
 pub(super) struct Guess {
-    /// `None` if the sample never came to the end of the game.
+    /// `None` if the sample met only small layers, and never came to the end of the game.
     pub game: Option<Sample>,
     basis: Basis,
     note: Option<String>,
@@ -69,13 +69,18 @@ pub(super) fn guess(
         }
         previous = Some(std::mem::replace(&mut latest, wider));
     }
+    Ok(conclude(formula, previous, latest))
+}
 
+/// What the widest sample, and the one before it, say of the game.
+fn conclude(formula: Option<f64>, previous: Option<Sample>, latest: Sample) -> Guess {
     let (positions, basis, note) = match (formula, previous) {
         _ if latest.ended && latest.exact => (latest.positions, Basis::Sampled, None),
         (Some(positions), _) => (positions, Basis::Sampled, None),
-        (None, _) if !latest.ended => {
+        // On a busy machine even the first sample is cut short, but one that went blind has seen enough to refuse.
+        (None, _) if !latest.ended && !latest.blind => {
             let note = format!("The sample passed {} layers without coming to the end of the game.", latest.layers);
-            return Ok(Guess { note: Some(note), ..Guess::default() });
+            return Guess { note: Some(note), ..Guess::default() };
         }
         (None, Some(previous)) if latest.inner_moves > 0.0 => {
             let note = "The game has cycles, which a sample sees poorly; its size follows the samples' trend.";
@@ -88,7 +93,7 @@ pub(super) fn guess(
         ),
         (None, _) => (latest.positions, Basis::Sampled, None),
     };
-    Ok(Guess { game: Some(scaled(&latest, positions)), basis, note: note.map(str::to_owned) })
+    Guess { game: Some(scaled(&latest, positions)), basis, note: note.map(str::to_owned) }
 }
 
 /// Beams favour the positions that many lines reach, so a narrow sample errs low even where they meet often.
@@ -147,5 +152,18 @@ fn price(game: &Sample, key_bits: u32, resources: Resources) -> Estimate {
         table_bytes: Some(table_bytes),
         positions: Some(game.positions),
         ..Estimate::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_that_is_cut_short_bounds_a_wide_game_and_not_a_long_one() {
+        let long = Sample { layers: 20.0, positions: 1e3, ended: false, ..Sample::default() };
+        assert!(conclude(None, None, long).game.is_none());
+        let wide = conclude(None, None, Sample { positions: 1e18, blind: true, ..long });
+        assert_eq!((wide.game.map(|game| game.positions), wide.basis), (Some(1e18), Basis::Extrapolated));
     }
 }
