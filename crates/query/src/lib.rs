@@ -19,6 +19,7 @@
 
 mod answer;
 mod audit;
+mod comment;
 mod info;
 mod line;
 mod open;
@@ -29,6 +30,8 @@ mod table;
 pub use answer::{Answer, RankedMove};
 #[doc(hidden)]
 pub use audit::{Audit, AuditOptions, Mismatch};
+#[doc(hidden)]
+pub use comment::is_comment;
 pub use hindsolve_games::{Board, Cell, Route, Style, Value, Verdict};
 pub use hindsolve_storage::{Error, ErrorKind, Result};
 pub use info::Info;

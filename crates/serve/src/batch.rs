@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use hindsolve_query::{RankedMove, Result, Table};
+use hindsolve_query::{RankedMove, Result, Table, is_comment};
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
@@ -100,7 +100,7 @@ fn read(body: &[u8]) -> Reply<Order> {
 }
 
 fn read_lines(text: &str) -> Order {
-    let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !is_comment(line));
     let enough_to_refuse = lines.take(limits::BATCH_POSITIONS + 1);
     Order { positions: enough_to_refuse.map(|(number, line)| (number, line.to_owned())).collect(), with_moves: None }
 }

@@ -4,6 +4,8 @@
 
 use std::borrow::Cow;
 
+use hindsolve_query::is_comment;
+
 pub(super) const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 
 /// Trims spaces, and the invisible marks that editors and joined files leave.
@@ -14,7 +16,7 @@ pub(super) fn trim(text: &str) -> &str {
 /// Whether a line is empty, a comment, or a spreadsheet's row of empty cells.
 pub(super) fn is_blank(line: &str) -> bool {
     let line = trim(line);
-    line.trim_start_matches('"').starts_with('#')
+    is_comment(line.trim_start_matches('"'))
         || line.chars().all(|letter| ",;\"|".contains(letter) || letter.is_whitespace())
 }
 

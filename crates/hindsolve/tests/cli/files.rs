@@ -69,6 +69,13 @@ fn bad_lines_become_error_rows_and_the_rest_are_answered() {
 }
 
 #[test]
+fn a_spreadsheets_error_is_an_error_row_and_not_a_comment() {
+    let run = desk_with_table("").feed("query t --batch - --format json", b"position,note\n# a\n#N/A,b\n12,c\n");
+    let rows: Vec<_> = run.objects().iter().map(|row| (row["line"].as_u64(), row["error"].is_string())).collect();
+    assert_eq!((run.status, rows), (Some(2), vec![(Some(3), true), (Some(4), false)]));
+}
+
+#[test]
 fn a_row_is_never_answered_as_part_of_its_position() {
     let run = desk_with_table("").feed("query t --batch - --format json", b"position,expected\n1,2,1,win\n\"12,win\n");
     let errors: Vec<String> = run.objects().iter().map(|row| row["error"].to_string()).collect();
