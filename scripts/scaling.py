@@ -20,6 +20,11 @@ def read_steps(log: str) -> list[list[float]]:
     return [[segments[file] for file in sorted(segments)] for segments in steps.values()]
 
 
+def enlarged(segments: list[float], work: float, split: int) -> list[float]:
+    """A step with more work, in more segments that are as uneven as the measured ones."""
+    return [seconds * work / split for seconds in segments for _ in range(split)]
+
+
 def step_seconds(segments: list[float], ranks: int) -> float:
     """The time of one step on ranks of one thread."""
     free_at = [0.0] * ranks
@@ -33,8 +38,10 @@ def main() -> None:
     parser.add_argument("log")
     parser.add_argument("shapes", nargs="+", metavar="RANKSxTHREADS")
     parser.add_argument("--barrier", type=float, default=0.05, help="seconds lost at the end of each step")
+    parser.add_argument("--work", type=float, default=1.0, help="for a larger game: so many times the work")
+    parser.add_argument("--split", type=int, default=1, help="for a larger game: so many times the segments")
     arguments = parser.parse_args()
-    steps = read_steps(arguments.log)
+    steps = [enlarged(segments, arguments.work, arguments.split) for segments in read_steps(arguments.log)]
     total = sum(map(sum, steps))
     print(f"{len(steps)} steps, {sum(map(len, steps))} segments, {total:.1f} CPU seconds")
     for shape in arguments.shapes:
