@@ -17,6 +17,8 @@ pub const CACHE_FOR_A_THREAD: u64 = 64 << 20;
 /// The cache, the diagrams that wait to be written and the allocator's slack each get this fraction of the budget.
 const SIDE_SHARE: u64 = 8;
 const MOST_PROFILES_AT_ONCE: u64 = 2048;
+/// Left to itself rayon cuts a batch into a few long pieces, and at the end of a ply all threads wait for the last.
+const PROFILES_OF_A_PIECE: usize = 2;
 
 /// Why the work on one profile failed.
 pub enum Failure {
@@ -140,9 +142,9 @@ impl<'a> Workshop<'a> {
         };
         let (mut ends, mut largest) = (Vec::new(), 0);
         while !ranks.is_empty() {
-            let batch = ranks.start..ranks.end.min(ranks.start + self.batch_length(ends.len(), largest));
-            ranks.start = batch.end;
-            let made: Vec<_> = batch.into_par_iter().map(make_encoded).collect::<Result<_>>()?;
+            let batch: Vec<u64> = ranks.by_ref().take(self.batch_length(ends.len(), largest) as usize).collect();
+            let pieces = batch.into_par_iter().with_max_len(PROFILES_OF_A_PIECE);
+            let made: Vec<_> = pieces.map(make_encoded).collect::<Result<_>>()?;
             job.advance(made.len() as f64 / profiles)?;
             for made in made {
                 if let Some((bytes, more)) = made {
