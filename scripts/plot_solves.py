@@ -33,8 +33,8 @@ def read_solves(page: str) -> Iterator[Solve]:
     """Rows whose columns begin: solve, method, positions, time, memory, table."""
     for line in page.splitlines():
         cells = [cell.strip(" `") for cell in line.strip("|").split("|")]
-        if len(cells) >= 6 and cells[1] in COLOURS and "--" not in cells[0].replace("--method", ""):
-            name = cells[0].split()[0].split(":")[-1].split(",")[0]
+        if len(cells) >= 6 and cells[1] in COLOURS and "--distance" not in cells[0]:
+            name = cells[0].split()[0].strip("`").split(",")[0].removeprefix("connect:").removeprefix("chomp:")
             yield Solve(name, cells[1], float(cells[2].replace(",", "")), quantity(cells[3]), quantity(cells[5]))
 
 
