@@ -23,6 +23,26 @@ class Solve:
     size: float
 
 
+@dataclass(frozen=True)
+class Box:
+    """The room that a point or a label takes, round its centre."""
+
+    x: float
+    y: float
+    half_width: float
+
+
+def free_place(x: float, y: float, half_width: float, taken: list[Box]) -> Box:
+    """The side of a point on which its label covers least."""
+
+    def covered(box: Box) -> int:
+        row = (other for other in taken if abs(other.y - box.y) < 12)
+        return sum(abs(other.x - box.x) < other.half_width + half_width for other in row) + (box.x < half_width)
+
+    steps = [(half_width + 7, 0.0), (-half_width - 7, 0.0), (0.0, -13.0), (0.0, 13.0)]
+    return min((Box(x + right, y + down, half_width) for right, down in steps), key=covered)
+
+
 def quantity(text: str) -> float:
     """Reads a figure such as `8.5 GB` or `3 min 20 s`."""
     words = text.split()
@@ -63,19 +83,20 @@ def panel(solves: list[Solve], title: str, figure: Callable[[Solve], float], tic
     for value, label in ticks.items():
         yield f'<path d="M0 {y_of(value):.0f}H{PANEL_WIDTH}" stroke="#e4e4e4"/>'
         yield text(-6, y_of(value) + 4, label, "end")
-    for solve, power_of_ten in zip(solves, powers, strict=True):
-        x, y, colour = x_of(power_of_ten), y_of(figure(solve)), COLOURS[solve.method]
-        yield f'<circle cx="{x:.0f}" cy="{y:.0f}" r="4" fill="{colour}"/>'
-        # The fast methods lie close together, so their labels point away from each other.
-        side, anchor = (1, "start") if solve.method == "sieve" else (-1, "end")
-        yield text(x + 7 * side, y + 4 + 3 * side, solve.name, anchor, colour)
+    points = [(x_of(power), y_of(figure(solve))) for solve, power in zip(solves, powers, strict=True)]
+    taken = [Box(x, y, 4) for x, y in points]
+    for solve, (x, y) in zip(solves, points, strict=True):
+        place = free_place(x, y, 3.7 * len(solve.name), taken)
+        taken.append(place)
+        yield f'<circle cx="{x:.0f}" cy="{y:.0f}" r="4" fill="{COLOURS[solve.method]}"/>'
+        yield text(place.x, place.y + 4, solve.name, colour=COLOURS[solve.method])
 
 
 def main() -> None:
     """Writes the picture."""
     solves = list(read_solves((DOCS / "performance.md").read_text(encoding="utf-8")))
     times = {0.1: "0.1 s", 1.0: "1 s", 10.0: "10 s", 100.0: "100 s", 1000.0: "1000 s"}
-    sizes = {1e5: "100 kB", 1e6: "1 MB", 1e7: "10 MB", 1e8: "100 MB", 1e9: "1 GB", 1e10: "10 GB"}
+    sizes = {1e6: "1 MB", 1e7: "10 MB", 1e8: "100 MB", 1e9: "1 GB", 1e10: "10 GB"}
     panels = [
         panel(solves, "Time on two cores", lambda solve: solve.seconds, times),
         panel(solves, "Size of the table", lambda solve: solve.size, sizes),
