@@ -67,8 +67,8 @@ pub(super) fn estimate(ranks: &Ranks, resources: Resources) -> Estimate {
     let affordable = ((resources.memory as f64 - fixed) / worker).floor();
     let workers = (resources.threads as f64).min(useful).min(affordable).max(1.0);
     let fitted = positions <= FITTED_POSITIONS;
-    let beyond =
-        format!("{:.0} times the positions of the largest bar that was measured", positions / FITTED_POSITIONS);
+    let times = positions / FITTED_POSITIONS;
+    let beyond = format!("The bar has {times:.0} times the positions of the largest that the model was fitted to.");
     Estimate {
         seconds: Some(0.02 + cpu_seconds(ranks, cut) * machine::slowness() / workers),
         memory_bytes: Some(fixed + worker * workers),
