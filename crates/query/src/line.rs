@@ -9,6 +9,8 @@ const LONGEST_LINE: usize = 100_000;
 /// A draw may wander for very long before it repeats, and shows nothing by it.
 const LONGEST_DRAW: usize = 200;
 const MOST_REPLIES_EXAMINED: usize = 64;
+/// Drawing out a game of more moves than this would make its best line very long, and slow to find.
+const MOST_MOVES_TO_STALL: usize = 1000;
 
 /// Perfect play by both sides.
 #[derive(Clone, Debug)]
@@ -24,7 +26,7 @@ pub struct Line {
 
 impl Table {
     /// A move that keeps the position's value, or `None` if the game is over. It is the first of [`Table::moves`],
-    /// except that without distances it takes a win at once, and puts off a loss that is a ply or two away.
+    /// except that without distances it takes a win at once, and tries to put off a loss.
     pub fn best_move(&self, position: &Position) -> Result<Option<RankedMove>> {
         self.probe(position)?;
         let mut moves = self.moves(position)?;
@@ -65,14 +67,19 @@ impl Table {
     }
 
     /// Among losing moves, one after which the other side cannot win at once, or else one that does not lose at once.
+    /// Those that go least deep come first: in Chomp, the smallest bites.
     fn most_stubborn(&self, position: &Position, moves: &[RankedMove]) -> Result<Option<usize>> {
-        let going_on = || moves.iter().enumerate().filter(|(_, ranked)| !ranked.ends_game());
-        for (at, ranked) in going_on().take(MOST_REPLIES_EXAMINED) {
-            let replies = self.rules().successors(&self.play(position, ranked.notation())?)?;
+        let after = |at: usize| self.play(position, moves[at].notation());
+        let mut going_on: Vec<usize> = (0..moves.len()).filter(|&at| !moves[at].ends_game()).collect();
+        if going_on.len() <= MOST_MOVES_TO_STALL {
+            going_on.sort_by_cached_key(|&at| after(at).and_then(|next| self.rules().layer(&next)).ok());
+        }
+        for &at in going_on.iter().take(MOST_REPLIES_EXAMINED) {
+            let replies = self.rules().successors(&after(at)?)?;
             if replies.iter().all(|reply| !matches!(self.outcome(reply), Ok(Some(Value::Loss)))) {
                 return Ok(Some(at));
             }
         }
-        Ok(going_on().next().map(|(at, _)| at))
+        Ok(going_on.first().copied())
     }
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use hindsolve_games::connect::Connect;
-use hindsolve_games::{Board, Game, Key, Value, Verdict};
+use hindsolve_games::{Board, Game, Key, Layer, Value, Verdict};
 use hindsolve_tablebase::Probe;
 
 use crate::position::GameId;
@@ -17,6 +17,7 @@ pub(crate) trait Rules: Send + Sync {
     fn format(&self, position: &Position) -> Result<String>;
     fn outcome(&self, position: &Position) -> Result<Option<Value>>;
     fn key(&self, position: &Position) -> Result<Option<Key>>;
+    fn layer(&self, position: &Position) -> Result<Layer>;
     fn to_move(&self, position: &Position) -> Result<Option<&'static str>>;
     fn board(&self, position: &Position) -> Result<Option<Board>>;
     fn explain(&self, position: &Position) -> Result<Option<String>>;
@@ -108,6 +109,10 @@ impl<G: Game> Rules for Typed<G> {
     fn key(&self, position: &Position) -> Result<Option<Key>> {
         let position = self.unwrap(position)?;
         Ok((self.game.key_bits() <= u128::BITS).then(|| self.game.key(position)))
+    }
+
+    fn layer(&self, position: &Position) -> Result<Layer> {
+        Ok(self.game.layer(self.unwrap(position)?))
     }
 
     fn to_move(&self, position: &Position) -> Result<Option<&'static str>> {

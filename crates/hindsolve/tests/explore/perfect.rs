@@ -67,6 +67,14 @@ fn in_chomp() {
 }
 
 #[test]
+fn a_lost_bar_is_nibbled_and_not_given_away() {
+    let desk = Desk::new();
+    let table = Solve::new("chomp:3x4").run(desk.path("table")).unwrap();
+    let best = table.best_move(&table.parse("4,2,2").unwrap()).unwrap().unwrap();
+    assert_eq!((best.verdict().value(), best.notation()), (Value::Loss, "1:4"));
+}
+
+#[test]
 fn in_mnk() {
     check("mnk:4x3,k=3", true);
 }
