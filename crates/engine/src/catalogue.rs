@@ -3,21 +3,16 @@
 use std::path::Path;
 use std::time::Duration;
 
-use hindsolve_games::checkers::Checkers;
-use hindsolve_games::chess::Chess;
 use hindsolve_games::chomp::Chomp;
 use hindsolve_games::connect::Connect;
-use hindsolve_games::mnk::{Mnk, TicTacToe};
-use hindsolve_games::nim::Nim;
-use hindsolve_games::takeaway::Takeaway;
-use hindsolve_games::{Game, GameError, Spec};
+use hindsolve_games::{Game, GameError, GameList, Spec};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 use hindsolve_tablebase::MethodName;
 
-use crate::dense::Dense;
 use crate::diagram::Diagram;
+use crate::enumerate::by_index::ByIndex;
+use crate::enumerate::by_key::ByKey;
 use crate::sieve::Sieve;
-use crate::sparse::Sparse;
 use crate::{Estimate, Method, Outcome, Request, Resources, Settings, Stats, StatsOptions};
 
 /// A table as a user asks for it.
@@ -87,13 +82,7 @@ impl Catalogue {
             listing::<Connect>(|spec, order| pose(spec, order, Some((MethodName::Diagram, &Diagram)))),
             listing::<Chomp>(|spec, order| pose(spec, order, Some((MethodName::Sieve, &Sieve)))),
         ];
-        Self(special)
-            .with::<Mnk>()
-            .with::<TicTacToe>()
-            .with::<Nim>()
-            .with::<Takeaway>()
-            .with::<Chess>()
-            .with::<Checkers>()
+        Self(special).and_enumerated_games()
     }
 
     /// Adds a game for `enumerate`. It replaces any game of the same name.
@@ -117,6 +106,12 @@ impl Catalogue {
     }
 }
 
+impl GameList for Catalogue {
+    fn and<G: Game>(self) -> Self {
+        self.with::<G>()
+    }
+}
+
 fn listing<G: Game>(pose: fn(&Spec, &Order) -> Result<Box<dyn Problem>>) -> Listing {
     Listing { name: G::NAME, example: G::EXAMPLE, summary: G::SUMMARY, pose }
 }
@@ -132,8 +127,8 @@ fn pose<G: Game>(spec: &Spec, order: &Order, own: Option<Named<G>>) -> Result<Bo
     let from = order.from.as_deref().map(|text| read_root(&game, text)).transpose()?.flatten();
     let method: &dyn Method<G> = match own {
         Some((own, method)) if own == name => method,
-        _ if game.index().is_some() && from.is_none() => &Dense,
-        _ => &Sparse,
+        _ if game.index().is_some() && from.is_none() => &ByIndex,
+        _ => &ByKey,
     };
     let order = Order {
         game: game.spec(),

@@ -14,11 +14,10 @@ mod run;
 mod scheduler;
 mod stats;
 
-pub mod dense;
 pub mod diagram;
+pub mod enumerate;
 pub mod machine;
 pub mod sieve;
-pub mod sparse;
 pub mod units;
 
 pub use catalogue::{Catalogue, Listing, Order, Problem};

@@ -1,8 +1,7 @@
 //! Runs steps: the one place that knows about threads, memory, stopping, resuming, repair and clusters.
 //!
-//! The `leader` hands a step's tasks to the `crew` of each rank, its own included.
+//! The `leader` hands a step's tasks to the `workers` of each rank, its own included.
 
-mod crew;
 mod gate;
 mod job;
 mod leader;
@@ -11,18 +10,19 @@ mod step;
 mod stopwatch;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 use std::hash::Hash;
 use std::path::Path;
 
 use hindsolve_storage::{Error, ErrorKind, Folder, Plan, Result, SegmentId, SegmentWriter, Store};
 
-use self::crew::Crew;
 pub use self::job::Job;
 use self::leader::Leader;
 use self::ledger::Ledger;
 pub use self::step::{Step, Task};
 use self::stopwatch::Stopwatch;
+use self::workers::Workers;
 use crate::cluster::{LEADER, Message, out_of_turn};
 use crate::{Cluster, Control, Resources, Settings};
 
@@ -125,20 +125,22 @@ impl Scheduler {
     fn build_erased(&self, steps: &[Step], work: &Work<'_>) -> Result<()> {
         match &self.ledger {
             Some(ledger) => Leader { scheduler: self, ledger, steps }.build(work),
-            None => Crew::with(self, steps, work, |crew| self.follow(steps, crew)).0,
+            None => Workers::with(self, steps, work, |workers| self.follow(steps, workers)).0,
         }
     }
 
     /// Does the tasks that the leader hands out, until it says that all the steps are done.
-    fn follow(&self, steps: &[Step], crew: &Crew<'_, '_>) -> Result<()> {
+    fn follow(&self, steps: &[Step], workers: &Workers<'_, '_>) -> Result<()> {
         self.cluster.arrive(subject(steps), self.resources.threads);
         loop {
             self.control.check()?;
             match self.cluster.poll()? {
-                Some((_, Message::Run(ticket))) => crew.start(ticket)?,
+                Some((_, Message::Run(ticket))) => workers.start(ticket)?,
                 Some((_, Message::Proceed(_))) => return Ok(()),
                 Some((rank, other)) => return Err(out_of_turn(rank, &other)),
-                None => crew.next_report()?.into_iter().for_each(|it| self.cluster.send(LEADER, &Message::Report(it))),
+                None => {
+                    workers.next_report()?.into_iter().for_each(|it| self.cluster.send(LEADER, &Message::Report(it)))
+                }
             }
         }
     }

@@ -25,10 +25,10 @@ use std::time::Duration;
 use hindsolve_games::chomp::{Chomp, Ranks};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::instructions::Instructions;
 use hindsolve_tablebase::sieve::ENCODING_VERSION;
 
 use self::cut::Cut;
-use self::lanes::Instructions;
 use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
 
 /// The `sieve` method.
@@ -45,7 +45,7 @@ impl Method<Chomp> for Sieve {
     }
 
     fn solve(&self, game: &Chomp, scheduler: &Scheduler) -> Result<()> {
-        solver::solve(game, scheduler, Instructions::fastest())
+        solver::solve(game, scheduler, Instructions::best())
     }
 
     fn count(&self, game: &Chomp, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {

@@ -8,6 +8,7 @@ mod board;
 mod error;
 mod game;
 mod index;
+mod list;
 mod spec;
 mod value;
 
@@ -26,5 +27,7 @@ pub use game::{Game, Key, Layer};
 pub use index::{Index, Place, Rank, Tally};
 #[doc(hidden)]
 pub use index::{check_index, check_place, place_of};
+#[doc(hidden)]
+pub use list::GameList;
 pub use spec::Spec;
 pub use value::{Value, Verdict};

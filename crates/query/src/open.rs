@@ -3,14 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use hindsolve_games::checkers::Checkers;
-use hindsolve_games::chess::Chess;
 use hindsolve_games::chomp::Chomp;
 use hindsolve_games::connect::Connect;
-use hindsolve_games::mnk::{Mnk, TicTacToe};
-use hindsolve_games::nim::Nim;
-use hindsolve_games::takeaway::Takeaway;
-use hindsolve_games::{Game, GameError, Spec, Verdict};
+use hindsolve_games::{Game, GameError, GameList, Spec, Verdict};
 use hindsolve_storage::{Access, Store};
 use hindsolve_tablebase::{self as tablebase, MethodName, Probe, diagram, sieve};
 use xxhash_rust::xxh3::xxh3_64;
@@ -46,8 +41,7 @@ impl OpenOptions {
     /// The options of [`Table::open`]: the built-in games, memory maps, and columns counted from 1.
     pub fn new() -> Self {
         let games: Vec<(&str, Opener)> = vec![(Connect::NAME, open_connect), (Chomp::NAME, open_chomp)];
-        let options = Self { games, access: Access::Mapped, first_column: 1 };
-        options.with::<Mnk>().with::<TicTacToe>().with::<Nim>().with::<Takeaway>().with::<Chess>().with::<Checkers>()
+        Self { games, access: Access::Mapped, first_column: 1 }.and_enumerated_games()
     }
 
     /// Also opens tables of a game of your own. It replaces any game of the same name.
@@ -95,6 +89,12 @@ impl OpenOptions {
 
     fn opener(&self, spec: &Spec) -> Option<Opener> {
         self.games.iter().find(|(name, _)| *name == spec.name()).map(|(_, opener)| *opener)
+    }
+}
+
+impl GameList for OpenOptions {
+    fn and<G: Game>(self) -> Self {
+        self.with::<G>()
     }
 }
 

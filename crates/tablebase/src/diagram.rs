@@ -3,9 +3,7 @@
 //! A [`Profile`] says how tall each column is. Within one, the value depends only on who owns each stone, and a
 //! [`Diagram`] holds that function. It is right for every unfinished position, and arbitrary for other colourings.
 
-mod bits;
 mod encoding;
-mod instructions;
 mod layout;
 mod nodes;
 mod profile;
@@ -18,12 +16,12 @@ use hindsolve_games::connect::Connect;
 use hindsolve_storage::{Result, Store};
 
 pub use self::encoding::{MOST_NODES, decode, encode};
-pub use self::instructions::Instructions;
 pub use self::layout::{ENCODING_VERSION, KEEP_EVERY, Layout, MOST_KEEP_EVERY, Place};
 pub use self::nodes::{CONSTANTS, Diagram, Leaf, Node, Side};
 pub use self::profile::{Order, Profile, Profiles, Square};
 pub use self::segment::{directory, encoded, end_of_diagrams};
 use crate::Probe;
+pub use crate::instructions::Instructions;
 
 /// Opens a table for probing. No segment is read yet.
 pub fn open(game: Arc<Connect>, store: Store) -> Result<Box<dyn Probe<Connect>>> {

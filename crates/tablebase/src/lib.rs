@@ -4,9 +4,10 @@
 
 mod probe;
 
-pub mod dense;
+pub mod bits;
 pub mod diagram;
+pub mod enumerate;
+pub mod instructions;
 pub mod sieve;
-pub mod sparse;
 
 pub use probe::{MethodName, Probe, open_enumerated, root};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hindsolve_games::{Game, Verdict};
 use hindsolve_storage::{Plan, Result, Store};
 
-use crate::{dense, sparse};
+use crate::enumerate::{by_index, by_key};
 
 /// The methods, as plans and `--method` name them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,7 @@ pub trait Probe<G: Game>: Send + Sync {
 
 /// Opens an `enumerate` table, which is stored by index or by key as its plan says.
 pub fn open_enumerated<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
-    if store.plan().choice(dense::INDEXED).is_ok() { dense::open(game, store) } else { sparse::open(game, store) }
+    if store.plan().choice(by_index::INDEXED).is_ok() { by_index::open(game, store) } else { by_key::open(game, store) }
 }
 
 /// The position that a table was solved from: its `--from`, or the game's start.

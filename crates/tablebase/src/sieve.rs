@@ -14,10 +14,11 @@ use hindsolve_games::chomp::{Chomp, Position};
 use hindsolve_games::{Game, Key, Value, Verdict};
 use hindsolve_storage::{Error, ErrorKind, LazySegment, Result, Segment, SegmentId, Store};
 
-use self::elias_fano::{Shape, word_at};
+use self::elias_fano::Shape;
 pub use self::layout::Layout;
 pub use self::run::{List, Run};
 use crate::Probe;
+use crate::bits::word_at;
 
 /// The version of this layout.
 pub const ENCODING_VERSION: u32 = 1;

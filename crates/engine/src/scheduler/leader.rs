@@ -2,8 +2,8 @@
 
 use hindsolve_storage::{Error, ErrorKind, Result, Written};
 
-use super::crew::Crew;
 use super::ledger::{Ledger, Remaining};
+use super::workers::Workers;
 use super::{Scheduler, Step, Task, Work, subject};
 use crate::cluster::{LEADER, Message, Report, Ticket, out_of_turn};
 use crate::{Resources, units};
@@ -34,9 +34,9 @@ impl Leader<'_> {
         let mut loads: Vec<Load> = threads.map(|threads| Load { threads, computing: 0, unwritten: 0 }).collect();
         let remaining = self.scheduler.install(|| self.ledger.remaining(self.steps, control))?;
         self.announce(&remaining)?;
-        let (outcome, late) = Crew::with(self.scheduler, self.steps, work, |crew| {
+        let (outcome, late) = Workers::with(self.scheduler, self.steps, work, |workers| {
             remaining.into_iter().enumerate().try_for_each(|(at, left)| {
-                self.run_step(at, &left.tasks, &mut loads, crew)?;
+                self.run_step(at, &left.tasks, &mut loads, workers)?;
                 self.ledger.discard(left.spent)
             })
         });
@@ -78,7 +78,7 @@ impl Leader<'_> {
     }
 
     /// Runs these tasks of one step. The first failure, on any rank, is the one reported.
-    fn run_step(&self, at: usize, mut waiting: &[usize], loads: &mut [Load], crew: &Crew<'_, '_>) -> Result<()> {
+    fn run_step(&self, at: usize, mut waiting: &[usize], loads: &mut [Load], workers: &Workers<'_, '_>) -> Result<()> {
         let Scheduler { cluster, control, .. } = self.scheduler;
         while !waiting.is_empty() || loads.iter().any(|load| load.unwritten > 0) {
             control.check()?;
@@ -89,13 +89,13 @@ impl Leader<'_> {
                 loads[rank].computing += 1;
                 loads[rank].unwritten += 1;
                 match rank {
-                    LEADER => crew.start(ticket)?,
+                    LEADER => workers.start(ticket)?,
                     _ => cluster.send(rank, &Message::Run(ticket)),
                 }
             } else if let Some((rank, message)) = cluster.poll()? {
                 let Message::Report(report) = message else { return Err(out_of_turn(rank, &message)) };
                 self.accept(rank, report, loads)?;
-            } else if let Some(report) = crew.next_report()? {
+            } else if let Some(report) = workers.next_report()? {
                 self.accept(LEADER, report, loads)?;
             }
         }

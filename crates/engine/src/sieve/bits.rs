@@ -3,7 +3,7 @@
 //! Every set has [`room`] to spare, and what lies past its end is garbage. That lets each loop move whole vectors.
 
 use hindsolve_games::chomp::Ranks;
-use hindsolve_tablebase::sieve::elias_fano::word_at;
+use hindsolve_tablebase::bits::word_at;
 
 use super::lanes::{BITS, BYTES, Lanes};
 use super::leaves::LEAF_VECTORS;

@@ -4,8 +4,9 @@
 
 use hindsolve_games::chomp::Ranks;
 use hindsolve_storage::Result;
+use hindsolve_tablebase::bits::word_at;
 use hindsolve_tablebase::sieve::Run;
-use hindsolve_tablebase::sieve::elias_fano::{MAX_LOW_BITS, word_at};
+use hindsolve_tablebase::sieve::elias_fano::MAX_LOW_BITS;
 
 use super::bits;
 use super::lanes::Lanes;

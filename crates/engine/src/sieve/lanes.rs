@@ -1,6 +1,7 @@
 //! The few operations on 512 bits at a time that the sieve is written in.
 
-use hindsolve_tablebase::sieve::elias_fano::word_at;
+use hindsolve_tablebase::bits::word_at;
+use hindsolve_tablebase::instructions::Compile;
 
 /// The bytes in a vector.
 pub(super) const BYTES: usize = 64;
@@ -61,23 +62,6 @@ pub(super) trait Lanes: Copy {
 #[derive(Clone, Copy)]
 pub(super) struct Words<C>(pub C);
 
-/// What the compiler may use for [`Words`].
-pub(super) trait Compile: Copy {
-    /// See [`Lanes::run`].
-    fn run<T>(self, work: impl FnOnce() -> T) -> T;
-}
-
-/// What every processor of the target has.
-#[derive(Clone, Copy)]
-pub(super) struct Portable;
-
-impl Compile for Portable {
-    #[inline(never)]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        work()
-    }
-}
-
 impl<C: Compile> Lanes for Words<C> {
     type Vector = [u64; 8];
 
@@ -117,32 +101,4 @@ impl<C: Compile> Lanes for Words<C> {
 #[inline(always)]
 fn each_word(word: impl Fn(usize) -> u64) -> [u64; 8] {
     [word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)]
-}
-
-/// The instructions to solve with. All give the same bytes.
-#[derive(Clone, Copy)]
-pub(super) enum Instructions {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(super::x86::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(super::x86::Avx512),
-}
-
-impl Instructions {
-    /// Those that this processor has, slowest first.
-    pub fn available() -> Vec<Self> {
-        let found = [
-            Some(Self::Portable),
-            #[cfg(target_arch = "x86_64")]
-            super::x86::Avx2::detect().map(Self::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            super::x86::Avx512::detect().map(Self::Avx512),
-        ];
-        found.into_iter().flatten().collect()
-    }
-
-    pub fn fastest() -> Self {
-        Self::available().pop().unwrap_or(Self::Portable)
-    }
 }

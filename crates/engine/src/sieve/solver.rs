@@ -8,6 +8,7 @@ use std::sync::{Mutex, OnceLock};
 
 use hindsolve_games::chomp::{Chomp, Ranks};
 use hindsolve_storage::{Error, ErrorKind, Result, SegmentWriter};
+use hindsolve_tablebase::instructions::{Instructions, Portable};
 use hindsolve_tablebase::sieve::elias_fano::{self, Shape};
 use hindsolve_tablebase::sieve::{List, Losing, Run, segment_id};
 use memmap2::MmapMut;
@@ -17,7 +18,7 @@ use super::cut::Schedule;
 use super::estimate::{self, Needs};
 use super::inherit::inherit;
 use super::kernel::{Block, Kernel};
-use super::lanes::{Instructions, Lanes, Portable, Words};
+use super::lanes::{Lanes, Words};
 use super::leaves::{self, Leaf};
 use super::unit::Unit;
 use crate::control::lock;
@@ -30,9 +31,9 @@ pub(super) fn solve(game: &Chomp, scheduler: &Scheduler, instructions: Instructi
     let needs = schedule.units.iter().map(|unit| Needs::of(ranks, unit)).fold(Needs::default(), Needs::max);
     let leaves = scheduler.install(|| leaves::tabulate(ranks));
     let solver = Solver { ranks, stored: &stored, schedule, leaves, needs, instructions, idle: Mutex::default() };
-    let (steps, crews): (Vec<Step>, Vec<usize>) =
+    let (steps, workers): (Vec<Step>, Vec<usize>) =
         solver.schedule.steps.iter().map(|segments| solver.step(segments.clone(), scheduler)).unzip();
-    scheduler.build(&steps, |job, writer| solver.write_segment(job, crews[job.step], writer))
+    scheduler.build(&steps, |job, writer| solver.write_segment(job, workers[job.step], writer))
 }
 
 struct Solver<'a> {
@@ -82,15 +83,15 @@ impl Solver<'_> {
         let lists = lists.fold(0.0, f64::max) as u64;
         let affordable = (resources.task_memory().saturating_sub(lists) / self.needs.bytes()) as usize;
         let useful = segments.clone().map(|segment| units(segment).len()).max().unwrap_or(0);
-        let crew = resources.threads.div_ceil(segments.len().max(1)).min(affordable).min(useful).max(1);
+        let workers = resources.threads.div_ceil(segments.len().max(1)).min(affordable).min(useful).max(1);
 
         let reached = segments.clone().flat_map(units).map(|unit| unit.layer() + unit.further as u64).max();
         let label = format!("{} {}", if self.schedule.thin { "length" } else { "layer" }, reached.unwrap_or(0));
         let task = |segment| {
             Task::new(segment_id(segment), self.positions(segment) as f64)
-                .needing(crew as u64 * self.needs.bytes() + lists)
+                .needing(workers as u64 * self.needs.bytes() + lists)
         };
-        (Step::new(label, segments.map(task)), crew)
+        (Step::new(label, segments.map(task)), workers)
     }
 
     fn positions(&self, segment: usize) -> u64 {
@@ -98,7 +99,7 @@ impl Solver<'_> {
         layout.units_of(segment).map(|unit| layout.ranks_of(unit)).map(|ranks| ranks.end - ranks.start).sum()
     }
 
-    fn write_segment(&self, job: &Job, crew: usize, writer: &mut SegmentWriter) -> Result<()> {
+    fn write_segment(&self, job: &Job, workers: usize, writer: &mut SegmentWriter) -> Result<()> {
         let segment = self.schedule.steps[job.step].start + job.task;
         let units = self.stored.layout().units_of(segment);
         let batch = Batch {
@@ -109,7 +110,7 @@ impl Solver<'_> {
             units,
             output: Mutex::new(Output { writer, directory: Vec::new() }),
         };
-        (0..crew).into_par_iter().with_max_len(1).try_for_each(|_| self.work(&batch))?;
+        (0..workers).into_par_iter().with_max_len(1).try_for_each(|_| self.work(&batch))?;
         let output = &mut *lock(&batch.output);
         output.writer.append_u64s(output.directory.as_flattened())
     }
@@ -154,7 +155,7 @@ impl Solver<'_> {
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2(proof) => self.find_losing(Words(proof), unit, batch, buffers),
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512(proof) => self.find_losing(proof, unit, batch, buffers),
+            Instructions::Avx512(_, proof) => self.find_losing(proof, unit, batch, buffers),
         }?;
         buffers.ready_for = self.schedule.thin.then_some(ranks.end);
         Ok(elias_fano::encode(ranks.end - ranks.start, &buffers.losing))

@@ -60,7 +60,7 @@ fn every_cut_and_instruction_set_finds_the_same_losing_positions() {
         for (thin, parts) in [(false, 1), (false, 9), (false, 300), (true, 1), (true, 5)] {
             let (unit, step) = (total / parts, total / random.u64(1..4));
             let cut = Cut { thin: thin && rows > 1, unit, step, segment: unit };
-            let mut digests = Instructions::available().into_iter().map(|instructions| {
+            let mut digests = Instructions::available().map(|instructions| {
                 let folder = tempfile::tempdir().unwrap();
                 let table = solved(&Forced(cut, instructions), &game, random.usize(1..5), folder.path());
                 assert_holds(&game, &table, &expected, cut);
@@ -78,7 +78,7 @@ fn lost_segments_are_rebuilt_to_the_same_bytes() {
     let expected = by_every_bite(&game);
     for thin in [false, true] {
         let cut = Cut { thin, unit: 700, step: 900, segment: 0 };
-        let (method, folder) = (Forced(cut, Instructions::fastest()), tempfile::tempdir().unwrap());
+        let (method, folder) = (Forced(cut, Instructions::best()), tempfile::tempdir().unwrap());
         let table = solved(&method, &game, 2, folder.path());
         let layout = Losing::open(&game, &table).unwrap();
         let steps = cut::Schedule::read(table.plan(), layout.layout()).unwrap().steps;
@@ -98,7 +98,7 @@ fn lost_segments_are_rebuilt_to_the_same_bytes() {
 fn an_unfinished_table_counts_only_what_it_has_whole() {
     let (game, folder) = (Chomp::new(6, 12).unwrap(), tempfile::tempdir().unwrap());
     let (path, work) = (folder.path().join("table"), folder.path().join("work"));
-    let method = Forced(Cut { thin: false, unit: 700, step: 5000, segment: 0 }, Instructions::fastest());
+    let method = Forced(Cut { thin: false, unit: 700, step: 5000, segment: 0 }, Instructions::best());
     let options = StatsOptions { bars: true, ..StatsOptions::default() };
     let count = |table: &Store| crate::count(&method, &game, table, &options, &work, &Settings::default()).unwrap();
     let whole = count(&solved(&method, &game, 2, &path));

@@ -3,41 +3,9 @@
 
 use std::arch::x86_64::*;
 
-use super::lanes::{BYTES, Compile, Lanes};
+use hindsolve_tablebase::instructions::{Avx512, Compile};
 
-/// Declares a type whose values prove that the processor has these features, and its `enter`.
-macro_rules! proof {
-    ($name:ident: $($feature:tt),+) => {
-        #[derive(Clone, Copy)]
-        pub(super) struct $name(());
-
-        impl $name {
-            pub fn detect() -> Option<Self> {
-                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
-            }
-
-            #[inline(always)]
-            fn enter<T>(self, work: impl FnOnce() -> T) -> T {
-                $(#[target_feature(enable = $feature)])+
-                fn compiled<T>(work: impl FnOnce() -> T) -> T {
-                    work()
-                }
-                // SAFETY: only `detect` makes a `self`, and it found each of these features.
-                unsafe { compiled(work) }
-            }
-        }
-    };
-}
-
-proof!(Avx2: "avx2", "bmi1", "bmi2", "popcnt");
-proof!(Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "popcnt");
-
-impl Compile for Avx2 {
-    #[inline(always)]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        self.enter(work)
-    }
-}
+use super::lanes::{BYTES, Lanes};
 
 const COUNTING: [u8; BYTES] = {
     let (mut bytes, mut at) = ([0; BYTES], 0);
@@ -53,7 +21,7 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        self.enter(work)
+        Compile::run(self, work)
     }
 
     #[inline(always)]

@@ -20,7 +20,7 @@ use std::hint::select_unpredictable as select;
 pub use self::read::{Encoded, decode};
 pub use self::write::encode;
 use super::CONSTANTS;
-use super::bits::width_of;
+use crate::bits::width_of;
 
 const BLOCK_NODES: usize = 64;
 const BLOCK_EDGES: usize = 2 * BLOCK_NODES;

@@ -5,7 +5,7 @@
 
 use hindsolve_storage::{Bytes, Result, Segment};
 
-use super::bits::{field, width_of};
+use crate::bits::{field, width_of};
 
 const FOOTER_BYTES: u64 = 8;
 

@@ -8,6 +8,8 @@
 
 use std::ops::{Deref, Range};
 
+use crate::bits::{BitWriter, word_at};
+
 /// With no more than this, a few thousand buckets span less than 32 bits, which the solver's decoder relies on.
 pub const MAX_LOW_BITS: u32 = 20;
 const BUCKETS_PER_SAMPLE: u64 = 256;
@@ -22,7 +24,7 @@ pub struct Shape {
 
 /// Where a number is in a list, or would be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Cursor {
     /// How many numbers are smaller.
     pub index: u64,
     /// The bit of `highs` at or after which the remaining numbers lie.
@@ -76,9 +78,9 @@ impl Shape {
 
     /// Finds a number up to `span`, reading only a few short ranges of the list.
     ///
-    /// Bytes that are no list give a wrong place or a range outside the list, never a panic.
+    /// Bytes that are no list give a wrong cursor or a range outside the list, never a panic.
     #[inline]
-    pub fn seek<B, E>(self, number: u64, read: impl Fn(Range<u64>) -> Result<B, E>) -> Result<Place, E>
+    pub fn seek<B, E>(self, number: u64, read: impl Fn(Range<u64>) -> Result<B, E>) -> Result<Cursor, E>
     where
         B: Deref<Target = [u8]>,
     {
@@ -94,34 +96,35 @@ impl Shape {
         let skipped = first_bit / 64 * 64;
         let start = skip_clear_bits(&highs, first_bit % 64, bucket % BUCKETS_PER_SAMPLE);
         let end = skip_clear_bits(&highs, start, 1) - 1;
-        let mut place = Place { index: skipped + start - bucket, bit: skipped + start, found: false };
+        let mut cursor = Cursor { index: skipped + start - bucket, bit: skipped + start, found: false };
         if start == end {
-            return Ok(place);
+            return Ok(cursor);
         }
 
         let width = u64::from(self.low_bits);
-        let first_low = place.index * width;
+        let first_low = cursor.index * width;
         let lows = read(first_low / 8..(first_low + (end - start) * width) / 8 + 8)?;
         let mask = (1 << width) - 1;
         for bit in (0..end - start).map(|member| first_low % 8 + member * width) {
             let low = word_at(&lows, (bit / 8) as usize) >> (bit % 8) & mask;
             if low >= number & mask {
-                place.found = low == number & mask;
+                cursor.found = low == number & mask;
                 break;
             }
-            place.index += 1;
-            place.bit += 1;
+            cursor.index += 1;
+            cursor.bit += 1;
         }
-        Ok(place)
+        Ok(cursor)
     }
 }
 
 /// Encodes increasing numbers below `span`.
 pub fn encode(span: u64, numbers: &[u64]) -> (Shape, Vec<u8>) {
     let shape = Shape::new(span, numbers.len() as u64);
-    let mut bytes = vec![0; shape.bytes() as usize + 8];
-    // Each run is written in whole words that spill zeros into the next, so the order matters.
-    pack_lows(shape.low_bits, numbers, &mut bytes);
+    let mut lows = BitWriter::with_room(shape.bytes() as usize);
+    numbers.iter().for_each(|number| lows.push(number & ((1 << shape.low_bits) - 1), shape.low_bits));
+    let mut bytes = lows.into_bytes();
+    bytes.resize(shape.bytes() as usize, 0);
     let highs = &mut bytes[shape.highs_at() as usize..];
     let (mut word, mut held) = (0, 0u64);
     for (index, number) in (0..).zip(numbers) {
@@ -137,26 +140,7 @@ pub fn encode(span: u64, numbers: &[u64]) -> (Shape, Vec<u8>) {
         before += numbers[before..].iter().take(16).filter(|number| is_before(number)).count();
         bytes[(shape.samples_at() + sample * 8) as usize..][..8].copy_from_slice(&(before as u64).to_le_bytes());
     }
-    bytes.truncate(shape.bytes() as usize);
     (shape, bytes)
-}
-
-fn pack_lows(width: u32, numbers: &[u64], lows: &mut [u8]) {
-    let (mut at, mut held, mut held_bits) = (0, 0, 0);
-    for number in numbers {
-        held |= (number & ((1 << width) - 1)) << held_bits;
-        lows[at..at + 8].copy_from_slice(&held.to_le_bytes());
-        let whole_bytes = (held_bits + width) / 8;
-        at += whole_bytes as usize;
-        held >>= whole_bytes * 8;
-        held_bits = (held_bits + width) % 8;
-    }
-}
-
-/// The little-endian word at this offset, or zero if the bytes end too soon.
-#[inline(always)]
-pub fn word_at(bytes: &[u8], at: usize) -> u64 {
-    bytes.get(at..at + 8).and_then(<[u8]>::first_chunk).map_or(0, |word| u64::from_le_bytes(*word))
 }
 
 /// The bit that follows the next `wanted` clear bits from `from` on. Bits past the end count as clear.
@@ -182,7 +166,7 @@ fn skip_clear_bits(bits: &[u8], from: u64, mut wanted: u64) -> u64 {
 mod tests {
     use super::*;
 
-    fn seek(shape: Shape, bytes: &[u8], number: u64) -> Option<Place> {
+    fn seek(shape: Shape, bytes: &[u8], number: u64) -> Option<Cursor> {
         shape.seek(number, |range| bytes.get(range.start as usize..range.end as usize).ok_or(())).ok()
     }
 
@@ -204,10 +188,10 @@ mod tests {
             let (shape, bytes) = encode(span, &numbers);
             let near = numbers.iter().flat_map(|&number| [number, number + 1]);
             for number in near.chain([0, span, random.u64(..span)]) {
-                let place = seek(shape, &bytes, number).unwrap();
-                let index = place.index as usize;
-                assert_eq!(numbers.binary_search(&number), if place.found { Ok(index) } else { Err(index) });
-                assert_eq!(place.bit, (number >> shape.low_bits) + place.index);
+                let cursor = seek(shape, &bytes, number).unwrap();
+                let index = cursor.index as usize;
+                assert_eq!(numbers.binary_search(&number), if cursor.found { Ok(index) } else { Err(index) });
+                assert_eq!(cursor.bit, (number >> shape.low_bits) + cursor.index);
             }
         }
     }
@@ -227,8 +211,8 @@ mod tests {
             let (span, numbers) = crowded(&mut random);
             let (shape, mut bytes) = encode(span, &numbers);
             random.fill(&mut bytes);
-            let place = seek(shape, &bytes, random.u64(..span));
-            assert!(place.is_none_or(|place| place.bit <= shape.bytes() * 8 + 256));
+            let cursor = seek(shape, &bytes, random.u64(..span));
+            assert!(cursor.is_none_or(|cursor| cursor.bit <= shape.bytes() * 8 + 256));
         }
     }
 }

@@ -5,7 +5,8 @@ use std::ops::{Deref, Range};
 
 use hindsolve_storage::Bytes;
 
-use super::elias_fano::{Place, Shape, word_at};
+use super::elias_fano::{Cursor, Shape};
+use crate::bits::word_at;
 
 /// The losing positions of one unit.
 pub struct List<'a> {
@@ -52,15 +53,15 @@ impl<'a> List<'a> {
     /// Those of its positions whose ranks are in a range, which must lie inside the unit.
     pub fn run(self, ranks: Range<u64>) -> Run<'a> {
         let origin = ranks.start - self.first_rank;
-        let Place { index, bit, .. } = self.seek(origin);
+        let Cursor { index, bit, .. } = self.seek(origin);
         let end = self.seek(ranks.end - self.first_rank).index.min(self.shape.count());
         Run { list: self, origin, index, bit, end }
     }
 
-    fn seek(&self, number: u64) -> Place {
+    fn seek(&self, number: u64) -> Cursor {
         let read = |range: Range<u64>| self.get(range.start as usize..range.end as usize).unwrap_or_default();
-        let Ok(place) = self.shape.seek(number, |range| Ok::<_, Infallible>(read(range)));
-        place
+        let Ok(cursor) = self.shape.seek(number, |range| Ok::<_, Infallible>(read(range)));
+        cursor
     }
 }
 

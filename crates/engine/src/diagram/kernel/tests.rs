@@ -8,7 +8,7 @@ const PRECISIONS: [(Precision, &[u8]); 3] =
     [(Precision::Set, &[0, 255]), (Precision::Value, &[0, 127, 255]), (Precision::Distance, &[0, 3, 127, 200, 255])];
 
 fn kernels() -> [Kernel; 2] {
-    [Instructions::best(), Instructions::PORTABLE].map(|instructions| Kernel::new(u64::MAX, instructions))
+    [Instructions::best(), Instructions::Portable].map(|instructions| Kernel::new(u64::MAX, instructions))
 }
 
 /// A diagram with random edges, whose levels double up to `width` nodes.

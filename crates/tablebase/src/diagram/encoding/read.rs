@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable as select;
 
 use super::{ALL_WIDTH_BITS, BLOCK_NODES, FIRST_NODE, MOST_NODES, Shape, target_of};
-use crate::diagram::bits::{field, word_at};
+use crate::bits::{field, word_at};
 use crate::diagram::{CONSTANTS, Diagram, Instructions, Leaf};
 
 /// An encoded diagram, cut into its parts. `records` runs on into `codes`.

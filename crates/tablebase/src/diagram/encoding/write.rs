@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable as select;
 
 use super::{BLOCK_EDGES, BLOCK_NODES, FIRST_NODE, Shape, WIDTH_BITS, code_of};
-use crate::diagram::bits::{BitWriter, width_of};
+use crate::bits::{BitWriter, width_of};
 use crate::diagram::{CONSTANTS, Diagram, Instructions};
 
 /// Encodes a diagram whose levels are in the order of first reference and hold nothing unreachable.
@@ -27,15 +27,13 @@ fn write(diagram: &Diagram) -> Vec<u8> {
     bytes.push(leaves.len() as u8);
     bytes.extend(leaves.iter().map(|leaf| leaf.0));
 
-    let mut records = vec![0; shape.all_record_bytes() + shape.record_bytes() + 8];
-    let mut codes = vec![0; (targets.len() * shape.node_bits as usize).div_ceil(8) + 8];
-    let (mut record_writer, mut code_writer) = (BitWriter::new(&mut records), BitWriter::new(&mut codes));
+    let mut records = BitWriter::with_room(shape.all_record_bytes() + shape.record_bytes());
+    let mut codes = BitWriter::with_room((targets.len() * shape.node_bits as usize).div_ceil(8));
     let mut next = FIRST_NODE + 1;
     for block in targets.chunks(BLOCK_EDGES) {
-        next = encode_block(block, next, shape, &mut record_writer, &mut code_writer);
+        next = encode_block(block, next, shape, &mut records, &mut codes);
     }
-    let code_bytes = code_writer.at.div_ceil(8);
-    [&bytes, &records[..shape.all_record_bytes()], &codes[..code_bytes]].concat()
+    [&bytes, &records.take()[..shape.all_record_bytes()], codes.take()].concat()
 }
 
 /// Every edge's target, in the numbering that runs through the whole diagram.

@@ -1,0 +1,107 @@
+//! The `enumerate` method, by key.
+//!
+//! Discovery goes forward from the root and finds every position, one group of layers at a time. The backward pass
+//! then values each group from the deeper ones. Only `expand` is generic over the game.
+
+mod backward;
+mod chunk;
+mod count;
+mod cycles;
+mod discovery;
+mod estimate;
+mod expand;
+mod group;
+mod lookup;
+mod sample;
+
+use std::time::Duration;
+
+use hindsolve_games::Game;
+use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
+use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::enumerate::by_key::{Address, CONTENTS, Contents, ENCODING_VERSION};
+
+use self::expand::{Expand, Word};
+use self::sample::Sample;
+use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
+
+/// What a solve spends on guessing its number of positions, for the progress bar.
+const GUESSING: Duration = Duration::from_millis(30);
+
+/// The `enumerate` method, by key.
+pub struct ByKey;
+
+impl<G: Game> Method<G> for ByKey {
+    fn plan(&self, game: &G, request: &Request<G>) -> Result<Plan> {
+        let refuse = |cause: String| Err(Error::new(ErrorKind::BadRequest, cause));
+        if request.keep_every != 1 {
+            return refuse("enumerate keeps every layer; leave out --keep-every".to_owned());
+        }
+        if game.key_bits() > u128::BITS {
+            return refuse(format!("{} is too large for enumerate, whose keys have at most 128 bits", game.spec()));
+        }
+        let root = require_root(game, request.root(game))?;
+        if !expand::fits(game.canonical_key(&root), game.key_bits()) && request.from.is_some() {
+            return refuse(format!("{} lies outside {}; name a larger game", game.format_position(&root), game.spec()));
+        }
+        Ok(request.plan(game, MethodName::Enumerate, ENCODING_VERSION))
+    }
+
+    fn estimate(&self, game: &G, request: &Request<G>, resources: Resources, effort: Duration) -> Result<Estimate> {
+        let root = require_root(game, request.root(game))?;
+        if game.key_bits() > u128::BITS || !expand::fits(game.canonical_key(&root), game.key_bits()) {
+            return Ok(Estimate {
+                note: Some("enumerate cannot hold this game's keys.".to_owned()),
+                ..Estimate::default()
+            });
+        }
+        let guess = estimate::guess(game, Address::of(game, &root), game.reachable(&root), resources, effort)?;
+        Ok(guess.into_estimate(game.key_bits(), resources))
+    }
+
+    fn solve(&self, game: &G, scheduler: &Scheduler) -> Result<()> {
+        let root = require_root(game, hindsolve_tablebase::root(game, scheduler.store().plan())?)?;
+        let address = expand::checked_address(game, &root)?;
+        let guess = estimate::guess(game, address, game.reachable(&root), scheduler.resources(), GUESSING)?;
+        let expected = &guess.game.unwrap_or_default();
+        if game.key_bits() <= u64::BITS {
+            solve_narrow(game, address, expected, scheduler)
+        } else {
+            solve_wide(game, address, expected, scheduler)
+        }
+    }
+
+    fn count(&self, game: &G, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
+        count::count(game, table, options, scheduler)
+    }
+}
+
+fn require_root<G: Game>(game: &G, root: Option<G::Position>) -> Result<G::Position> {
+    root.ok_or_else(|| Error::new(ErrorKind::BadRequest, format!("{} has no start; give --from", game.spec())))
+}
+
+// These two are not generic, so the engine is compiled here, once, and not in every crate that has a game.
+fn solve_narrow(rules: &dyn Expand<u64>, root: Address, expected: &Sample, scheduler: &Scheduler) -> Result<()> {
+    solve(rules, root, expected, scheduler)
+}
+
+fn solve_wide(rules: &dyn Expand<u128>, root: Address, expected: &Sample, scheduler: &Scheduler) -> Result<()> {
+    solve(rules, root, expected, scheduler)
+}
+
+/// Each pass costs one unit for each position.
+fn solve<K: Word>(rules: &dyn Expand<K>, root: Address, expected: &Sample, scheduler: &Scheduler) -> Result<()> {
+    if is_solved(scheduler)? {
+        return Ok(());
+    }
+    let groups = discovery::discover(rules, root, expected, scheduler)?;
+    backward::solve(rules, &groups, scheduler)
+}
+
+fn is_solved(scheduler: &Scheduler) -> Result<bool> {
+    if !scheduler.has(&[CONTENTS])? {
+        return Ok(false);
+    }
+    let contents = Contents::read(scheduler.store())?;
+    scheduler.has(&contents.extents().iter().map(|extent| extent.id).collect::<Vec<_>>())
+}

@@ -1,0 +1,136 @@
+//! Chunks: short sorted runs of one layer's keys, stored as gaps. Discovery keeps every set of keys as a list of them.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use hindsolve_games::{Key, Layer};
+use hindsolve_storage::{Result, Segment};
+
+use super::expand::Word;
+use crate::control::lock;
+use crate::enumerate::space::Space;
+
+/// The most keys in a chunk.
+pub(super) const CHUNK: usize = 1 << 13;
+
+#[derive(Clone)]
+pub(super) struct Chunk<K> {
+    pub layer: Layer,
+    pub first: K,
+    pub last: K,
+    pub count: usize,
+    pub gaps: Gaps,
+}
+
+/// Where a chunk's bytes are: the gap before each key but the first, seven bits to a byte.
+#[derive(Clone)]
+pub(super) enum Gaps {
+    /// A chunk of one key has none.
+    None,
+    Held(Arc<[u8]>),
+    Spilled(Arc<Spill>, Range<u64>),
+    Filed(Arc<Segment>, Range<u64>),
+}
+
+impl Gaps {
+    pub fn with_bytes<T>(&self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        Ok(match self {
+            Self::None => read(&[]),
+            Self::Held(bytes) => read(bytes),
+            Self::Spilled(spill, range) => read(&spill.read(range)?),
+            Self::Filed(file, range) => read(&file.bytes(range.clone())?),
+        })
+    }
+}
+
+impl<K: Word> Chunk<K> {
+    pub fn single(layer: Layer, key: K) -> Self {
+        Self { layer, first: key, last: key, count: 1, gaps: Gaps::None }
+    }
+
+    /// Replaces `keys` with the chunk's.
+    pub fn unpack(&self, keys: &mut Vec<K>) -> Result<()> {
+        keys.clear();
+        keys.reserve(self.count);
+        keys.push(self.first);
+        self.gaps.with_bytes(|bytes| {
+            let (mut key, mut shift) = (self.first.key().0, 0);
+            for &byte in bytes {
+                key += u128::from(byte & 127) << shift;
+                shift += 7;
+                if byte < 128 {
+                    keys.push(K::from_key(Key(key)));
+                    shift = 0;
+                }
+            }
+        })
+    }
+}
+
+pub(super) fn total<K>(chunks: &[Chunk<K>]) -> u64 {
+    chunks.iter().map(|chunk| chunk.count as u64).sum()
+}
+
+/// Makes chunks, in memory until its share is spent and then in a file.
+pub(super) struct Packer(Arc<Spill>);
+
+pub(super) struct Spill {
+    space: Space,
+    file: Mutex<Option<File>>,
+}
+
+impl Packer {
+    pub fn new(folder: &Path, memory: u64) -> Self {
+        Self(Arc::new(Spill { space: Space::new(folder, memory), file: Mutex::new(None) }))
+    }
+
+    /// Appends the chunks of these keys, which strictly ascend.
+    pub fn pack<K: Word>(&self, layer: Layer, keys: &[K], chunks: &mut Vec<Chunk<K>>) -> Result<()> {
+        let mut bytes = Vec::new();
+        for run in keys.chunks(CHUNK) {
+            bytes.clear();
+            for pair in run.windows(2) {
+                let mut gap = pair[1].key().0 - pair[0].key().0;
+                while gap >= 128 {
+                    bytes.push(gap as u8 | 128);
+                    gap >>= 7;
+                }
+                bytes.push(gap as u8);
+            }
+            let gaps = match bytes.len() as u64 {
+                0 => Gaps::None,
+                length if self.0.space.reserve(length) => Gaps::Held(bytes.as_slice().into()),
+                _ => Gaps::Spilled(self.0.clone(), self.0.append(&bytes)?),
+            };
+            chunks.push(Chunk { layer, first: run[0], last: run[run.len() - 1], count: run.len(), gaps });
+        }
+        Ok(())
+    }
+}
+
+impl Spill {
+    fn with_file<T>(&self, act: impl FnOnce(&mut File) -> std::io::Result<T>) -> Result<T> {
+        let mut slot = lock(&self.file);
+        let file = match &mut *slot {
+            Some(file) => file,
+            empty => empty.insert(self.space.file()?),
+        };
+        act(file).map_err(|cause| self.space.failure(&cause))
+    }
+
+    fn append(&self, bytes: &[u8]) -> Result<Range<u64>> {
+        self.with_file(|file| {
+            let start = file.seek(SeekFrom::End(0))?;
+            file.write_all(bytes).map(|()| start..start + bytes.len() as u64)
+        })
+    }
+
+    fn read(&self, range: &Range<u64>) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        self.with_file(|file| file.seek(SeekFrom::Start(range.start)).and_then(|_| file.read_exact(&mut bytes)))?;
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,70 @@
+//! Counts a table's positions, with a task for each segment.
+
+use hindsolve_games::{Layer, Tally};
+use hindsolve_storage::{ErrorKind, Result, SegmentWriter, Store};
+use hindsolve_tablebase::enumerate::Code;
+use hindsolve_tablebase::enumerate::by_key::{Contents, Extent};
+
+use super::chunk::CHUNK;
+use super::discovery::LANE_BYTES;
+use super::expand::Expand;
+use super::lookup::Unpacked;
+use crate::enumerate::rows::Rows;
+use crate::enumerate::space::Space;
+use crate::{Job, Scheduler, Stats, StatsOptions, Step, Task};
+
+pub(super) fn count(
+    rules: &dyn Expand<u128>,
+    table: &Store,
+    options: &StatsOptions,
+    scheduler: &Scheduler,
+) -> Result<Stats> {
+    let (contents, last) = (Contents::read(table)?, Layer(options.to_ply.unwrap_or(u64::MAX)));
+    let (extents, first) = solved_part(contents.extents(), table)?;
+    let extents = &extents[..extents.partition_point(|extent| extent.first.layer <= last)];
+    let task = |extent: &Extent| Task::new(Rows::file(extent.id), extent.count() as f64).needing(LANE_BYTES).held();
+    let space = Space::new(scheduler.store().path(), scheduler.resources().task_memory() / 2);
+    scheduler.build(&[Step::new("counting", extents.iter().map(task))], |job, out| {
+        count_segment(rules, &Unpacked::solved(table, &extents[job.task], &space)?, !options.up_to_symmetry, job, out)
+    })?;
+
+    let Rows(mut rows) = Rows::read(scheduler.store(), extents.iter().map(|extent| extent.id))?;
+    let all = rows.len();
+    rows.retain(|row| (first.0..=last.0).contains(&row.layer));
+    Ok(Stats { complete: extents.len() == contents.extents().len() && rows.len() == all, layers: rows, bars: None })
+}
+
+/// The deepest run of segments that are there, and the shallowest layer that is sure to lie wholly inside it.
+fn solved_part<'a>(extents: &'a [Extent], table: &Store) -> Result<(&'a [Extent], Layer)> {
+    for (at, extent) in extents.iter().enumerate().rev() {
+        match table.segment(extent.id) {
+            Err(error) if error.kind() == ErrorKind::Unfinished => {
+                let next = extents.get(at + 1).ok_or(error)?;
+                return Ok((&extents[at + 1..], Layer(next.first.layer.0.saturating_add(1))));
+            }
+            opened => drop(opened?),
+        }
+    }
+    Ok((extents, Layer(0)))
+}
+
+fn count_segment(
+    rules: &dyn Expand<u128>,
+    segment: &Unpacked<u128>,
+    apart: bool,
+    job: &Job<'_>,
+    out: &mut SegmentWriter,
+) -> Result<()> {
+    let mut codes = segment.codes().iter().map(|&code| Code(code));
+    for (layer, keys) in segment.layers() {
+        let mut rows = Rows::default();
+        for some in keys.chunks(CHUNK) {
+            for (position, code) in rules.census(some, apart).into_iter().zip(&mut codes) {
+                rows.record(Tally::new(layer.0, None, position.images), code.verdict(), position.finished);
+            }
+            job.advance(some.len() as f64 / segment.len() as f64)?;
+        }
+        rows.write(out)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,235 @@
+//! The forward pass: finds every position that play reaches, a layer at a time.
+//!
+//! Moves pour their keys into a transposition table, which spills sorted chunks when it is full. A layer is what is
+//! left of its chunks once they are merged.
+
+mod merge;
+mod table;
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use hindsolve_games::Layer;
+use hindsolve_storage::{Result, SegmentWriter};
+use hindsolve_tablebase::enumerate::by_key::Address;
+use rayon::prelude::*;
+
+use self::table::{Seen, Transpositions};
+use super::chunk::{CHUNK, Chunk, Packer, total};
+use super::expand::{Audit, Batch, Expand, Word};
+use super::group::Group;
+use super::sample::Sample;
+use crate::control::lock;
+use crate::enumerate::space::Space;
+use crate::{Job, Scheduler, Step, Task};
+
+// A file costs a sync, so small layers share one. These limits decide the table's bytes.
+const LARGE_LAYER_MOVES: u64 = 1 << 17;
+const GROUP_WORK: u64 = 1 << 21;
+const GROUP_LAYERS: usize = 1 << 14;
+
+/// What one thread needs for its batches.
+pub(super) const LANE_BYTES: u64 = 2 << 20;
+
+/// Chunks that wait for their layer's turn.
+type Waiting<K> = BTreeMap<Layer, Vec<Chunk<K>>>;
+
+/// Discovers every group, or reads back those that an earlier run did.
+pub(super) fn discover<K: Word>(
+    rules: &dyn Expand<K>,
+    root: Address,
+    expected: &Sample,
+    scheduler: &Scheduler,
+) -> Result<Vec<Group>> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut waiting = Waiting::from([(root.layer, vec![Chunk::single(root.layer, K::from_key(root.key))])]);
+    let (mut spent, mut found) = (0.0, 0.0);
+    while let Some((&first, chunks)) = waiting.first_key_value() {
+        // A layer with cycles, or a run of small layers, can grow from a single key.
+        let cost = (total(chunks) as f64).max(match groups.last() {
+            None => expected.cyclic_positions,
+            Some(previous) if previous.first != previous.last => previous.positions as f64,
+            Some(_) => 0.0,
+        });
+        spent += cost;
+        // While layers are still to come, the work is taken to be at most two thirds found.
+        let whole = 2.0 * expected.positions.max(1.5 * f64::max(spent, found));
+        if found >= 2.0 * expected.positions {
+            scheduler.expect_cost_of_at_least(whole);
+        } else {
+            scheduler.expect_cost(whole);
+        }
+        let step = Step::new(format!("discovering layer {}", first.0), [Task::new(Group::file(first), cost).held()]);
+        scheduler
+            .build(&[step], |job, out| Discovery::new(rules, scheduler, job, cost).explore(first, &waiting, out))?;
+
+        let group = Group::read(scheduler.store(), first)?;
+        waiting = waiting.split_off(&group.last);
+        waiting.remove(&group.last);
+        for chunk in group.deeper_chunks(scheduler.store())? {
+            waiting.entry(chunk.layer).or_default().push(chunk);
+        }
+        found += group.positions as f64;
+        groups.push(group);
+    }
+    scheduler.expect_cost(spent + found);
+    Ok(groups)
+}
+
+/// The discovery of one group.
+struct Discovery<'a, K> {
+    rules: &'a dyn Expand<K>,
+    job: &'a Job<'a>,
+    /// How many positions the progress bar expects.
+    cost: f64,
+    /// How many threads the memory allows.
+    lanes: usize,
+    space: Space,
+    packer: Packer,
+    table: Transpositions<K>,
+    seen: Seen<K>,
+}
+
+/// What the moves of some positions came to.
+#[derive(Clone, Copy)]
+struct Outflow {
+    moves: u64,
+    reach: Layer,
+    cyclic: bool,
+}
+
+impl<'a, K: Word> Discovery<'a, K> {
+    fn new(rules: &'a dyn Expand<K>, scheduler: &Scheduler, job: &'a Job<'a>, cost: f64) -> Self {
+        let (resources, folder) = (scheduler.resources(), scheduler.store().path());
+        let eighth = resources.task_memory() / 8;
+        Self {
+            rules,
+            job,
+            cost,
+            lanes: resources.threads.min((2 * eighth / LANE_BYTES) as usize).max(1),
+            space: Space::new(folder, eighth / 2),
+            packer: Packer::new(folder, eighth / 2),
+            table: Transpositions::new(rules.key_bits(), 2 * eighth),
+            seen: Seen::new(2 * eighth),
+        }
+    }
+
+    /// Closes layers from `first` on until they make a group, and writes its file.
+    fn explore(&self, first: Layer, inherited: &Waiting<K>, out: &mut SegmentWriter) -> Result<()> {
+        let (mut group, mut own) = (Group::empty(first), Vec::new());
+        let mut inherited = inherited.iter().peekable();
+        for _ in 0..GROUP_LAYERS {
+            let next = inherited.peek().map(|(layer, _)| **layer).into_iter().chain(self.table.first_layer()).min();
+            let Some(layer) = next else { break };
+            let mut chunks = self.take(layer)?;
+            chunks.extend(inherited.next_if(|(next, _)| **next == layer).into_iter().flat_map(|(_, old)| old.clone()));
+            let (closed, outflow) = self.close(layer, chunks)?;
+            group.last = layer;
+            group.reach = group.reach.max(outflow.reach);
+            group.positions += total(&closed);
+            group.moves += outflow.moves;
+            group.cyclic |= outflow.cyclic;
+            own.extend(closed);
+            if outflow.moves >= LARGE_LAYER_MOVES || group.positions + group.moves >= GROUP_WORK {
+                break;
+            }
+        }
+        group.write(&own, &self.take(Layer(u64::MAX))?, out)
+    }
+
+    /// Empties the table of this layer and all shallower ones.
+    fn take(&self, last: Layer) -> Result<Vec<Chunk<K>>> {
+        let lanes = if self.table.is_small() { 1 } else { self.lanes };
+        self.share(lanes, |_, ()| self.table.drain(last, &self.packer))?;
+        Ok(self.table.take_drained(last))
+    }
+
+    /// The whole of a layer, from the keys that shallower layers lead to. Its own moves go into the table.
+    ///
+    /// Moves inside the layer are followed breadth first. Every position so far is in `seen` or in `settled`.
+    fn close(&self, layer: Layer, arrivals: Vec<Chunk<K>>) -> Result<(Vec<Chunk<K>>, Outflow)> {
+        let outflow = Mutex::new(Outflow { moves: 0, reach: layer, cyclic: false });
+        let mut settled = self.merge(arrivals, &[])?;
+        let mut recent = Vec::new();
+        self.expand(&settled, &outflow)?;
+        while self.table.first_layer() == Some(layer) {
+            let frontier = self.merge(self.take(layer)?, &settled)?;
+            recent.extend_from_slice(&frontier);
+            if self.seen.is_full() || recent.len() > CHUNK + 64 * settled.len() {
+                settled.append(&mut recent);
+                settled = self.merge(settled, &[])?;
+                self.seen.clear();
+            }
+            self.expand(&frontier, &outflow)?;
+        }
+        self.seen.clear();
+        if !recent.is_empty() {
+            settled.append(&mut recent);
+            settled = self.merge(settled, &[])?;
+        }
+        Ok((settled, *lock(&outflow)))
+    }
+
+    /// Pours the keys that these positions' moves lead to into the table.
+    fn expand(&self, chunks: &[Chunk<K>], outflow: &Mutex<Outflow>) -> Result<()> {
+        self.share(chunks.len(), |number, (keys, batch): &mut (Vec<K>, Batch<K>)| {
+            let layer = chunks[number].layer;
+            chunks[number].unpack(keys)?;
+            self.rules.for_each_batch(layer, keys, Audit::Check, batch, |batch| {
+                let reach = batch.layers.iter().fold(layer, |reach, &child| reach.max(child));
+                let (moves, cyclic) = (batch.keys.len() as u64, batch.layers.contains(&layer));
+                {
+                    let mut all = lock(outflow);
+                    *all =
+                        Outflow { moves: all.moves + moves, reach: all.reach.max(reach), cyclic: all.cyclic | cyclic };
+                }
+                by_layer(batch, |child_layer, keys| {
+                    if child_layer == layer {
+                        self.seen.keep_new(keys);
+                    }
+                    self.table.insert(child_layer, keys);
+                });
+                self.table.spill_if_full(&self.packer)?;
+                self.job.check()
+            })?;
+            self.job.advance(keys.len() as f64 / self.cost)
+        })
+    }
+
+    /// Does `count` pieces of work on as many threads as there are lanes. Each thread has a state of its own.
+    fn share<S: Default>(&self, count: usize, work: impl Fn(usize, &mut S) -> Result<()> + Sync) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let lane = |_| {
+            let mut state = S::default();
+            let mut numbers =
+                std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < count);
+            let done = numbers.try_for_each(|number| self.job.check().and_then(|()| work(number, &mut state)));
+            done.inspect_err(|_| next.store(count, Relaxed))
+        };
+        match self.lanes.min(count) {
+            0 | 1 => lane(0),
+            lanes => (0..lanes).into_par_iter().with_max_len(1).try_for_each(lane),
+        }
+    }
+}
+
+/// Visits the batch's distinct children, sorted, for each layer in turn. It uses the batch up.
+fn by_layer<K: Word>(batch: &mut Batch<K>, mut visit: impl FnMut(Layer, &mut Vec<K>)) {
+    let Some(&first) = batch.layers.first() else { return };
+    let mut sort_and_visit = |layer, keys: &mut Vec<K>| {
+        keys.sort_unstable();
+        keys.dedup();
+        visit(layer, keys);
+    };
+    if batch.layers.iter().all(|&layer| layer == first) {
+        return sort_and_visit(first, &mut batch.keys);
+    }
+    let mut children: Vec<(Layer, K)> = batch.layers.iter().copied().zip(batch.keys.drain(..)).collect();
+    children.sort_unstable_by_key(|child| child.0);
+    for run in children.chunk_by(|left, right| left.0 == right.0) {
+        batch.keys.clear();
+        batch.keys.extend(run.iter().map(|child| child.1));
+        sort_and_visit(run[0].0, &mut batch.keys);
+    }
+}

@@ -1,0 +1,182 @@
+//! The transposition tables that the threads share.
+//!
+//! A table with an entry for each key takes a lock and a cache miss for each move. Keys bound for a deeper layer are
+//! not needed until that layer's turn, so they are filed a sorted run at a time under their leading bits, and their
+//! repeats are dropped on the way out. Only a move inside a layer needs an answer at once, and gets an entry.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use dashmap::{DashMap, DashSet};
+use hindsolve_games::Layer;
+use hindsolve_storage::Result;
+use rustc_hash::FxBuildHasher;
+
+use super::Waiting;
+use crate::control::lock;
+use crate::enumerate::by_key::chunk::{CHUNK, Chunk, Packer};
+use crate::enumerate::by_key::expand::Word;
+
+const PREFIX_BITS: u32 = 12;
+/// What a bucket costs besides its keys.
+const BUCKET_BYTES: u64 = 160;
+/// Neighbouring buckets leave together, to make whole chunks.
+const SLAB_KEYS: usize = 4 * CHUNK;
+
+/// A layer, and the leading bits of a key.
+type Bucket = (Layer, u32);
+
+/// The keys that moves have led to, by layer.
+pub(super) struct Transpositions<K> {
+    buckets: DashMap<Bucket, Vec<K>, FxBuildHasher>,
+    /// The buckets that no thread has yet set out to drain.
+    order: Mutex<BTreeSet<Bucket>>,
+    drained: Mutex<Waiting<K>>,
+    shift: u32,
+    bytes: AtomicU64,
+    limit: u64,
+    spilling: AtomicBool,
+}
+
+impl<K: Word> Transpositions<K> {
+    pub fn new(key_bits: u32, limit: u64) -> Self {
+        Self {
+            buckets: DashMap::default(),
+            order: Mutex::default(),
+            drained: Mutex::default(),
+            shift: key_bits.saturating_sub(PREFIX_BITS),
+            bytes: AtomicU64::new(0),
+            limit,
+            spilling: AtomicBool::new(false),
+        }
+    }
+
+    /// `keys` ascend.
+    pub fn insert(&self, layer: Layer, mut keys: &[K]) {
+        let prefix = |key: &K| (key.key().0 >> self.shift) as u32;
+        let mut grown = 0;
+        while let Some(leading) = keys.first().map(prefix) {
+            let (run, rest) = keys.split_at(keys.partition_point(|key| prefix(key) == leading));
+            let mut bucket = self.buckets.entry((layer, leading)).or_default();
+            let before = weight(&bucket);
+            bucket.extend_from_slice(run);
+            grown += weight(&bucket) - before;
+            drop(bucket);
+            if before == 0 {
+                lock(&self.order).insert((layer, leading));
+            }
+            keys = rest;
+        }
+        // Another thread may have drained these already, so the count can dip below zero for a moment.
+        self.bytes.fetch_add(grown, Relaxed);
+    }
+
+    /// Once the table is full, every thread that comes by helps to empty it, so that the runs are long.
+    pub fn spill_if_full(&self, packer: &Packer) -> Result<()> {
+        if self.bytes() > self.limit || self.spilling.load(Relaxed) {
+            self.spilling.store(true, Relaxed);
+            self.drain(Layer(u64::MAX), packer)?;
+            self.spilling.store(false, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Turns the buckets of `last` and of shallower layers into chunks. Several threads may share the work.
+    pub fn drain(&self, last: Layer, packer: &Packer) -> Result<()> {
+        while let Some((layer, slab)) = self.next_slab(last) {
+            let mut keys = Vec::new();
+            for mut bucket in slab {
+                let freed = weight(&bucket);
+                bucket.sort_unstable();
+                bucket.dedup();
+                if keys.is_empty() {
+                    keys = bucket
+                } else {
+                    keys.extend(bucket)
+                }
+                self.bytes.fetch_sub(freed, Relaxed);
+            }
+            let mut chunks = Vec::new();
+            packer.pack(layer, &keys, &mut chunks)?;
+            lock(&self.drained).entry(layer).or_default().append(&mut chunks);
+        }
+        Ok(())
+    }
+
+    /// Removes the first few buckets, all of one layer. A large one goes alone.
+    fn next_slab(&self, last: Layer) -> Option<(Layer, Vec<Vec<K>>)> {
+        let mut order = lock(&self.order);
+        let layer = order.first().map(|bucket| bucket.0).filter(|&layer| layer <= last)?;
+        let (mut slab, mut keys) = (Vec::new(), 0);
+        while let Some(bucket) = order.first().copied().filter(|bucket| bucket.0 == layer) {
+            keys += self.buckets.get(&bucket).map_or(0, |bucket| bucket.len());
+            if keys > SLAB_KEYS && !slab.is_empty() {
+                break;
+            }
+            order.pop_first();
+            slab.extend(self.buckets.remove(&bucket).map(|(_, keys)| keys));
+        }
+        Some((layer, slab))
+    }
+
+    /// The chunks drained from `last` and shallower layers, in order of layer.
+    pub fn take_drained(&self, last: Layer) -> Vec<Chunk<K>> {
+        let (mut drained, mut chunks) = (lock(&self.drained), Vec::new());
+        while let Some(entry) = drained.first_entry().filter(|entry| *entry.key() <= last) {
+            chunks.append(&mut entry.remove());
+        }
+        chunks
+    }
+
+    pub fn first_layer(&self) -> Option<Layer> {
+        let held = lock(&self.order).first().map(|bucket| bucket.0);
+        held.into_iter().chain(lock(&self.drained).keys().next().copied()).min()
+    }
+
+    /// Whether a second thread would be no help in draining.
+    pub fn is_small(&self) -> bool {
+        self.bytes() < (SLAB_KEYS * size_of::<K>()) as u64
+    }
+
+    fn bytes(&self) -> u64 {
+        self.bytes.load(Relaxed).cast_signed().max(0).cast_unsigned()
+    }
+}
+
+fn weight<K>(bucket: &Vec<K>) -> u64 {
+    if bucket.is_empty() { 0 } else { BUCKET_BYTES + (bucket.capacity() * size_of::<K>()) as u64 }
+}
+
+/// Keys that moves inside the current layer have led to. When it is full it learns no more, and lets repeats through.
+pub(super) struct Seen<K> {
+    keys: DashSet<K, FxBuildHasher>,
+    count: AtomicU64,
+    limit: u64,
+}
+
+impl<K: Word> Seen<K> {
+    pub fn new(bytes: u64) -> Self {
+        // A table that has just doubled is under half full, and the old one may not be freed yet.
+        Self { keys: DashSet::default(), count: AtomicU64::new(0), limit: bytes / (3 * (size_of::<K>() as u64 + 1)) }
+    }
+
+    pub fn keep_new(&self, keys: &mut Vec<K>) {
+        if self.is_full() {
+            return keys.retain(|key| !self.keys.contains(key));
+        }
+        keys.retain(|&key| self.keys.insert(key));
+        self.count.fetch_add(keys.len() as u64, Relaxed);
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.count.load(Relaxed) >= self.limit
+    }
+
+    pub fn clear(&self) {
+        if self.count.swap(0, Relaxed) > 0 {
+            self.keys.clear();
+            self.keys.shrink_to_fit();
+        }
+    }
+}

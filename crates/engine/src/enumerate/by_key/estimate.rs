@@ -1,0 +1,169 @@
+//! Predicts a solve from samples of growing width, and from costs that were fitted to real solves.
+
+use std::time::{Duration, Instant};
+
+use hindsolve_storage::Result;
+use hindsolve_tablebase::enumerate::by_key::Address;
+
+use super::expand::Expand;
+use super::sample::{Sample, sample};
+use crate::{Basis, Estimate, Resources, machine};
+
+const FIRST_WIDTH: usize = 64;
+const WIDENING: usize = 4;
+/// Enough width and layers to show what a position costs, where a formula gives their number.
+const TO_PRICE: (usize, f64) = (16, 2000.0);
+/// A long solve is worth more sampling than was asked for: up to this share of it, and this long.
+const SHARE_FOR_SAMPLING: f64 = 0.003;
+const MOST_UNASKED_SECONDS: f64 = 2.0;
+/// A first sample that is cut short says little, and it is the largest games that take it longest.
+const FOR_FIRST_SAMPLE: Duration = Duration::from_secs(1);
+
+// Processor seconds, besides the game's own code.
+const MOVE_SECONDS: f64 = 50e-9;
+const POSITION_SECONDS: f64 = 70e-9;
+const INNER_MOVE_SECONDS: f64 = 700e-9;
+const MIXED_MOVE_SECONDS: f64 = 120e-9;
+const LAYER_SECONDS: f64 = 1e-6;
+const SETUP_SECONDS: f64 = 0.03;
+
+/// A game's size, and how far to trust it.
+#[derive(Default)]
+pub(super) struct Guess {
+    /// `None` if the sample met only small layers, and never came to the end of the game.
+    pub game: Option<Sample>,
+    basis: Basis,
+    note: Option<String>,
+}
+
+impl Guess {
+    pub fn into_estimate(self, key_bits: u32, resources: Resources) -> Estimate {
+        let figures = self.game.map(|game| price(&game, key_bits, resources)).unwrap_or_default();
+        Estimate { basis: self.basis, note: self.note, ..figures }
+    }
+}
+
+/// `formula` is the number of positions, if the game knows it.
+pub(super) fn guess(
+    rules: &dyn Expand<u128>,
+    root: Address,
+    formula: Option<f64>,
+    resources: Resources,
+    effort: Duration,
+) -> Result<Guess> {
+    let start = Instant::now();
+    let (mut width, most_layers) = if formula.is_some() { TO_PRICE } else { (FIRST_WIDTH, f64::INFINITY) };
+    let deadline = start + if formula.is_some() { effort } else { effort.max(FOR_FIRST_SAMPLE) };
+    let (mut previous, mut latest) = (None, sample(rules, root, width, most_layers, deadline)?);
+    while formula.is_none() && latest.ended && !is_settled(&latest) {
+        let worthwhile = MOST_UNASKED_SECONDS.min(SHARE_FOR_SAMPLING * seconds(&latest, resources));
+        let effort = effort.max(Duration::from_secs_f64(worthwhile));
+        let bytes = (WIDENING * latest.held * size_of::<u128>()) as u64;
+        if start.elapsed() * WIDENING as u32 > effort || 2 * bytes > resources.task_memory() {
+            break;
+        }
+        width *= WIDENING;
+        let wider = sample(rules, root, width, most_layers, start + effort)?;
+        if !wider.ended {
+            break;
+        }
+        previous = Some(std::mem::replace(&mut latest, wider));
+    }
+    Ok(conclude(formula, previous, latest))
+}
+
+/// What the widest sample, and the one before it, say of the game.
+fn conclude(formula: Option<f64>, previous: Option<Sample>, latest: Sample) -> Guess {
+    let (positions, basis, note) = match (formula, previous) {
+        _ if latest.ended && latest.exact => (latest.positions, Basis::Sampled, None),
+        (Some(positions), _) => (positions, Basis::Sampled, None),
+        // On a busy machine even the first sample is cut short, but one that went blind has seen enough to refuse.
+        (None, _) if !latest.ended && !latest.blind => {
+            let note = format!("The sample passed {} layers without coming to the end of the game.", latest.layers);
+            return Guess { note: Some(note), ..Guess::default() };
+        }
+        (None, Some(previous)) if latest.inner_moves > 0.0 => {
+            let note = "The game has cycles, which a sample sees poorly; its size follows the samples' trend.";
+            (follow_trend(&previous, &latest), Basis::Extrapolated, Some(note))
+        }
+        (None, _) if latest.inner_moves > 0.0 || latest.blind => (
+            latest.positions,
+            Basis::Extrapolated,
+            Some("The game is too large for the sample: these are lower bounds."),
+        ),
+        (None, _) => (latest.positions, Basis::Sampled, None),
+    };
+    Guess { game: Some(scaled(&latest, positions)), basis, note: note.map(str::to_owned) }
+}
+
+/// Beams favour the positions that many lines reach, so a narrow sample errs low even where they meet often.
+fn is_settled(sample: &Sample) -> bool {
+    sample.exact || (sample.inner_moves == 0.0 && !sample.blind && sample.met >= 0.25 * sample.positions)
+}
+
+/// Beams crowd into the busy parts of a layer with cycles, so the guess grows as a power of the positions met. It
+/// would be right where the two became equal.
+fn follow_trend(previous: &Sample, latest: &Sample) -> f64 {
+    let power = (latest.positions / previous.positions).ln() / (latest.met / previous.met).ln();
+    let power = if power > 0.0 { power.min(0.55) } else { 0.0 };
+    latest.met * (latest.positions / latest.met).powf(1.0 / (1.0 - power))
+}
+
+/// A game like the sampled one with so many positions: wider, or longer if the sample did not come to its end.
+fn scaled(sample: &Sample, positions: f64) -> Sample {
+    let factor = positions / sample.positions;
+    let (wider, longer) = if sample.ended || !sample.exact { (factor, 1.0) } else { (1.0, factor) };
+    Sample {
+        layers: sample.layers * longer,
+        positions,
+        moves: sample.moves * factor,
+        inner_moves: sample.inner_moves * factor,
+        mixed_moves: sample.mixed_moves * factor,
+        cyclic_positions: sample.cyclic_positions * factor,
+        widest: sample.widest * wider,
+        busiest: sample.busiest * wider,
+        ..*sample
+    }
+}
+
+fn seconds(game: &Sample, resources: Resources) -> f64 {
+    let shared = MOVE_SECONDS * game.moves + POSITION_SECONDS * game.positions + INNER_MOVE_SECONDS * game.inner_moves;
+    let shared =
+        machine::slowness() * (shared + MIXED_MOVE_SECONDS * game.mixed_moves) + 2.0 * game.move_seconds * game.moves;
+    // Small layers have too few batches to go round.
+    let threads = (resources.threads.min(machine::cores()) as f64 * 0.9).min(game.busiest / 1e5).max(1.0);
+    SETUP_SECONDS + shared / threads + machine::slowness() * LAYER_SECONDS * game.layers
+}
+
+fn price(game: &Sample, key_bits: u32, resources: Resources) -> Estimate {
+    // The emptier the space of keys, the more a gap between two of them costs.
+    let gap_bytes = 0.3 + 0.035 * (f64::from(key_bits) - game.widest.log2()).max(0.0);
+    let table_bytes = 1000.0 + (gap_bytes + 0.35) * game.positions + 3.0 * game.layers;
+    let found_bytes = (1.0 + gap_bytes) * 2.0 * game.positions + 64.0 * game.layers;
+    let link_bytes = 12.0 * game.cyclic_positions + 4.0 * game.inner_moves;
+    let key_bytes = if key_bits <= u64::BITS { 8.0 } else { 16.0 };
+    let arrays = ((key_bytes + 5.0) * game.widest).max(28.0 * game.cyclic_positions + 4.0 * game.inner_moves);
+    let room = resources.task_memory() as f64 / 2.0;
+    Estimate {
+        seconds: Some(seconds(game, resources)),
+        memory_bytes: Some(Resources::OVERHEAD as f64 + arrays.max(key_bytes * game.busiest).min(1.3 * room)),
+        least_memory_bytes: Some(Resources::LEAST_MEMORY as f64),
+        peak_disk_bytes: Some(table_bytes + found_bytes + link_bytes + (arrays - room).max(0.0)),
+        table_bytes: Some(table_bytes),
+        positions: Some(game.positions),
+        ..Estimate::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_that_is_cut_short_bounds_a_wide_game_and_not_a_long_one() {
+        let long = Sample { layers: 20.0, positions: 1e3, ended: false, ..Sample::default() };
+        assert!(conclude(None, None, long).game.is_none());
+        let wide = conclude(None, None, Sample { positions: 1e18, blind: true, ..long });
+        assert_eq!((wide.game.map(|game| game.positions), wide.basis), (Some(1e18), Basis::Extrapolated));
+    }
+}

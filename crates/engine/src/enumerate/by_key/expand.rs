@@ -1,0 +1,236 @@
+//! A game seen as batches of keys, which is all that the engine knows of it. Broken rules are named here.
+
+use std::hash::Hash;
+
+use hindsolve_games::{Game, Key, Layer, Value};
+use hindsolve_storage::{Error, ErrorKind, Result};
+use hindsolve_tablebase::enumerate::by_key::Address;
+
+/// A batch stops growing at this many moves, so that it stays in the cache.
+const BATCH_MOVES: usize = 1 << 15;
+/// One position in this many has a move's canonical key put to the test.
+const AUDIT_EVERY: usize = 256;
+
+/// A key as narrow as the game allows.
+pub(super) trait Word: bytemuck::Pod + Ord + Hash + Send + Sync + Into<u128> {
+    fn from_key(key: Key) -> Self;
+
+    #[inline]
+    fn key(self) -> Key {
+        Key(self.into())
+    }
+}
+
+impl Word for u64 {
+    #[inline]
+    fn from_key(key: Key) -> Self {
+        key.0 as u64
+    }
+}
+
+impl Word for u128 {
+    #[inline]
+    fn from_key(key: Key) -> Self {
+        key.0
+    }
+}
+
+/// What became of a position in a batch.
+#[derive(Clone, Copy)]
+pub(super) enum Parent {
+    Finished(Value),
+    /// Its children are the next so many.
+    Moves(u32),
+}
+
+/// Some positions, and where their moves lead.
+pub(super) struct Batch<K> {
+    pub parents: Vec<Parent>,
+    /// The canonical key and the layer after each move.
+    pub keys: Vec<K>,
+    pub layers: Vec<Layer>,
+}
+
+impl<K> Default for Batch<K> {
+    fn default() -> Self {
+        Self { parents: Vec::new(), keys: Vec::new(), layers: Vec::new() }
+    }
+}
+
+/// Whether to test the rules. Discovery does, so later passes need not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Audit {
+    Check,
+    Trust,
+}
+
+/// A position as `stats` sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Census {
+    pub finished: bool,
+    /// How many positions are symmetric to it, itself included.
+    pub images: u64,
+}
+
+pub(super) trait Expand<K>: Sync {
+    fn key_bits(&self) -> u32;
+
+    /// Refills `batch` from the first of these positions of one layer: at least one, and not always all.
+    fn expand(&self, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()>;
+
+    /// Describes each position. Images are counted only if `apart`.
+    fn census(&self, keys: &[K], apart: bool) -> Vec<Census>;
+
+    /// The error for a rule that is broken at this position.
+    fn broken(&self, key: K, rule: &str) -> Error;
+}
+
+impl<K: Word> dyn Expand<K> + '_ {
+    /// Expands all these positions, a batch at a time.
+    pub fn for_each_batch(
+        &self,
+        layer: Layer,
+        mut keys: &[K],
+        audit: Audit,
+        batch: &mut Batch<K>,
+        mut visit: impl FnMut(&mut Batch<K>) -> Result<()>,
+    ) -> Result<()> {
+        while !keys.is_empty() {
+            self.expand(layer, keys, audit, batch)?;
+            keys = &keys[batch.parents.len()..];
+            visit(batch)?;
+        }
+        Ok(())
+    }
+}
+
+impl<G: Game, K: Word> Expand<K> for G {
+    fn key_bits(&self) -> u32 {
+        Game::key_bits(self)
+    }
+
+    fn expand(&self, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()> {
+        batch.parents.clear();
+        batch.keys.clear();
+        batch.layers.clear();
+        let (mut moves, bits) = (Vec::new(), Game::key_bits(self));
+        for (number, &key) in keys.iter().enumerate() {
+            let position = self.position(key.key());
+            if audit == Audit::Check && Address::of(self, &position) != (Address { layer, key: key.key() }) {
+                return Err(broken(self, &position, "its key does not round-trip to the same canonical key and layer"));
+            }
+            if let Some(value) = self.outcome(&position) {
+                batch.parents.push(Parent::Finished(value));
+                continue;
+            }
+            moves.clear();
+            self.moves(&position, &mut moves);
+            if moves.is_empty() {
+                return Err(broken(self, &position, "the position is unfinished, but has no move"));
+            }
+            let (mut all_bits, mut shallowest) = (0, layer);
+            for &chosen in &moves {
+                let child = Address::of(self, &self.play(&position, chosen));
+                (all_bits, shallowest) = (all_bits | child.key.0, shallowest.min(child.layer));
+                batch.keys.push(K::from_key(child.key));
+                batch.layers.push(child.layer);
+            }
+            batch.parents.push(Parent::Moves(moves.len() as u32));
+            if shallowest < layer || !fits(Key(all_bits), bits) {
+                moves.iter().try_for_each(|&chosen| check_move(self, &position, chosen))?;
+            }
+            if audit == Audit::Check && number % AUDIT_EVERY == 0 {
+                check_symmetry(self, &self.play(&position, moves[key.key().0 as usize % moves.len()]))?;
+            }
+            if batch.keys.len() >= BATCH_MOVES {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn census(&self, keys: &[K], apart: bool) -> Vec<Census> {
+        let (mut images, mut distinct) = (Vec::new(), Vec::new());
+        let describe = |key: &K| {
+            let position = self.position(key.key());
+            distinct.clear();
+            distinct.push(key.key());
+            if apart {
+                self.symmetric_images(&position, &mut images);
+                distinct.extend(images.drain(..).map(|image| self.key(&image)));
+                distinct.sort_unstable();
+                distinct.dedup();
+            }
+            Census { finished: self.outcome(&position).is_some(), images: distinct.len() as u64 }
+        };
+        keys.iter().map(describe).collect()
+    }
+
+    fn broken(&self, key: K, rule: &str) -> Error {
+        broken(self, &self.position(key.key()), rule)
+    }
+}
+
+#[inline]
+pub(super) fn fits(key: Key, bits: u32) -> bool {
+    key.0.checked_shr(bits).unwrap_or(0) == 0
+}
+
+/// The address of a position that no move led to.
+pub(super) fn checked_address<G: Game>(game: &G, position: &G::Position) -> Result<Address> {
+    check_width(game, position)?;
+    check_symmetry(game, position)?;
+    Ok(Address::of(game, position))
+}
+
+#[cold]
+fn broken<G: Game>(game: &G, position: &G::Position, rule: &str) -> Error {
+    let message = format!("{} breaks a rule at {}: {rule}", game.spec(), game.format_position(position));
+    Error::new(ErrorKind::BrokenRule, message)
+}
+
+#[cold]
+fn check_move<G: Game>(game: &G, position: &G::Position, chosen: G::Move) -> Result<()> {
+    let child = game.play(position, chosen);
+    let (Layer(from), Layer(to)) = (game.layer(position), game.layer(&child));
+    if to < from {
+        let name = game.format_move(position, chosen);
+        return Err(broken(
+            game,
+            position,
+            &format!("the move {name} leads to a shallower layer, from {from} to {to}"),
+        ));
+    }
+    check_width(game, &child)
+}
+
+fn check_width<G: Game>(game: &G, position: &G::Position) -> Result<()> {
+    if fits(game.canonical_key(position), game.key_bits()) {
+        return Ok(());
+    }
+    Err(broken(game, position, &format!("its key is wider than the {} bits of `key_bits`", game.key_bits())))
+}
+
+/// A key that loses something, or a false symmetry, would give wrong values and no other sign.
+#[inline(never)]
+fn check_symmetry<G: Game>(game: &G, position: &G::Position) -> Result<()> {
+    let stored = game.position(game.canonical_key(position));
+    let sequel = |position: &G::Position| {
+        let (outcome, mut moves) = (game.outcome(position), Vec::new());
+        if outcome.is_none() {
+            game.moves(position, &mut moves);
+        }
+        let mut keys: Vec<Key> = moves.into_iter().map(|m| game.canonical_key(&game.play(position, m))).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        (outcome, keys)
+    };
+    if stored == *position || sequel(&stored) == sequel(position) {
+        return Ok(());
+    }
+    let rule = format!(
+        "its key does not round-trip: it unpacks to {}, which plays differently",
+        game.format_position(&stored)
+    );
+    Err(broken(game, position, &rule))
+}

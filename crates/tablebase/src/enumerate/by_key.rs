@@ -1,0 +1,116 @@
+//! The layout of `enumerate` tables that are stored by key.
+//!
+//! The table is one list of positions in order of [`Address`], each with its [`Code`]. The list is cut into segments,
+//! and the [`Contents`] say where.
+
+mod contents;
+mod huffman;
+mod segment;
+
+use std::sync::{Arc, OnceLock};
+
+use hindsolve_games::{Game, Key, Layer, Verdict};
+use hindsolve_storage::{Error, ErrorKind, Result, Store};
+
+pub use contents::{CONTENTS, Contents, Extent};
+pub use segment::{Reader, write_segment};
+
+use super::Code;
+use crate::Probe;
+
+/// The version of this layout.
+pub const ENCODING_VERSION: u32 = 1;
+
+/// Where a position sorts in the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Address {
+    /// Its layer.
+    pub layer: Layer,
+    /// Its canonical key.
+    pub key: Key,
+}
+
+impl Address {
+    /// The address of a position and of its symmetric images.
+    pub fn of<G: Game>(game: &G, position: &G::Position) -> Self {
+        Self { layer: game.layer(position), key: game.canonical_key(position) }
+    }
+}
+
+/// Opens a table for probing. No segment is read yet.
+pub fn open<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
+    store.plan().require_encoding(ENCODING_VERSION)?;
+    Ok(Box::new(Keyed { game, table: Table { store, opened: OnceLock::new() } }))
+}
+
+struct Keyed<G> {
+    game: Arc<G>,
+    table: Table,
+}
+
+impl<G: Game> Probe<G> for Keyed<G> {
+    fn probe(&self, position: &G::Position) -> Result<Verdict> {
+        self.table.find(Address::of(&*self.game, position))?.map(Code::verdict).ok_or_else(|| {
+            let (plan, position) = (self.table.store.plan(), self.game.format_position(position));
+            let root = plan.from.as_deref().unwrap_or("the start");
+            let message = format!("{position} is not in this table of {}: no play from {root} reaches it", plan.game);
+            Error::new(ErrorKind::OutsideTable, message)
+        })
+    }
+
+    fn segments_total(&self) -> Option<u64> {
+        self.table.opened().ok().map(|opened| opened.readers.len() as u64 + 1)
+    }
+
+    fn numbers(&self) -> Option<u64> {
+        self.table.opened().ok().map(|opened| opened.contents.positions())
+    }
+
+    fn numbered(&self, number: u64) -> Result<Option<G::Position>> {
+        Ok(self.table.numbered(number)?.map(|address| self.game.position(address.key)))
+    }
+}
+
+/// Failures are not remembered, so files that a running solve adds are picked up.
+struct Table {
+    store: Store,
+    opened: OnceLock<Opened>,
+}
+
+struct Opened {
+    contents: Contents,
+    readers: Vec<OnceLock<Reader>>,
+}
+
+impl Table {
+    fn opened(&self) -> Result<&Opened> {
+        get_or_try(&self.opened, || {
+            let contents = Contents::read(&self.store)?;
+            Ok(Opened { readers: contents.extents().iter().map(|_| OnceLock::new()).collect(), contents })
+        })
+    }
+
+    fn reader(&self, segment: usize) -> Result<&Reader> {
+        let opened = self.opened()?;
+        get_or_try(&opened.readers[segment], || Reader::open(&self.store, &opened.contents.extents()[segment]))
+    }
+
+    fn find(&self, address: Address) -> Result<Option<Code>> {
+        let after = self.opened()?.contents.extents().partition_point(|extent| extent.first <= address);
+        after.checked_sub(1).map_or(Ok(None), |segment| self.reader(segment)?.find(address))
+    }
+
+    fn numbered(&self, number: u64) -> Result<Option<Address>> {
+        let extents = self.opened()?.contents.extents();
+        let segment = extents.partition_point(|extent| extent.numbers.end <= number);
+        extents.get(segment).map_or(Ok(None), |extent| self.reader(segment)?.nth(number - extent.numbers.start))
+    }
+}
+
+#[inline]
+fn get_or_try<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
+}

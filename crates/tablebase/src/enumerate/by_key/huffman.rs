@@ -1,0 +1,182 @@
+//! A Huffman code for numbers of any size.
+//!
+//! A small number is its own symbol. A larger one's symbol gives its length and leading bits, and the rest follow raw.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::bits::{BitReader, BitWriter};
+
+const SMALL_BITS: u32 = 8;
+const SMALL: usize = 1 << SMALL_BITS;
+/// The bits after the leading one that a symbol gives.
+const LEADING: u32 = 3;
+const SYMBOLS: usize = SMALL + ((128 - SMALL_BITS as usize) << LEADING);
+/// The longest word, which bounds the decoder's table.
+const LONGEST: u32 = 12;
+
+/// A number's symbol, and how many raw bits follow it.
+#[inline]
+fn split(number: u128) -> (usize, u32) {
+    if number < SMALL as u128 {
+        return (number as usize, 0);
+    }
+    let raw = number.ilog2() - LEADING;
+    let class = (raw + LEADING - SMALL_BITS) as usize;
+    (SMALL + (class << LEADING) + (number >> raw) as usize % (1 << LEADING), raw)
+}
+
+/// A symbol and the length of its word, as stored: `symbol << 4 | length`.
+#[derive(Clone, Copy)]
+struct Entry(u16);
+
+impl Entry {
+    fn symbol(self) -> usize {
+        (self.0 >> 4).into()
+    }
+
+    fn length(self) -> u32 {
+        (self.0 & 15).into()
+    }
+}
+
+/// Each entry with its word, first bit lowest. Entries come shortest first.
+fn words(entries: &[Entry]) -> impl Iterator<Item = (Entry, u16)> {
+    entries.iter().scan(0u16, |next, &entry| {
+        let word = next.reverse_bits() >> (16 - LONGEST);
+        *next += 1 << (LONGEST - entry.length());
+        Some((entry, word))
+    })
+}
+
+/// How often each symbol occurs.
+pub(super) struct Frequencies(Vec<u64>);
+
+impl Frequencies {
+    pub fn new() -> Self {
+        Self(vec![0; SYMBOLS])
+    }
+
+    #[inline]
+    pub fn add(&mut self, number: u128) {
+        self.0[split(number).0] += 1;
+    }
+
+    pub fn into_encoder(self) -> Encoder {
+        let mut used: Vec<usize> = (0..SYMBOLS).filter(|&symbol| self.0[symbol] > 0).collect();
+        if used.is_empty() {
+            used.push(0);
+        }
+        let mut weights: Vec<u64> = used.iter().map(|&symbol| self.0[symbol]).collect();
+        let mut lengths = depths(&weights);
+        while lengths.iter().any(|&length| length > LONGEST) {
+            weights.iter_mut().for_each(|weight| *weight = weight.div_ceil(2));
+            lengths = depths(&weights);
+        }
+        let mut entries: Vec<Entry> =
+            used.iter().zip(lengths).map(|(&symbol, length)| Entry((symbol as u16) << 4 | length as u16)).collect();
+        entries.sort_by_key(|entry| entry.length());
+        let mut by_symbol = vec![(0, 0); SYMBOLS];
+        words(&entries).for_each(|(entry, word)| by_symbol[entry.symbol()] = (word, entry.length()));
+        Encoder { entries, by_symbol }
+    }
+}
+
+/// The depth of each leaf in Huffman's tree.
+fn depths(weights: &[u64]) -> Vec<u32> {
+    let mut roots: BinaryHeap<_> = weights.iter().copied().zip(0usize..).map(Reverse).collect();
+    let mut parents = vec![0; 2 * weights.len() - 1];
+    let mut joined = weights.len();
+    while let (Some(Reverse(left)), Some(Reverse(right))) = (roots.pop(), roots.pop()) {
+        (parents[left.1], parents[right.1]) = (joined, joined);
+        roots.push(Reverse((left.0 + right.0, joined)));
+        joined += 1;
+    }
+    let mut depths = vec![0; joined];
+    (0..joined - 1).rev().for_each(|node| depths[node] = depths[parents[node]] + 1);
+    depths.truncate(weights.len());
+    depths
+}
+
+pub(super) struct Encoder {
+    entries: Vec<Entry>,
+    by_symbol: Vec<(u16, u32)>,
+}
+
+impl Encoder {
+    /// Writes a number that was counted.
+    #[inline]
+    pub fn put(&self, number: u128, out: &mut BitWriter) {
+        let (symbol, raw) = split(number);
+        let (word, length) = self.by_symbol[symbol];
+        out.push(word.into(), length);
+        out.push_low(number, raw);
+    }
+
+    /// What [`Decoder::new`] reads.
+    pub fn description(&self) -> Vec<u8> {
+        self.entries.iter().flat_map(|entry| entry.0.to_le_bytes()).collect()
+    }
+}
+
+/// The entry for each way that the stream can go on. Its length is a power of two.
+pub(super) struct Decoder(Vec<Entry>);
+
+impl Decoder {
+    /// `None` unless the description is of a complete code.
+    pub fn new(description: &[u8]) -> Option<Self> {
+        let entries: Vec<Entry> = description.as_chunks().0.iter().map(|&two| Entry(u16::from_le_bytes(two))).collect();
+        let last = *entries.last()?;
+        let sound = entries.is_sorted_by_key(|entry| entry.length())
+            && entries.iter().all(|entry| entry.length() <= LONGEST && entry.symbol() < SYMBOLS)
+            && entries.iter().map(|entry| 1u64 << (LONGEST - entry.length())).sum::<u64>() == 1 << LONGEST;
+        sound.then(|| {
+            let mut table = vec![last; 1 << last.length()];
+            for (entry, word) in words(&entries) {
+                table[word.into()..].iter_mut().step_by(1 << entry.length()).for_each(|slot| *slot = entry);
+            }
+            Self(table)
+        })
+    }
+
+    #[inline(always)]
+    pub fn take(&self, bits: &mut BitReader<'_>) -> u128 {
+        let entry = self.0[bits.peek() as usize & (self.0.len() - 1)];
+        bits.skip(entry.length());
+        let Some(large) = entry.symbol().checked_sub(SMALL) else { return entry.symbol() as u128 };
+        let raw = (large >> LEADING) as u32 + SMALL_BITS - LEADING;
+        (((1 << LEADING) | (large % (1 << LEADING))) as u128) << raw | bits.take(raw)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn round_trip(numbers: &[u128]) {
+        let mut frequencies = Frequencies::new();
+        numbers.iter().for_each(|&number| frequencies.add(number));
+        let (encoder, mut out) = (frequencies.into_encoder(), BitWriter::default());
+        numbers.iter().for_each(|&number| encoder.put(number, &mut out));
+        let (decoder, bytes) = (Decoder::new(&encoder.description()).unwrap(), out.into_bytes());
+        let mut bits = BitReader::new(&bytes);
+        assert!(numbers.iter().all(|&number| decoder.take(&mut bits) == number));
+    }
+
+    #[test]
+    fn numbers_of_every_size_and_skew_come_back() {
+        let mut random = fastrand::Rng::with_seed(3);
+        round_trip(&[]);
+        round_trip(&[7; 10]);
+        round_trip(&[0, 255, 256, u128::MAX]);
+        round_trip(&(0..20_000).map(|_| random.u128(..) >> random.u32(..128)).collect::<Vec<_>>());
+        round_trip(&(1..1 << 17).map(|n: u32| n.trailing_zeros().into()).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn an_incomplete_code_is_refused() {
+        for description in [&[][..], &[1, 0], &[1, 0, 17, 0, 33, 0], &[15, 0], &[0, 255]] {
+            assert!(Decoder::new(description).is_none(), "{description:?}");
+        }
+    }
+}
