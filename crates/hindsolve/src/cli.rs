@@ -3,25 +3,26 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use serde_json::json;
 
 use crate::Registry;
-use crate::commands::{
-    batch, bench, completions, estimate, games, info, play, query, sample, serve, solve, stats, tree, verify,
-};
-use crate::failure::{Failure, Outcome, Status};
-use crate::output::{self, Out, json_line, shell_word, tell};
+#[cfg(feature = "serve")]
+use crate::commands::serve;
+use crate::commands::{batch, bench, estimate, games, info, play, query, sample, solve, stats, tree, verify};
+use crate::terminal::Context;
+use crate::terminal::failure::{CommandResult, Failure, Status};
+use crate::terminal::output::{self, Out, json_line, tell};
 
 /// Solves a game once, by backward induction, into a table that answers any position at once.
 #[derive(Parser)]
 #[command(name = "hindsolve", version, max_term_width = 110)]
 #[command(after_help = "Try:\n  hindsolve solve connect:6x5\n  hindsolve query connect:6x5 3344")]
-pub(crate) struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Show no progress
@@ -50,6 +51,7 @@ enum Command {
     /// Play against a table in the terminal
     Play(play::Args),
     /// Serve tables over HTTP, with a web explorer
+    #[cfg(feature = "serve")]
     Serve(serve::Args),
     /// Solve a general-sum game tree by backward induction
     Tree(Box<tree::Args>),
@@ -58,21 +60,20 @@ enum Command {
     /// List the games, with an example of each
     Games(games::Args),
     /// Write a shell's completion script
-    Completions(completions::Args),
-}
-
-/// What every command is given.
-pub(crate) struct Context {
-    pub registry: Registry,
-    pub quiet: bool,
+    Completions {
+        /// The shell to write a script for
+        #[arg(value_enum, ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 /// Runs the whole `hindsolve` command line on this process's arguments, with these games. Return the result from
 /// `main`.
 pub fn run(registry: Registry) -> ExitCode {
-    let mut out = output::stdout();
-    let outcome = match Cli::try_parse() {
-        Ok(cli) => dispatch(cli.command, &Context { registry, quiet: cli.quiet }, &mut out),
+    let (arguments, mut out): (Vec<OsString>, _) = (env::args_os().collect(), output::stdout());
+    let program = arguments.first().map_or("hindsolve".into(), |called| called.to_string_lossy()).into_owned();
+    let outcome = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => dispatch(cli.command, &Context { registry, quiet: cli.quiet, program }, &mut out),
         Err(usage)
             if [DisplayHelp, DisplayVersion, DisplayHelpOnMissingArgumentOrSubcommand].contains(&usage.kind()) =>
         {
@@ -88,7 +89,7 @@ pub fn run(registry: Registry) -> ExitCode {
         let label =
             if matches!(failure.status, Status::Unfinished | Status::Signalled) { "unfinished" } else { "error" };
         tell(format_args!("{label}: {}", failure.message));
-        if wants_json(&env::args_os().collect::<Vec<_>>()) && !failure.in_output {
+        if wants_json(&arguments) && !failure.in_output {
             let _ = json_line(&mut out, &json!({ "error": failure.message, "kind": failure.kind }));
         }
     }
@@ -96,7 +97,7 @@ pub fn run(registry: Registry) -> ExitCode {
     ExitCode::from(failure.status.code())
 }
 
-fn dispatch(command: Command, context: &Context, out: &mut Out) -> Outcome {
+fn dispatch(command: Command, context: &Context, out: &mut Out) -> CommandResult {
     match command {
         Command::Solve(args) => solve::run(&args, context, out),
         Command::Query(args) => query::run(&args, context, out),
@@ -107,11 +108,12 @@ fn dispatch(command: Command, context: &Context, out: &mut Out) -> Outcome {
         Command::Batch(args) => batch::run(&args, context, out),
         Command::Sample(args) => sample::run(&args, context, out),
         Command::Play(args) => play::run(&args, context, out),
+        #[cfg(feature = "serve")]
         Command::Serve(args) => serve::run(&args, context, out),
         Command::Tree(args) => tree::run(&args, context, out),
         Command::Bench(args) => bench::run(&args, context, out),
         Command::Games(args) => games::run(&args, context, out),
-        Command::Completions(args) => completions::run(&args, out),
+        Command::Completions { shell } => write_completions(shell, out),
     }
 }
 
@@ -121,8 +123,9 @@ fn wants_json(arguments: &[OsString]) -> bool {
         || arguments.windows(2).any(|pair| pair[0] == "--format" && pair[1].eq_ignore_ascii_case("json"))
 }
 
-/// How to call this program again from here, for the commands that it suggests.
-pub(crate) fn program() -> String {
-    let called = env::args_os().next().unwrap_or_else(|| "hindsolve".into());
-    shell_word(&Path::new(&called).to_string_lossy())
+fn write_completions(shell: Shell, out: &mut Out) -> CommandResult {
+    // The generator panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "hindsolve", &mut script);
+    Ok(out.write_all(&script)?)
 }

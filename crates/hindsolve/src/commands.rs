@@ -2,13 +2,13 @@
 
 pub mod batch;
 pub mod bench;
-pub mod completions;
 pub mod estimate;
 pub mod games;
 pub mod info;
 pub mod play;
 pub mod query;
 pub mod sample;
+#[cfg(feature = "serve")]
 pub mod serve;
 pub mod solve;
 pub mod stats;

@@ -12,22 +12,34 @@
 //!
 //! To give a game of your own the whole command line, implement [`Game`] and call [`run`] with
 //! `Registry::builtin().with::<MyGame>()`. A program that only probes tables needs `hindsolve-query` alone.
+//!
+//! The default features are `cli`, which is [`run`], and `serve`, which adds that command to it.
 #![forbid(unsafe_code)]
 
-mod cli;
-mod commands;
-mod failure;
-mod locate;
-mod options;
-mod output;
-mod picture;
-mod positions;
-mod progress;
 mod registry;
-mod report;
-mod signals;
 mod solve;
 
+// The rest of the library serves the commands and the Python package, and is not promised to anyone else.
+#[doc(hidden)]
+pub mod count;
+#[doc(hidden)]
+pub mod estimate;
+#[doc(hidden)]
+pub mod locate;
+#[doc(hidden)]
+pub mod positions;
+#[doc(hidden)]
+pub mod sample;
+
+// Imports run one way: `cli`, `commands`, `terminal`, the library.
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod commands;
+#[cfg(feature = "cli")]
+mod terminal;
+
+#[cfg(feature = "cli")]
 pub use cli::run;
 pub use hindsolve_games::{self as games, Game};
 pub use hindsolve_query::{self as query, Error, ErrorKind, Result, Table, Value, Verdict};

@@ -8,10 +8,7 @@ use hindsolve_query::{Error, ErrorKind, OpenOptions, Position, Result, Table};
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::cli::Context;
-use crate::output::shell_word;
-use crate::progress;
-use crate::signals::Catching;
+use crate::Registry;
 
 /// A solve on the spot is tried if it is expected to take no longer than this, and given up after the longer time.
 const QUICK: Duration = Duration::from_secs(6);
@@ -20,8 +17,21 @@ const PATIENCE: Duration = Duration::from_secs(20);
 const INSTANT: Duration = Duration::from_millis(500);
 const ESTIMATE_EFFORT: Duration = Duration::from_millis(100);
 
+/// A solve on the spot, which gives `None` if it would not be quick.
+pub type QuickSolve<'a> = Box<dyn FnOnce(&Control) -> Result<Option<Found>> + Send + 'a>;
+
+/// The program that looks for tables.
+pub trait Host: Sync {
+    /// The games that it knows.
+    fn registry(&self) -> &Registry;
+    /// What its user types to run the command line.
+    fn program(&self) -> &str;
+    /// Runs `solve` under a [`Control::strict`] with this limit, showing its progress and letting the user stop it.
+    fn watch(&self, title: &str, limit: Duration, solve: QuickSolve<'_>) -> Result<Option<Found>>;
+}
+
 /// An open table. If it was solved on the spot, its folder lasts as long as this does.
-pub(crate) struct Found {
+pub struct Found {
     pub table: Table,
     _folder: Option<TempDir>,
 }
@@ -33,20 +43,20 @@ impl Found {
 }
 
 /// A TABLE argument, looked up but not yet solved.
-pub(crate) struct Source<'a> {
-    context: &'a Context,
+pub struct Located<'a> {
+    host: &'a dyn Host,
     opening: OpenOptions,
     /// The table on disk, or else the game's bare rules.
     pub table: Table,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Located<'a> {
     /// An existing folder wins, then a game's default folder.
-    pub fn find(context: &'a Context, name: &Path, opening: OpenOptions) -> Result<Self> {
+    pub fn find(host: &'a dyn Host, name: &Path, opening: OpenOptions) -> Result<Self> {
         let text = name.to_string_lossy();
         let looks_like_a_path = text.contains(std::path::is_separator) || text.ends_with(".hs");
         if name.is_dir() || looks_like_a_path {
-            return Ok(Self { context, table: opening.open(name)?, opening });
+            return Ok(Self { host, table: opening.open(name)?, opening });
         }
         let rules = opening.without_table(&text).map_err(|error| match name.exists() {
             true => Error::new(ErrorKind::BadRequest, format!("{text} is a file, and a table is a folder")),
@@ -59,7 +69,7 @@ impl<'a> Source<'a> {
         }
         let finished = tables.iter().position(|table| table.store().is_some_and(|store| store.manifest().is_some()));
         let table = tables.into_iter().nth(finished.unwrap_or(0)).unwrap_or(rules);
-        Ok(Self { context, opening, table })
+        Ok(Self { host, opening, table })
     }
 
     /// A table of the whole game.
@@ -98,15 +108,15 @@ impl<'a> Source<'a> {
     /// Solves with distances if that is quick, and else without, if that is another method.
     fn solve(&self, from: Option<String>, has_theorem: bool) -> Result<Found> {
         let order = Order { game: self.table.game().to_owned(), from, ..Order::default() };
-        let plain = self.context.registry.pose(&order, false)?;
-        let exact = self.context.registry.pose(&Order { distance: true, ..order }, false)?;
+        let plain = self.host.registry().pose(&order, false)?;
+        let exact = self.host.registry().pose(&Order { distance: true, ..order }, false)?;
         let has_fallback = plain.method() != exact.method();
         let mut solved = self.try_solve(&*exact, has_fallback || has_theorem)?;
         if solved.is_none() && has_fallback {
             solved = self.try_solve(&*plain, false)?;
         }
         solved.ok_or_else(|| {
-            let command = solve_command(&Order { from: None, ..plain.order().clone() });
+            let command = solve_command(self.host.program(), &Order { from: None, ..plain.order().clone() });
             let game = self.table.game();
             Error::new(
                 ErrorKind::Unfinished,
@@ -118,9 +128,8 @@ impl<'a> Source<'a> {
     /// `None` if the solve is not quick.
     fn try_solve(&self, problem: &dyn Problem, hurry: bool) -> Result<Option<Found>> {
         let (expected, limit) = if hurry { (INSTANT, QUICK / 2) } else { (QUICK, PATIENCE) };
-        let signals = Catching::begin();
-        let settings = Settings { control: Control::strict(signals.flag(), limit), ..Settings::default() };
-        let solve = || -> Result<Option<Found>> {
+        let solve = |control: &Control| {
+            let settings = Settings { control: control.clone(), ..Settings::default() };
             let estimate = problem.estimate(settings.resources, ESTIMATE_EFFORT)?;
             let doubt = if estimate.basis == Basis::Extrapolated { 3.0 } else { 1.0 };
             if estimate.seconds.is_some_and(|seconds| seconds > doubt * expected.as_secs_f64()) {
@@ -128,11 +137,10 @@ impl<'a> Source<'a> {
             }
             let folder = TempDir::with_prefix("hindsolve-");
             let folder = folder.map_err(|cause| Error::io("create a folder in", &std::env::temp_dir(), &cause))?;
-            let (title, control) = (&problem.order().game, &settings.control);
-            progress::watch(title, control, self.context.quiet, || problem.solve(folder.path(), &settings))?;
+            problem.solve(folder.path(), &settings)?;
             Ok(Some(Found { table: self.opening.open(folder.path())?, _folder: Some(folder) }))
         };
-        match solve() {
+        match self.host.watch(&problem.order().game, limit, Box::new(solve)) {
             Err(error) if matches!(error.kind(), ErrorKind::TimeLimit | ErrorKind::WillNotFit) => Ok(None),
             Err(error) if hurry && error.kind() != ErrorKind::Interrupted => Ok(None),
             solved => solved,
@@ -141,7 +149,7 @@ impl<'a> Source<'a> {
 }
 
 /// Where `solve` writes when no folder is named, such as `connect-5x4-k3-distance.hs`.
-pub(crate) fn default_folder(order: &Order) -> PathBuf {
+pub fn default_folder(order: &Order) -> PathBuf {
     const LONGEST_NAME: usize = 100;
     let safe = |letter: char| if letter.is_alphanumeric() || letter == '+' { letter } else { '-' };
     let mut name: String = order.game.chars().filter(|&letter| letter != '=').map(safe).collect();
@@ -173,7 +181,7 @@ fn short_hash(text: &str) -> String {
 }
 
 /// The command that solves this order into its default folder.
-pub(crate) fn solve_command(order: &Order) -> String {
+fn solve_command(program: &str, order: &Order) -> String {
     let options = [
         order.distance.then(|| "--distance".to_owned()),
         order.from.as_deref().map(|root| format!("--from {}", shell_word(root))),
@@ -181,5 +189,14 @@ pub(crate) fn solve_command(order: &Order) -> String {
         order.keep_every.map(|every| format!("--keep-every {every}")),
     ];
     let options: String = options.into_iter().flatten().map(|option| format!(" {option}")).collect();
-    format!("{} solve {}{options}", crate::cli::program(), shell_word(&order.game))
+    format!("{} solve {}{options}", shell_word(program), shell_word(&order.game))
+}
+
+/// Quotes a word for a shell, if it needs that.
+pub(crate) fn shell_word(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_./:,=+".contains(letter)) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }

@@ -10,28 +10,20 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use hindsolve_query::Table;
+use hindsolve_query::{Error, ErrorKind, Result, Table};
 
-pub(crate) use self::answering::{Refusals, Tables};
-use self::dialect::{Dialect, Form};
+pub use self::answering::Tables;
+use self::dialect::Dialect;
+pub use self::dialect::Form;
 use self::lines::{LONGEST_LINE, Lines, Next};
-use crate::failure::{Failure, Outcome};
 
 /// How much of an overlong line is echoed.
 const ECHOED: usize = 40;
 /// How many lines the form of a file is told from.
 const LOOK_AHEAD: usize = 50;
 
-/// The `--input` option.
-#[derive(Clone, Copy, Debug, clap::Args)]
-pub(crate) struct InputOption {
-    /// The form of the file of positions
-    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
-    input: Form,
-}
-
 /// One position of a file.
-pub(crate) struct Record<'a> {
+pub struct Record<'a> {
     /// Its line in the file, from 1.
     pub line: u64,
     /// The position as the file has it.
@@ -43,7 +35,7 @@ pub(crate) struct Record<'a> {
 }
 
 /// A [`Record`]'s position, kept past the reading of its line.
-pub(crate) struct OwnedRecord {
+pub struct OwnedRecord {
     line: u64,
     typed: String,
     /// `None` where the position is as typed.
@@ -64,16 +56,16 @@ impl OwnedRecord {
     }
 }
 
-pub(crate) enum Event<'a> {
+pub enum Event<'a> {
     Record(Record<'a>),
     /// Reading is about to wait for more input.
     Pause,
 }
 
-type Listener<'a> = dyn FnMut(Event<'_>) -> Outcome + 'a;
+type Listener<'a, E> = dyn FnMut(Event<'_>) -> Result<(), E> + 'a;
 
 /// An open file of positions.
-pub(crate) struct PositionFile<'a> {
+pub struct PositionFile<'a> {
     name: String,
     is_stream: bool,
     lines: Lines,
@@ -83,7 +75,7 @@ pub(crate) struct PositionFile<'a> {
 
 impl<'a> PositionFile<'a> {
     /// Opens a file, or standard input for `-`.
-    pub fn open(path: &Path, option: InputOption, rules: &'a Table) -> Outcome<Self> {
+    pub fn open(path: &Path, form: Form, rules: &'a Table) -> Result<Self> {
         let (name, is_stream, source): (String, bool, Box<dyn Read>) = if path == Path::new("-") {
             ("standard input".to_owned(), true, Box::new(io::stdin()))
         } else {
@@ -91,11 +83,11 @@ impl<'a> PositionFile<'a> {
             let file = File::open(path).map_err(|cause| unreadable(&name, &cause))?;
             (name, !path.is_file(), Box::new(file))
         };
-        Ok(Self { name, is_stream, lines: Lines::new(source), form: option.input, rules })
+        Ok(Self { name, is_stream, lines: Lines::new(source), form, rules })
     }
 
     /// Passes each position to `listener`, in order.
-    pub fn read(mut self, listener: &mut Listener<'_>) -> Outcome {
+    pub fn read<E: From<Error>>(mut self, listener: &mut Listener<'_, E>) -> Result<(), E> {
         let (dialect, first_lines) = self.find_dialect()?;
         let mut rows = Rows { dialect, open_row: None, listener };
         first_lines.iter().try_for_each(|(line, text)| rows.take(*line, text))?;
@@ -113,7 +105,7 @@ impl<'a> PositionFile<'a> {
 
     /// Reads the first lines that hold something, and tells the form from them. A stream is not waited on for more
     /// than one: whoever writes it may be waiting for that line's answer.
-    fn find_dialect(&mut self) -> Outcome<(Dialect, Vec<(u64, String)>)> {
+    fn find_dialect(&mut self) -> Result<(Dialect, Vec<(u64, String)>)> {
         let mut first_lines = Vec::new();
         while first_lines.len() < LOOK_AHEAD {
             match self.lines.next() {
@@ -128,7 +120,8 @@ impl<'a> PositionFile<'a> {
                 Next::End => break,
             }
         }
-        let no_header = || Failure::bad_request(format!("{} has no header with a `position` column", self.name));
+        let no_header =
+            || Error::new(ErrorKind::BadRequest, format!("{} has no header with a `position` column", self.name));
         Ok((self.detect(&first_lines).ok_or_else(no_header)?, first_lines))
     }
 
@@ -136,21 +129,21 @@ impl<'a> PositionFile<'a> {
         Dialect::detect(self.form, first_lines, self.is_stream, self.rules)
     }
 
-    fn fill(&mut self) -> Outcome {
+    fn fill(&mut self) -> Result<()> {
         self.lines.fill().map_err(|cause| unreadable(&self.name, &cause))
     }
 }
 
 /// Turns lines into records. A CSV row may span lines inside quotes.
-struct Rows<'a, 'b> {
+struct Rows<'a, 'b, E> {
     dialect: Dialect,
     /// A row whose quotes are still open, and the line that it began on.
     open_row: Option<(u64, String)>,
-    listener: &'a mut Listener<'b>,
+    listener: &'a mut Listener<'b, E>,
 }
 
-impl Rows<'_, '_> {
-    fn take(&mut self, line: u64, text: &str) -> Outcome {
+impl<E> Rows<'_, '_, E> {
+    fn take(&mut self, line: u64, text: &str) -> Result<(), E> {
         if text.len() > LONGEST_LINE {
             self.refuse_open_row()?;
             return refuse(line, text, format!("the line is longer than {} KiB", LONGEST_LINE >> 10), self.listener);
@@ -169,7 +162,7 @@ impl Rows<'_, '_> {
         Ok(())
     }
 
-    fn refuse_open_row(&mut self) -> Outcome {
+    fn refuse_open_row(&mut self) -> Result<(), E> {
         let Some((line, row)) = self.open_row.take() else { return Ok(()) };
         let cause = "a quote is never closed, so this row and the lines that it runs on into cannot be read";
         refuse(line, &row, cause.to_owned(), self.listener)
@@ -177,7 +170,7 @@ impl Rows<'_, '_> {
 }
 
 /// A whole file's text, in whatever encoding and line endings a shell or an editor gave it.
-pub(crate) fn decode_whole(bytes: Vec<u8>) -> io::Result<String> {
+pub fn decode_whole(bytes: Vec<u8>) -> io::Result<String> {
     let (mut lines, mut text) = (Lines::new(Box::new(io::Cursor::new(bytes))), String::new());
     loop {
         match lines.next() {
@@ -188,11 +181,11 @@ pub(crate) fn decode_whole(bytes: Vec<u8>) -> io::Result<String> {
     }
 }
 
-fn refuse(line: u64, text: &str, cause: String, listener: &mut Listener<'_>) -> Outcome {
+fn refuse<E>(line: u64, text: &str, cause: String, listener: &mut Listener<'_, E>) -> Result<(), E> {
     let typed = text.char_indices().nth(ECHOED).map_or(text, |(end, _)| &text[..end]);
     listener(Event::Record(Record { line, typed, position: Err(cause), expected: "" }))
 }
 
-fn unreadable(name: &str, cause: &io::Error) -> Failure {
-    Failure::bad_request(format!("cannot read {name}: {cause}"))
+fn unreadable(name: &str, cause: &io::Error) -> Error {
+    Error::new(ErrorKind::BadRequest, format!("cannot read {name}: {cause}"))
 }

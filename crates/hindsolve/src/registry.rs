@@ -22,8 +22,15 @@ impl Registry {
         Self { catalogue: self.catalogue.with::<G>(), opening: self.opening.with::<G>() }
     }
 
+    /// How tables of these games are opened.
+    #[doc(hidden)]
+    pub fn opening(&self) -> OpenOptions {
+        self.opening.clone()
+    }
+
     /// Reads an order, whose root is written with Connect's columns counted from 0 or from 1.
-    pub(crate) fn pose(&self, order: &Order, columns_from_zero: bool) -> Result<Box<dyn Problem>> {
+    #[doc(hidden)]
+    pub fn pose(&self, order: &Order, columns_from_zero: bool) -> Result<Box<dyn Problem>> {
         let rules = self.opening.clone().columns_from_zero(columns_from_zero).without_table(&order.game)?;
         let from = order.from.as_deref().map(|text| rules.format(&rules.parse(text)?)).transpose()?;
         self.catalogue.pose(&Order { from, ..order.clone() })

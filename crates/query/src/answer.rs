@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::{Route, Verdict};
 
 /// `None` in a game with no scores, and `Some(None)` in a Connect table with no distances.
-type Score = Option<Option<i32>>;
+pub(crate) type Score = Option<Option<i32>>;
 
 /// A legal move and what it is worth.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -119,7 +119,7 @@ impl Serialize for Answer {
     }
 }
 
-fn serialize_verdict<M: SerializeMap>(map: &mut M, verdict: Verdict, score: Score) -> Result<(), M::Error> {
+pub(crate) fn serialize_verdict<M: SerializeMap>(map: &mut M, verdict: Verdict, score: Score) -> Result<(), M::Error> {
     map.serialize_entry("value", verdict.value().as_str())?;
     map.serialize_entry("plies_to_end", &verdict.plies_to_end())?;
     score.map_or(Ok(()), |score| map.serialize_entry("score", &score))

@@ -23,7 +23,9 @@ mod comment;
 mod info;
 mod line;
 mod open;
+mod opening;
 mod position;
+mod row;
 mod rules;
 mod table;
 
@@ -38,4 +40,6 @@ pub use info::Info;
 pub use line::Line;
 pub use open::OpenOptions;
 pub use position::Position;
+#[doc(hidden)]
+pub use row::{BatchRow, Lookup};
 pub use table::Table;

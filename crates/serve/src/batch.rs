@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use hindsolve_query::{RankedMove, Result, Table, is_comment};
-use serde::{Deserialize, Serialize};
+use hindsolve_query::{BatchRow, Table, is_comment};
+use serde::Deserialize;
 
 use crate::limits;
 use crate::query::Flag;
@@ -23,51 +23,29 @@ struct JsonBody {
     moves: Option<bool>,
 }
 
-struct Order {
+struct Batch {
     /// Each position with its place in the list or its line in the text, from 1.
-    positions: Vec<(usize, String)>,
+    positions: Vec<(u64, String)>,
     with_moves: Option<bool>,
 }
 
-#[derive(Serialize)]
-struct Row<'a, T> {
-    line: usize,
-    position: &'a str,
-    #[serde(flatten)]
-    rest: T,
-}
-
-#[derive(Serialize)]
-struct Valued<'a> {
-    game: &'a str,
-    finished: bool,
-    value: &'static str,
-    plies_to_end: Option<u32>,
-    /// Only Connect has the field, and only a table with distances fills it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<Option<i32>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<Vec<RankedMove>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<String>,
-}
-
 pub fn answer(entry: &Entry, table: &Table, parameters: &Parameters, body: &[u8]) -> Reply {
-    let order = read(body)?;
-    if order.positions.len() > limits::BATCH_POSITIONS {
+    let batch = read(body)?;
+    if batch.positions.len() > limits::BATCH_POSITIONS {
         let most = limits::BATCH_POSITIONS;
         return Err(Refusal::too_large(format!("a batch has at most {most} positions; send it in parts")));
     }
-    let with_moves = order.with_moves.or(parameters.moves.map(|flag| flag.0)).unwrap_or(true);
+    let with_moves = batch.with_moves.or(parameters.moves.map(|flag| flag.0)).unwrap_or(true);
     let (mut json, begun) = (Json(b"{\"answers\":[".to_vec()), Instant::now());
-    for (done, &(line, ref position)) in order.positions.iter().enumerate() {
+    for (done, &(line, ref position)) in batch.positions.iter().enumerate() {
         check_cost(&json, begun, done)?;
         json.0.extend((done > 0).then_some(b','));
-        match look_up(table, position, with_moves).map_err(Refusal::from) {
-            Ok(valued) => json.append(&Row { line, position, rest: valued }),
+        let found = table.parse(position).and_then(|position| table.look_up(&position, with_moves));
+        let result = match found.as_ref().map_err(|error| Refusal::from(error.clone())) {
             Err(refusal) if refusal.is_fault() => return Err(refusal),
-            Err(refusal) => json.append(&Row { line, position, rest: entry.without_path(refusal) }),
-        }
+            result => result.map_err(|refusal| entry.without_path(refusal)).map_err(|it| (it.error, it.kind)),
+        };
+        json.append(&BatchRow { line, position, game: table.game(), result });
     }
     json.0.extend(b"]}\n");
     Ok(json)
@@ -85,7 +63,7 @@ fn check_cost(json: &Json, begun: Instant, done: usize) -> Reply<()> {
 }
 
 /// No built-in notation begins with a bracket, so the body tells its own type, whatever a client's header says.
-fn read(body: &[u8]) -> Reply<Order> {
+fn read(body: &[u8]) -> Reply<Batch> {
     let text = str::from_utf8(body).map_err(|_| Refusal::bad_request("the body is not UTF-8"))?;
     let text = text.trim_start_matches('\u{feff}');
     let parsed = match text.trim_start().bytes().next() {
@@ -96,26 +74,11 @@ fn read(body: &[u8]) -> Reply<Order> {
     let JsonBody { positions, moves } = parsed.map_err(|cause| {
         Refusal::bad_request(format!(r#"the body is not like {{"positions":["...","..."]}}: {cause}"#))
     })?;
-    Ok(Order { positions: (1..).zip(positions).collect(), with_moves: moves })
+    Ok(Batch { positions: (1..).zip(positions).collect(), with_moves: moves })
 }
 
-fn read_lines(text: &str) -> Order {
+fn read_lines(text: &str) -> Batch {
     let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !is_comment(line));
     let enough_to_refuse = lines.take(limits::BATCH_POSITIONS + 1);
-    Order { positions: enough_to_refuse.map(|(number, line)| (number, line.to_owned())).collect(), with_moves: None }
-}
-
-fn look_up<'a>(table: &'a Table, text: &str, with_moves: bool) -> Result<Valued<'a>> {
-    let position = table.parse(text)?;
-    let verdict = table.probe(&position)?;
-    let answer = with_moves.then(|| table.answer(&position)).transpose()?;
-    Ok(Valued {
-        game: table.game(),
-        finished: table.outcome(&position)?.is_some(),
-        value: verdict.value().as_str(),
-        plies_to_end: verdict.plies_to_end(),
-        score: table.connect().map(|_| table.score(&position, verdict)),
-        moves: answer.as_ref().map(|answer| answer.moves().to_vec()),
-        explanation: answer.and_then(|answer| answer.explanation().map(str::to_owned)),
-    })
+    Batch { positions: enough_to_refuse.map(|(number, line)| (number, line.to_owned())).collect(), with_moves: None }
 }

@@ -8,7 +8,6 @@ mod batch;
 mod crew;
 mod gamesolver;
 mod limits;
-mod opening;
 mod query;
 mod reply;
 mod routes;
@@ -16,7 +15,6 @@ mod server;
 mod shelf;
 mod view;
 
-pub use opening::opening;
 pub use routes::Settings;
 pub use server::Server;
 pub use shelf::Shelf;

@@ -8,8 +8,8 @@ use hindsolve_query::{Board, Cell, Position, RankedMove, Result, Route, Style, T
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::limits;
 use crate::reply::{Json, Refusal, Reply};
-use crate::{limits, opening};
 use window::Window;
 
 /// Past this many, a move is sent only if it shows on the part of the board that is sent.
@@ -18,7 +18,7 @@ const MOVES_LISTED: usize = 200;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Request {
-    /// Where the game began. Empty means the [`opening`] for `seed`.
+    /// Where the game began. Empty means the [`Table::opening`] for `seed`.
     from: String,
     seed: u64,
     moves: Vec<String>,
@@ -70,7 +70,7 @@ pub fn answer(table: &Table, body: &[u8]) -> Reply {
 /// The game's first position, and any moves that the request's `from` stands for.
 fn beginning(table: &Table, request: &Request) -> Result<(Position, Vec<String>)> {
     if request.from.trim().is_empty() {
-        return Ok((opening(table, request.seed)?, Vec::new()));
+        return Ok((table.opening(request.seed)?, Vec::new()));
     }
     let position = table.parse(&request.from)?;
     Ok(unfold(table, &request.from, &position).unwrap_or((position, Vec::new())))

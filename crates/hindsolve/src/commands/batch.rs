@@ -1,7 +1,7 @@
 //! `hindsolve batch`: a plan of solves, run unattended.
 
-mod journal;
-mod outlook;
+mod estimates;
+mod log;
 mod plan;
 mod ranges;
 mod summary;
@@ -15,16 +15,16 @@ use hindsolve_engine::{Control, Settings};
 use hindsolve_query::{AuditOptions, ErrorKind, Table};
 use hindsolve_tablebase::MethodName;
 
-use self::journal::Journal;
-use self::outlook::Outlook;
+use self::estimates::Estimates;
+use self::log::Log;
 use self::plan::Entry;
-use self::summary::{Row, State};
-use crate::cli::Context;
-use crate::failure::{Failure, Outcome, Status};
-use crate::options::RunOptions;
-use crate::output::{FormatOption, Out};
-use crate::progress;
-use crate::signals::Catching;
+use self::summary::{EntrySummary, State};
+use crate::terminal::Context;
+use crate::terminal::failure::{CommandResult, Failure, Status};
+use crate::terminal::options::RunOptions;
+use crate::terminal::output::{FormatOption, Out};
+use crate::terminal::progress;
+use crate::terminal::signals::SignalGuard;
 
 /// Positions are sampled this many at a time, so that a signal is soon noticed.
 const SAMPLES_AT_ONCE: u64 = 200;
@@ -46,54 +46,54 @@ pub(crate) struct Args {
     output: FormatOption,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let deadline = args.run.time_limit.and_then(|limit| Instant::now().checked_add(limit));
     let plan = plan::read(args, &context.registry)?;
-    let outlook = Outlook::of(&plan.entries);
+    let estimates = Estimates::of(&plan.entries);
     if args.dry_run {
-        return outlook.report(out, args.output.format);
+        return estimates.report(out, args.output.format);
     }
-    let signals = Catching::begin();
-    let journal = Journal::open(&plan.folder, &args.plan, args.output.format, context.quiet)?;
-    journal.say(&format!("{}: {}", args.plan.display(), outlook.headline(args.run.time_limit)));
-    outlook.warnings().for_each(|warning| journal.warn(&warning));
+    let signals = SignalGuard::begin();
+    let log = Log::open(&plan.folder, &args.plan, args.output.format, context.quiet)?;
+    log.say(&format!("{}: {}", args.plan.display(), estimates.headline(args.run.time_limit)));
+    estimates.warnings().for_each(|warning| log.warn(&warning));
 
-    let night = Night { context, signals: &signals, deadline };
-    let mut rows: Vec<Row> = plan.entries.iter().map(|entry| Row::as_found(entry, context)).collect();
+    let runner = Runner { context, signals: &signals, deadline };
+    let mut rows: Vec<EntrySummary> = plan.entries.iter().map(|entry| EntrySummary::as_found(entry, context)).collect();
     let mut has_worked = false;
     for (at, entry) in plan.entries.iter().enumerate() {
         // Every run gets to try one solve, so that a series of short runs ends.
-        if night.interruption().is_err() || has_worked && night.time_left() == Some(Duration::ZERO) {
+        if runner.interruption().is_err() || has_worked && runner.time_left() == Some(Duration::ZERO) {
             break;
         }
         let title = format!("[{}/{}] {}", at + 1, plan.entries.len(), entry.title());
         if rows[at].state != State::Skipped {
             rows[at].state = State::Unfinished;
-            journal.save_summary(&rows);
-            journal.record(&format!("{title}: started"));
+            log.save_summary(&rows);
+            log.record(&format!("{title}: started"));
         }
-        rows[at] = night.attempt(entry, &title, outlook.positions(at));
+        rows[at] = runner.attempt(entry, &title, estimates.positions(at));
         has_worked |= matches!(rows[at].state, State::Solved | State::Unfinished);
         let news = format!("{title}: {}", rows[at].in_words());
-        if rows[at].state == State::Failed { journal.warn(&news) } else { journal.say(&news) }
+        if rows[at].state == State::Failed { log.warn(&news) } else { log.say(&news) }
     }
 
-    let ending = night.ending(&rows);
-    journal.save_summary(&rows);
-    journal.record(ending.as_ref().map_or_else(|failure| failure.message.as_str(), |()| "the plan is done"));
+    let ending = runner.ending(&rows);
+    log.save_summary(&rows);
+    log.record(ending.as_ref().map_or_else(|failure| failure.message.as_str(), |()| "the plan is done"));
     // After a hang-up the terminal is gone, and how the plan ended matters more.
     let printed = summary::write(out, &rows, args.output.format).and_then(|()| out.flush());
     ending.map_err(Failure::already_in_output).and(printed.map_err(Failure::from))
 }
 
 /// What the solves of one run share.
-struct Night<'a> {
+struct Runner<'a> {
     context: &'a Context,
-    signals: &'a Catching,
+    signals: &'a SignalGuard,
     deadline: Option<Instant>,
 }
 
-impl Night<'_> {
+impl Runner<'_> {
     fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
@@ -104,12 +104,12 @@ impl Night<'_> {
     }
 
     /// Solves and verifies one table, which has about so many positions. Nothing that goes wrong gets past this.
-    fn attempt(&self, entry: &Entry, title: &str, positions: Option<f64>) -> Row {
-        let before = Row::as_found(entry, self.context);
+    fn attempt(&self, entry: &Entry, title: &str, positions: Option<f64>) -> EntrySummary {
+        let before = EntrySummary::as_found(entry, self.context);
         let time_limit = [entry.time_limit, self.time_left()].into_iter().flatten().min();
         let settings = Settings { control: Control::new(self.signals.flag(), time_limit), ..entry.settings.clone() };
         let (start, mut seconds) = (Instant::now(), None);
-        let work = AssertUnwindSafe(|| -> Outcome<State> {
+        let work = AssertUnwindSafe(|| -> CommandResult<State> {
             let solve = || entry.problem.solve(&entry.folder, &settings);
             let was_complete = progress::watch(title, &settings.control, self.context.quiet, solve)?.was_complete;
             seconds = Some(start.elapsed().as_secs_f64());
@@ -123,7 +123,7 @@ impl Night<'_> {
             Err(failure) => (State::Failed, Some(failure.message)),
         };
 
-        let mut row = Row { state, error, ..Row::as_found(entry, self.context) };
+        let mut row = EntrySummary { state, error, ..EntrySummary::as_found(entry, self.context) };
         if state == State::Failed {
             row.verdict = None;
         }
@@ -140,7 +140,7 @@ impl Night<'_> {
     }
 
     /// Reads every checksum, unless that has just been done, and checks a sample of the values against the rules.
-    fn verify(&self, table: &Table, samples: u64, checksums_hold: bool) -> Outcome {
+    fn verify(&self, table: &Table, samples: u64, checksums_hold: bool) -> CommandResult {
         if let Some(store) = table.store().filter(|_| !checksums_hold) {
             for name in store.segment_names()? {
                 self.interruption()?;
@@ -161,7 +161,7 @@ impl Night<'_> {
         Ok(())
     }
 
-    fn ending(&self, rows: &[Row]) -> Outcome {
+    fn ending(&self, rows: &[EntrySummary]) -> CommandResult {
         let count = |states: &[State]| rows.iter().filter(|row| states.contains(&row.state)).count();
         let (failed, left) = (count(&[State::Failed]), count(&[State::Unfinished, State::Waiting]));
         self.interruption()?;

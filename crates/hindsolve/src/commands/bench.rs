@@ -16,11 +16,11 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use self::cases::Case;
-use self::report::{Measured, Report};
-use crate::cli::Context;
-use crate::failure::{Failure, Outcome};
-use crate::output::{Format, FormatOption, Out, json_line, tell};
-use crate::signals::Catching;
+use self::report::{Benchmark, Measured};
+use crate::terminal::Context;
+use crate::terminal::failure::{CommandResult, Failure};
+use crate::terminal::output::{Format, FormatOption, Out, json_line, tell};
+use crate::terminal::signals::SignalGuard;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -43,7 +43,7 @@ pub(crate) struct Args {
     output: FormatOption,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let cases = if args.quick { &cases::QUICK } else { &cases::FULL };
     let threads = args.threads.map_or_else(machine::cores, usize::from);
     let work_dir = args.work_dir.clone().unwrap_or_else(std::env::temp_dir);
@@ -53,8 +53,8 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
     }
     let old = args.compare.as_deref().map(read_old).transpose()?;
 
-    let _signals = Catching::begin();
-    let mut report = Report::new(threads);
+    let _signals = SignalGuard::begin();
+    let mut report = Benchmark::new(threads);
     for (number, case) in cases.iter().enumerate() {
         if !context.quiet {
             tell(format_args!("{} of {}: {} by {}", number + 1, cases.len(), case.game, case.method.as_str()));
@@ -82,11 +82,11 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
 
 fn measure(
     case: &Case,
-    alone: &solves::Solved,
-    together: &solves::Solved,
+    alone: &solves::Timing,
+    together: &solves::Timing,
     folder: &Path,
     context: &Context,
-) -> Outcome<Measured> {
+) -> CommandResult<Measured> {
     let opening = &context.registry.opening;
     let (table_bytes, warm_probe_seconds, positions) = {
         let table = opening.open(folder)?;
@@ -113,7 +113,7 @@ fn measure(
     })
 }
 
-fn read_old(path: &Path) -> Outcome<Report> {
+fn read_old(path: &Path) -> CommandResult<Benchmark> {
     let refuse = |cause: String| Failure::bad_request(format!("cannot compare with {}: {cause}", path.display()));
     let bytes = fs::read(path).map_err(|cause| refuse(cause.to_string()))?;
     let text = crate::positions::decode_whole(bytes).map_err(|cause| refuse(cause.to_string()))?;

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::cli::Context;
-use crate::failure::Outcome;
-use crate::output::{Format, FormatOption, Out, csv_table, json_line, text_table};
+use crate::terminal::Context;
+use crate::terminal::failure::CommandResult;
+use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, text_table};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -12,7 +12,7 @@ pub(crate) struct Args {
     output: FormatOption,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let games = context.registry.catalogue.listings();
     let objects: Vec<_> = games
         .iter()

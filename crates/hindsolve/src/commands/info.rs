@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use hindsolve_engine::units;
 use hindsolve_query::Info;
 
-use crate::cli::Context;
-use crate::failure::Outcome;
-use crate::locate::Source;
-use crate::output::{Format, FormatOption, Out, csv_object, json_line, json_object, text_table};
+use crate::terminal::Context;
+use crate::terminal::failure::CommandResult;
+use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line, json_object, text_table};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -18,8 +17,8 @@ pub(crate) struct Args {
     output: FormatOption,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
-    let found = Source::find(context, &args.table, context.registry.opening.clone())?.whole()?;
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
+    let found = context.locate(&args.table, context.registry.opening())?.whole()?;
     let info = found.table.info()?;
     match args.output.format {
         Format::Json => json_line(out, &info)?,

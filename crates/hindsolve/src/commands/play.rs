@@ -1,7 +1,7 @@
 //! `hindsolve play`.
 
+mod history;
 mod keyboard;
-mod record;
 mod review;
 
 use std::io::Write;
@@ -9,15 +9,14 @@ use std::path::PathBuf;
 
 use hindsolve_query::{Error, ErrorKind, Position, RankedMove, Table};
 
-use crate::cli::Context;
-use crate::failure::{Failure, Outcome};
-use crate::locate::Source;
-use crate::options::ColumnOption;
-use crate::output::{Out, Palette};
-use crate::report;
-use crate::signals::Catching;
+use crate::terminal::Context;
+use crate::terminal::failure::{CommandResult, Failure};
+use crate::terminal::options::ColumnOption;
+use crate::terminal::output::{Out, Palette};
+use crate::terminal::report;
+use crate::terminal::signals::SignalGuard;
+use history::{History, Seat};
 use keyboard::Keyboard;
-use record::{Record, Seat};
 
 const HELP: [&str; 5] = [
     "  hint     the value of every move",
@@ -46,26 +45,26 @@ pub(crate) struct Args {
     columns: ColumnOption,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
-    let opening = context.registry.opening.clone().columns_from_zero(args.columns.is_zero());
-    let source = Source::find(context, &args.table, opening)?;
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
+    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
+    let source = context.locate(&args.table, opening)?;
     // Caught, so that the folder of a table solved on the spot is deleted.
-    let signals = Catching::begin();
+    let signals = SignalGuard::begin();
     let asked = args.position.as_deref().map(|text| source.table.parse(text)).transpose()?;
     let found = asked.as_ref().map_or_else(|| source.whole_if_worthwhile(), |root| source.covering(root))?;
     let table = &found.table;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
-    let root = asked.map_or_else(|| hindsolve_serve::opening(table, seed), Ok)?;
+    let root = asked.map_or_else(|| table.opening(seed), Ok)?;
 
     let (seat, name) = choose_seat(table, &root, &args.side)?;
-    let record = Record::new(table, root, seat)?;
+    let history = History::new(table, root, seat)?;
     let side = name.map_or_else(|| format!("move {seat}"), |name| format!("play {name} and move {seat}"));
     writeln!(out, "{}: you {side}.\nType a move, or hint, moves, best, undo or quit.", table.game())?;
-    Session { table, record, keyboard: Keyboard::new(signals.flag()), hints: args.hints, out }.play()
+    Session { table, history, keyboard: Keyboard::new(signals.flag()), hints: args.hints, out }.play()
 }
 
 /// The seat that `--side` means, and the game's name for it.
-fn choose_seat(table: &Table, root: &Position, side: &str) -> Outcome<(Seat, Option<&'static str>)> {
+fn choose_seat(table: &Table, root: &Position, side: &str) -> CommandResult<(Seat, Option<&'static str>)> {
     let second = table.successor(root, 0)?.map(|next| table.to_move(&next)).transpose()?.flatten();
     let seats = [(Seat::First, table.to_move(root)?), (Seat::Second, second)];
     let side = side.to_lowercase();
@@ -84,24 +83,24 @@ enum Turn {
 
 struct Session<'a> {
     table: &'a Table,
-    record: Record<'a>,
+    history: History<'a>,
     keyboard: Keyboard,
     hints: bool,
     out: &'a mut Out,
 }
 
 impl Session<'_> {
-    fn play(mut self) -> Outcome {
+    fn play(mut self) -> CommandResult {
         loop {
-            if self.record.ending()?.is_none() && !self.record.is_persons_turn() {
+            if self.history.ending()?.is_none() && !self.history.is_persons_turn() {
                 self.play_best("The table plays")?;
             }
             self.show_position()?;
-            let is_over = self.record.ending()?.is_some();
+            let is_over = self.history.ending()?.is_some();
             if is_over {
-                review::write(self.out, &self.record)?;
+                review::write(self.out, &self.history)?;
                 // At a terminal there is still the chance to try the game another way.
-                if !self.keyboard.is_terminal() || !self.record.can_undo() {
+                if !self.keyboard.is_terminal() || !self.history.can_undo() {
                     return Ok(());
                 }
                 writeln!(self.out, "Type undo to go back, or press Enter to leave.")?;
@@ -109,24 +108,24 @@ impl Session<'_> {
                 self.show_hint()?;
             }
             if let Turn::Quit = self.take_turn(is_over)? {
-                return if is_over { Ok(()) } else { review::write(self.out, &self.record) };
+                return if is_over { Ok(()) } else { review::write(self.out, &self.history) };
             }
         }
     }
 
-    fn take_turn(&mut self, is_over: bool) -> Outcome<Turn> {
+    fn take_turn(&mut self, is_over: bool) -> CommandResult<Turn> {
         loop {
             let Some(typed) = self.keyboard.ask(self.out, if is_over { "> " } else { "Your move: " })? else {
                 return Ok(Turn::Quit);
             };
             // A move comes first: a game of the user's own may have one called `u`.
-            let refusal = match self.record.play(&typed) {
+            let refusal = match self.history.play(&typed) {
                 Err(error) if error.kind() == ErrorKind::BadPosition => error,
                 played => return Ok(played.map(|()| Turn::Changed)?),
             };
             match typed.to_lowercase().as_str() {
-                "undo" | "u" | "back" if self.record.can_undo() => {
-                    self.record.undo();
+                "undo" | "u" | "back" if self.history.can_undo() => {
+                    self.history.undo();
                     return Ok(Turn::Changed);
                 }
                 "undo" | "u" | "back" => writeln!(self.out, "You have made no move to take back.")?,
@@ -142,15 +141,15 @@ impl Session<'_> {
         }
     }
 
-    fn play_best(&mut self, announcement: &str) -> Outcome {
-        let best = self.table.best_move(self.record.position())?;
+    fn play_best(&mut self, announcement: &str) -> CommandResult {
+        let best = self.table.best_move(self.history.position())?;
         let best = best.ok_or_else(|| Error::new(ErrorKind::BrokenRule, "an unfinished position has no moves"))?;
         writeln!(self.out, "{announcement} {}.", best.notation())?;
-        Ok(self.record.play(best.notation())?)
+        Ok(self.history.play(best.notation())?)
     }
 
-    fn show_position(&mut self) -> Outcome {
-        let position = self.record.position();
+    fn show_position(&mut self) -> CommandResult {
+        let position = self.history.position();
         writeln!(self.out)?;
         report::write_board(self.out, self.table, position, &[])?;
         let written = self.table.format(position)?;
@@ -161,17 +160,17 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn show_hint(&mut self) -> Outcome {
-        let answer = self.table.answer(self.record.position())?;
+    fn show_hint(&mut self) -> CommandResult {
+        let answer = self.table.answer(self.history.position())?;
         let palette = Palette::for_stdout();
-        writeln!(self.out, "{}", report::summary(self.table.to_move(self.record.position())?, &answer, palette))?;
+        writeln!(self.out, "{}", report::summary(self.table.to_move(self.history.position())?, &answer, palette))?;
         answer.explanation().map(|why| report::write_wrapped(self.out, "", why.split(' '))).transpose()?;
         Ok(report::write_moves(self.out, answer.moves(), palette)?)
     }
 
-    fn show_legal_moves(&mut self) -> Outcome {
+    fn show_legal_moves(&mut self) -> CommandResult {
         const MOST_LISTED: usize = 200;
-        let moves = self.table.moves(self.record.position())?;
+        let moves = self.table.moves(self.history.position())?;
         let mut names: Vec<&str> = moves.iter().map(RankedMove::notation).collect();
         // They come best first, which would give the game away.
         names.sort_by_key(|name| (name.len(), *name));

@@ -9,13 +9,11 @@ use std::path::PathBuf;
 use hindsolve_query::{Answer, Line, Table, Value};
 use serde_json::json;
 
-use crate::cli::Context;
-use crate::failure::Outcome;
-use crate::locate::Source;
-use crate::options::ColumnOption;
-use crate::output::{Format, FormatOption, Out, csv_table, json_line, json_object};
-use crate::positions::InputOption;
-use crate::report;
+use crate::terminal::Context;
+use crate::terminal::failure::CommandResult;
+use crate::terminal::options::{ColumnOption, InputOption};
+use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, json_object};
+use crate::terminal::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -40,9 +38,9 @@ pub(crate) struct Args {
     output: FormatOption,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
-    let opening = context.registry.opening.clone().columns_from_zero(args.columns.is_zero());
-    let source = Source::find(context, &args.table, opening)?;
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
+    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
+    let source = context.locate(&args.table, opening)?;
     if let Some(file) = &args.batch {
         return batch::run(args, file, &source, out);
     }
@@ -73,7 +71,7 @@ fn fields(answer: &Answer, line: Option<&Line>) -> serde_json::Map<String, serde
 }
 
 /// A row for the position, with no move, and then one for each move.
-fn write_csv(out: &mut Out, answer: &Answer, line: Option<&Line>) -> Outcome {
+fn write_csv(out: &mut Out, answer: &Answer, line: Option<&Line>) -> CommandResult {
     let mut columns = vec!["position", "move", "finished", "value", "plies_to_end", "score"];
     columns.extend(line.map(|_| "best_line"));
     let mut rows = vec![json!(fields(answer, line))];
@@ -85,7 +83,7 @@ fn write_csv(out: &mut Out, answer: &Answer, line: Option<&Line>) -> Outcome {
     Ok(csv_table(out, &columns, &rows)?)
 }
 
-fn write_line(out: &mut Out, table: &Table, answer: &Answer, line: &Line) -> Outcome {
+fn write_line(out: &mut Out, table: &Table, answer: &Answer, line: &Line) -> CommandResult {
     let ending = match (line.finished, answer.verdict().value()) {
         (true, _) => "to the end",
         (false, Value::Draw) => "and so on, for a draw",

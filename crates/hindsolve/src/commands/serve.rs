@@ -9,12 +9,12 @@ use hindsolve_engine::Order;
 use hindsolve_query::{Error, ErrorKind, Result};
 use hindsolve_serve::{Server, Settings, Shelf};
 
-use crate::cli::Context;
-use crate::failure::{Failure, Outcome, Status};
-use crate::locate::{Found, Source, default_folder};
-use crate::options::parse_duration;
-use crate::output::{Format, FormatOption, Out, csv_object, json_line, json_object, tell};
-use crate::signals::Catching;
+use crate::locate::{Found, default_folder};
+use crate::terminal::Context;
+use crate::terminal::failure::{CommandResult, Failure, Status};
+use crate::terminal::options::parse_duration;
+use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line, json_object, tell};
+use crate::terminal::signals::SignalGuard;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -37,12 +37,12 @@ pub(crate) struct Args {
     output: FormatOption,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let allow_origin = args.allow_origin.as_deref().map(|origin| origin.trim_end_matches('/').parse()).transpose();
     let allow_origin = allow_origin
         .map_err(|_| Failure::bad_request("--allow-origin takes * or an origin such as https://example.org"))?;
     // Caught from here on, so that the folders of tables solved on the spot are deleted.
-    let signals = Catching::begin();
+    let signals = SignalGuard::begin();
     let opened = open_all(context, &args.tables)?;
     let mut shelf = Shelf::default();
     let mut names = Vec::new();
@@ -81,7 +81,7 @@ fn open_all(context: &Context, names: &[PathBuf]) -> Result<Vec<(PathBuf, Result
 }
 
 fn open(context: &Context, name: &Path) -> Result<(PathBuf, Found)> {
-    let source = Source::find(context, name, context.registry.opening.clone().positioned_reads(true))?;
+    let source = context.locate(name, context.registry.opening().positioned_reads(true))?;
     let folder = match source.table.store() {
         Some(store) => store.path().to_owned(),
         None => default_folder(&Order { game: source.table.game().to_owned(), ..Order::default() }),

@@ -8,13 +8,13 @@ use hindsolve_engine::{Cluster, Settings, units};
 use hindsolve_query::{Answer, Table};
 use serde_json::json;
 
-use crate::cli::{Context, program};
-use crate::failure::Outcome;
-use crate::locate::default_folder;
-use crate::options::{OrderOptions, RunOptions};
-use crate::output::{Format, FormatOption, Out, csv_object, json_line, json_object, shell_word};
-use crate::signals::Catching;
-use crate::{progress, report};
+use crate::locate::{default_folder, shell_word};
+use crate::terminal::Context;
+use crate::terminal::failure::CommandResult;
+use crate::terminal::options::{OrderOptions, RunOptions};
+use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line, json_object};
+use crate::terminal::signals::SignalGuard;
+use crate::terminal::{progress, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -42,15 +42,15 @@ struct Solved<'a> {
     was_complete: bool,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let start = Instant::now();
     let cluster = if args.cluster { Cluster::join()? } else { Cluster::default() };
-    let signals = Catching::begin();
+    let signals = SignalGuard::begin();
     let attempt = solve(args, context, &cluster, &signals);
     let Some(concluded) = cluster.conclude(attempt) else { return Ok(()) };
     let (folder, outcome) = concluded?;
 
-    let table = context.registry.opening.clone().columns_from_zero(args.order.columns.is_zero()).open(&folder)?;
+    let table = context.registry.opening().columns_from_zero(args.order.columns.is_zero()).open(&folder)?;
     let solved = Solved {
         root: table.start().map(|root| table.answer(&root)).transpose()?,
         table_bytes: outcome.store.table_bytes()?,
@@ -60,7 +60,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
         was_complete: outcome.was_complete,
     };
     match args.output.format {
-        Format::Text => write_text(out, &solved)?,
+        Format::Text => write_text(out, &solved, &context.program)?,
         Format::Json => json_line(out, &fields(&solved))?,
         Format::Csv => csv_object(out, &flat_fields(&solved))?,
     }
@@ -72,7 +72,7 @@ fn solve(
     args: &Args,
     context: &Context,
     cluster: &Cluster,
-    signals: &Catching,
+    signals: &SignalGuard,
 ) -> hindsolve_query::Result<(PathBuf, hindsolve_engine::Outcome)> {
     let problem = args.order.pose(&context.registry)?;
     let folder = args.folder.clone().unwrap_or_else(|| default_folder(problem.order()));
@@ -112,7 +112,7 @@ fn flat_fields(solved: &Solved<'_>) -> serde_json::Map<String, serde_json::Value
     fields(solved).into_iter().map(flatten).collect()
 }
 
-fn write_text(out: &mut Out, solved: &Solved<'_>) -> Outcome {
+fn write_text(out: &mut Out, solved: &Solved<'_>, program: &str) -> CommandResult {
     let table = &solved.table;
     if let Some((root, answer)) = table.start().zip(solved.root.as_ref()) {
         report::write_answer(out, table, &root, answer)?;
@@ -125,7 +125,7 @@ fn write_text(out: &mut Out, solved: &Solved<'_>) -> Outcome {
         writeln!(out, "Solved {} in {} into {folder} ({size}).", table.game(), units::seconds(solved.seconds))?;
     }
     let example = example_position(table).map_or_else(|| "POSITION".to_owned(), |position| shell_word(&position));
-    writeln!(out, "Ask it about any position:\n  {} query {} {example}", program(), shell_word(&folder))?;
+    writeln!(out, "Ask it about any position:\n  {} query {} {example}", shell_word(program), shell_word(&folder))?;
     Ok(())
 }
 

@@ -1,25 +1,19 @@
 //! `hindsolve stats`.
 
-mod chomp;
-
-use std::env;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use hindsolve_engine::{Bar, Counts, LayerCounts, Order, Stats, StatsOptions, units};
+use hindsolve_engine::{Bar, Counts, LayerCounts, Stats, StatsOptions, units};
 use hindsolve_query::ErrorKind;
-use hindsolve_storage::Store;
-use hindsolve_tablebase::MethodName;
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_64;
 
-use crate::cli::Context;
-use crate::failure::{Failure, Outcome, Status};
-use crate::locate::Source;
-use crate::options::RunOptions;
-use crate::output::{Format, FormatOption, Out, csv_table, json_line, text_table};
-use crate::progress;
-use crate::signals::Catching;
+use crate::count::{chomp, count};
+use crate::terminal::Context;
+use crate::terminal::failure::{CommandResult, Failure, Status};
+use crate::terminal::options::RunOptions;
+use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, text_table};
+use crate::terminal::progress;
+use crate::terminal::signals::SignalGuard;
 
 /// A longer table of layers is shown by its two ends in text.
 const MOST_TEXT_ROWS: usize = 500;
@@ -46,27 +40,19 @@ pub(crate) struct Args {
     output: FormatOption,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
-    let source = Source::find(context, &args.table, context.registry.opening.clone())?;
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
+    let source = context.locate(&args.table, context.registry.opening())?;
     let game = source.table.game();
     let bar = chomp::of(game);
     if args.bars && bar.is_none() {
         return Err(Failure::bad_request(format!("--bars is for Chomp, not for {game}")));
     }
     let found = source.whole()?;
-    let store = found.table.store().ok_or_else(|| Failure::bad_request(format!("{game} has no table")))?;
     let options = StatsOptions { to_ply: args.to_ply, up_to_symmetry: args.up_to_symmetry, bars: args.bars };
-    let work = args.work_dir.clone().unwrap_or_else(|| work_folder(store, &options));
-    let problem = context.registry.pose(&Order::of_plan(store.plan()), false)?;
-    let signals = Catching::begin();
+    let signals = SignalGuard::begin();
     let settings = args.run.settings(&signals)?;
-    let count = |options: &StatsOptions| {
-        progress::watch(game, &settings.control, context.quiet, || problem.count(store, options, &work, &settings))
-    };
-    let stats = match bar.as_ref().filter(|_| problem.method() == MethodName::Enumerate) {
-        Some(bar) => chomp::count_enumerated(bar, &found.table, &options, count)?,
-        None => count(&options)?,
-    };
+    let work = || count(&context.registry, &found.table, &options, args.work_dir.as_deref(), &settings);
+    let stats = progress::watch(game, &settings.control, context.quiet, work)?;
 
     let report = to_json(game, &stats);
     let rows = |name: &str| report[name].as_array().into_iter().flatten();
@@ -77,22 +63,11 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
         (Format::Text, Some(bars)) => write_bars(out, bars, stats.total())?,
         (Format::Text, None) => write_layers(out, &stats, if bar.is_some() { "Squares" } else { "Layer" })?,
     }
-    if store.manifest().is_none() {
+    if found.table.store().is_some_and(|store| store.manifest().is_none()) {
         let message = "the table is not complete, so neither are the counts; run its solve command again";
         return Err(Failure::new(Status::Unfinished, ErrorKind::Unfinished.as_str(), message).already_in_output());
     }
     Ok(())
-}
-
-/// A folder for this count of this table. It is not inside the table, which may be read-only.
-fn work_folder(table: &Store, options: &StatsOptions) -> PathBuf {
-    let home = env::var_os("HOME").map(|home| PathBuf::from(home).join(".cache"));
-    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or(home).map(|cache| cache.join("hindsolve"));
-    let usable = |cache: &PathBuf| std::fs::create_dir_all(cache).is_ok() && tempfile::tempfile_in(cache).is_ok();
-    let place = std::fs::canonicalize(table.path()).unwrap_or_default();
-    let digest = table.manifest().map(|manifest| manifest.digest());
-    let name = format!("hindsolve-stats-{:016x}", xxh3_64(format!("{place:?} {digest:?} {options:?}").as_bytes()));
-    cache.filter(usable).unwrap_or_else(env::temp_dir).join(name)
 }
 
 fn to_json(game: &str, stats: &Stats) -> Value {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use hindsolve_tree::{Error, ErrorKind, Model, Number, Options, Report, Ties};
 
-use crate::cli::Context;
-use crate::failure::{Failure, Outcome, Status};
-use crate::output::{Out, json_line};
+use crate::terminal::Context;
+use crate::terminal::failure::{CommandResult, Failure, Status};
+use crate::terminal::output::{Out, json_line};
 
 const AFTER_HELP: &str = "\
 A game in YAML:
@@ -114,7 +114,7 @@ impl From<Error> for Failure {
     }
 }
 
-pub(crate) fn run(args: &Args, _: &Context, out: &mut Out) -> Outcome {
+pub(crate) fn run(args: &Args, _: &Context, out: &mut Out) -> CommandResult {
     args.check()?;
     let (model, other_model) = args.models()?;
     let game = model.game()?;
@@ -156,7 +156,7 @@ pub(crate) fn run(args: &Args, _: &Context, out: &mut Out) -> Outcome {
 
 impl Args {
     /// Refuses an option that the format has no place for, which would otherwise be dropped in silence.
-    fn check(&self) -> Outcome {
+    fn check(&self) -> CommandResult {
         let sections = [
             ("--steps", self.steps),
             ("--normal-form", self.normal_form),
@@ -186,7 +186,7 @@ impl Args {
     }
 
     /// The game and the one to compare it with. A setting goes to each that has the parameter.
-    fn models(&self) -> Outcome<(Model, Option<Model>)> {
+    fn models(&self) -> CommandResult<(Model, Option<Model>)> {
         let (mut model, mut other) = (open(&self.game)?, self.compare.as_deref().map(open).transpose()?);
         for (name, value) in &self.set {
             let is_set_in_other = other.as_mut().is_some_and(|other| other.set(name, value).is_ok());
@@ -199,7 +199,7 @@ impl Args {
 }
 
 /// An existing file wins over a family's name.
-fn open(path: &Path) -> Outcome<Model> {
+fn open(path: &Path) -> CommandResult<Model> {
     let name = path.to_string_lossy();
     if name == "-" {
         return Ok(Model::read("<stdin>", io::stdin().lock())?);

@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use hindsolve_query::{AuditOptions, Error, ErrorKind, Table};
 
 use self::findings::Findings;
-use crate::cli::Context;
-use crate::failure::{Failure, Outcome};
-use crate::locate::{Found, Source};
-use crate::options::ColumnOption;
-use crate::output::{FormatOption, Out};
-use crate::positions::{InputOption, PositionFile};
+use crate::locate::{Found, Located};
+use crate::positions::PositionFile;
+use crate::terminal::Context;
+use crate::terminal::failure::{CommandResult, Failure};
+use crate::terminal::options::{ColumnOption, InputOption};
+use crate::terminal::output::{FormatOption, Out};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -42,19 +42,19 @@ pub(crate) struct Args {
     output: FormatOption,
 }
 
-pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let mut findings = Findings::default();
-    let opening = context.registry.opening.clone().columns_from_zero(args.columns.is_zero());
-    match Source::find(context, &args.table, opening) {
+    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
+    match context.locate(&args.table, opening) {
         Ok(source) => check(args, &source, &mut findings)?,
         Err(error) => findings.add_damage(error)?,
     }
     findings.report(out, args.output.format)
 }
 
-fn check(args: &Args, source: &Source<'_>, findings: &mut Findings) -> Outcome {
+fn check(args: &Args, source: &Located<'_>, findings: &mut Findings) -> CommandResult {
     let at = args.at.as_deref().map(|text| source.table.parse(text)).transpose()?;
-    let expectations = args.against.as_deref().map(|file| PositionFile::open(file, args.input, &source.table));
+    let expectations = args.against.as_deref().map(|file| PositionFile::open(file, args.input.input, &source.table));
     let expectations = expectations.transpose()?;
     let found: Option<Found> = match &at {
         Some(position) => Some(source.covering(position)?),
@@ -86,7 +86,7 @@ fn check_files(table: &Table, findings: &mut Findings) -> Result<(), Error> {
 }
 
 /// Fails unless every checksum of a table holds and a sample of its values follows from the rules.
-pub(crate) fn quick_check(table: &Table, samples: u64) -> Outcome {
+pub(crate) fn quick_check(table: &Table, samples: u64) -> CommandResult {
     let mut findings = Findings::default();
     check_files(table, &mut findings)?;
     if findings.damage.is_empty() {

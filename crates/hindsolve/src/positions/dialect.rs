@@ -6,14 +6,14 @@ use hindsolve_query::Table;
 
 use super::cells::{self, DELIMITERS, bare};
 use super::{Event, Listener, Record};
-use crate::failure::Outcome;
 
 const UCI_WIDTH: usize = 7;
 const UCI_HEIGHT: usize = 6;
 const UCI_CELLS: usize = UCI_WIDTH * UCI_HEIGHT;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Form {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Form {
     /// Tell from the file's first lines
     Auto,
     /// One position a line
@@ -67,7 +67,7 @@ impl Dialect {
     }
 
     /// Passes on the line's record, if it has one. Gives `false` if the line ends inside quotes and needs the next.
-    pub fn read(&self, line: u64, text: &str, listener: &mut Listener<'_>) -> Outcome<bool> {
+    pub fn read<E>(&self, line: u64, text: &str, listener: &mut Listener<'_, E>) -> Result<bool, E> {
         if cells::is_blank(text) {
             return Ok(true);
         }

@@ -14,18 +14,18 @@ use hindsolve_storage::Locking;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use self::options::Options;
+use self::options::EntryOptions;
 use super::Args;
 use super::ranges::{MOST_SOLVES, expand};
 use crate::Registry;
-use crate::failure::{Failure, Outcome};
 use crate::locate::default_folder;
+use crate::terminal::failure::{CommandResult, Failure};
 
 const LARGEST_PLAN: u64 = 1 << 20;
 const MISTAKES_SHOWN: usize = 20;
 const USUAL_SAMPLES: u64 = 1000;
 
-pub(super) struct Plan {
+pub(super) struct Batch {
     /// Where the tables, the log and the summary go.
     pub folder: PathBuf,
     pub entries: Vec<Entry>,
@@ -57,12 +57,12 @@ impl Entry {
     }
 }
 
-pub(super) fn read(args: &Args, registry: &Registry) -> Outcome<Plan> {
+pub(super) fn read(args: &Args, registry: &Registry) -> CommandResult<Batch> {
     Resources::new(args.run.threads, args.run.memory)?;
     let file = args.plan.display();
     let text = read_text(&args.plan).map_err(|cause| Failure::bad_request(format!("cannot read {file}: {cause}")))?;
     let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    let mut reader = Reader { args, registry, line_ends, mistakes: Vec::new(), entries: Vec::new() };
+    let mut reader = PlanReader { args, registry, line_ends, mistakes: Vec::new(), entries: Vec::new() };
     let folder = match DeTable::parse(&text) {
         Ok(document) => reader.read_document(document.get_ref()),
         Err(error) => {
@@ -70,9 +70,9 @@ pub(super) fn read(args: &Args, registry: &Registry) -> Outcome<Plan> {
             PathBuf::new()
         }
     };
-    let Reader { mut mistakes, entries, .. } = reader;
+    let PlanReader { mut mistakes, entries, .. } = reader;
     if mistakes.is_empty() {
-        return Ok(Plan { folder, entries });
+        return Ok(Batch { folder, entries });
     }
     mistakes.sort_by_key(|(line, _)| *line);
     mistakes.dedup();
@@ -101,7 +101,7 @@ fn read_text(file: &Path) -> Result<String, String> {
     })
 }
 
-struct Reader<'a> {
+struct PlanReader<'a> {
     args: &'a Args,
     registry: &'a Registry,
     line_ends: Vec<usize>,
@@ -110,14 +110,16 @@ struct Reader<'a> {
     entries: Vec<Entry>,
 }
 
-impl Reader<'_> {
+impl PlanReader<'_> {
     /// Fills `entries`, and gives the folder that they go into.
     fn read_document(&mut self, document: &DeTable<'_>) -> PathBuf {
-        let (mut defaults, mut solves) = (Options::default(), &[][..]);
+        let (mut defaults, mut solves) = (EntryOptions::default(), &[][..]);
         for (key, value) in document {
             let at = key.span().start;
             match (key.get_ref().as_ref(), value.get_ref()) {
-                ("defaults", DeValue::Table(table)) => defaults = self.read_options(table, Options::default(), true),
+                ("defaults", DeValue::Table(table)) => {
+                    defaults = self.read_options(table, EntryOptions::default(), true)
+                }
                 ("solve", DeValue::Array(tables)) => solves = tables,
                 ("solve", _) => self.fault(at, "write [[solve]], with two brackets, above each solve"),
                 (key, _) => {
@@ -134,7 +136,7 @@ impl Reader<'_> {
         folder
     }
 
-    fn read_options(&mut self, table: &DeTable<'_>, mut options: Options, as_defaults: bool) -> Options {
+    fn read_options(&mut self, table: &DeTable<'_>, mut options: EntryOptions, as_defaults: bool) -> EntryOptions {
         for (key, value) in table {
             if let Err(cause) = options.set(key.get_ref(), value, as_defaults) {
                 self.fault(key.span().start, cause);
@@ -143,7 +145,7 @@ impl Reader<'_> {
         options
     }
 
-    fn read_solve(&mut self, solve: &Spanned<DeValue<'_>>, defaults: &Options, folder: &Path) {
+    fn read_solve(&mut self, solve: &Spanned<DeValue<'_>>, defaults: &EntryOptions, folder: &Path) {
         let table = solve.get_ref().as_table();
         let Some(table) = table.filter(|table| table.keys().any(|key| key.get_ref().eq_ignore_ascii_case("game")))
         else {
@@ -160,7 +162,7 @@ impl Reader<'_> {
         }
     }
 
-    fn add(&mut self, at: usize, game: &str, options: &Options, folder: &Path) -> Result<(), String> {
+    fn add(&mut self, at: usize, game: &str, options: &EntryOptions, folder: &Path) -> Result<(), String> {
         if self.entries.len() == MOST_SOLVES {
             return Err(format!("a plan has at most {MOST_SOLVES} solves"));
         }

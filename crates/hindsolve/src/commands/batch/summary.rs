@@ -7,9 +7,10 @@ use hindsolve_query::{Table, Verdict};
 use serde_json::json;
 
 use super::plan::Entry;
-use crate::cli::Context;
-use crate::commands::estimate::{roughly, whole};
-use crate::output::{Format, csv_table, json_line, text_table};
+use crate::commands::estimate::roughly;
+use crate::estimate::whole;
+use crate::terminal::Context;
+use crate::terminal::output::{Format, csv_table, json_line, text_table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum State {
@@ -35,7 +36,7 @@ impl State {
     }
 }
 
-pub(super) struct Row {
+pub(super) struct EntrySummary {
     pub game: String,
     pub title: String,
     pub folder: String,
@@ -51,7 +52,7 @@ pub(super) struct Row {
     pub positions: Option<f64>,
 }
 
-impl Row {
+impl EntrySummary {
     /// What the entry's folder holds now, at a glance.
     pub fn as_found(entry: &Entry, context: &Context) -> Self {
         let is_ours = |table: &Table| {
@@ -123,12 +124,12 @@ impl Row {
     }
 }
 
-pub(super) fn write(out: &mut impl Write, rows: &[Row], format: Format) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, rows: &[EntrySummary], format: Format) -> io::Result<()> {
     if format != Format::Text {
-        return write_records(out, &rows.iter().map(Row::record).collect::<Vec<_>>(), format);
+        return write_records(out, &rows.iter().map(EntrySummary::record).collect::<Vec<_>>(), format);
     }
     let header = ["Game", "Value", "Size", "Time", "Positions/s", "Status"].map(str::to_owned).to_vec();
-    text_table(out, "<<>>><", &[header].into_iter().chain(rows.iter().map(Row::cells)).collect::<Vec<_>>())?;
+    text_table(out, "<<>>><", &[header].into_iter().chain(rows.iter().map(EntrySummary::cells)).collect::<Vec<_>>())?;
     let failures = rows.iter().filter_map(|row| Some((row, row.error.as_ref()?)));
     failures.into_iter().try_for_each(|(row, error)| writeln!(out, "\n{}, on line {}: {error}", row.title, row.line))
 }

@@ -4,11 +4,12 @@
 //! and the chess counts, up to symmetry, from Ronald de Man's Syzygy statistics. A bar has C(rows + columns, rows)
 //! positions, and on a square one only 2:2 wins. The queen's position is Philidor's.
 
-use hindsolve_query::{RankedMove, Table, Value};
+use hindsolve_query::{Table, Value};
 use hindsolve_tablebase::MethodName::{self, Diagram, Enumerate, Sieve};
 
 use crate::commands::verify;
-use crate::failure::{Failure, Outcome, Status};
+use crate::terminal::failure::{CommandResult, Failure, Status};
+use crate::terminal::report;
 
 const SAMPLES: u64 = 5000;
 
@@ -60,11 +61,11 @@ impl Case {
     }
 
     /// A fast wrong answer is worth nothing: the table must agree with what is known, with itself and with its twin.
-    pub fn check(&self, table: &Table, same_on_one_thread: bool) -> Outcome {
+    pub fn check(&self, table: &Table, same_on_one_thread: bool) -> CommandResult {
         verify::quick_check(table, SAMPLES)?;
         let (position, value, best_moves) = self.known;
         let answer = table.answer(&table.parse(position)?)?;
-        let best = answer.best_moves().iter().map(RankedMove::notation).collect::<Vec<_>>().join(" ");
+        let best = report::best_moves(&answer);
         let fault = if !same_on_one_thread {
             "the table depends on the number of threads".to_owned()
         } else if answer.verdict().value() != value || best_moves.is_some_and(|known| known != best) {

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use hindsolve_engine::units;
 use serde::{Deserialize, Serialize};
 
-use crate::output::{Out, csv_table, json_object, text_table};
+use crate::terminal::output::{Out, csv_table, json_object, text_table};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Report {
+pub(super) struct Benchmark {
     version: String,
     threads: usize,
     pub results: Vec<Measured>,
@@ -63,7 +63,7 @@ const FIGURES: [Figure; 11] = [
     ("cold_probe_seconds", "Cold probe", |m| m.cold_probe_seconds, |time| format!("{:.0} µs", time * 1e6)),
 ];
 
-impl Report {
+impl Benchmark {
     pub fn new(threads: usize) -> Self {
         Self { version: env!("CARGO_PKG_VERSION").to_owned(), threads, results: Vec::new() }
     }

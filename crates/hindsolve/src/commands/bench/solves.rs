@@ -11,14 +11,14 @@ use serde::{Deserialize, Serialize};
 
 use super::cases::Case;
 use crate::Registry;
-use crate::failure::{Failure, Outcome, Status};
-use crate::options::RunOptions;
-use crate::signals::Catching;
+use crate::terminal::failure::{CommandResult, Failure, Status};
+use crate::terminal::options::RunOptions;
+use crate::terminal::signals::SignalGuard;
 
 const MEMORY_SAMPLING: Duration = Duration::from_millis(5);
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Solved {
+pub(super) struct Timing {
     pub seconds: f64,
     pub work: u64,
     pub peak_memory_bytes: Option<u64>,
@@ -26,8 +26,8 @@ pub(super) struct Solved {
 }
 
 /// Runs [`solve_here`] in a new process of this program.
-pub(super) fn solve_apart(case: usize, quick: bool, threads: usize, folder: &Path) -> Outcome<Solved> {
-    let signals = Catching::begin();
+pub(super) fn solve_apart(case: usize, quick: bool, threads: usize, folder: &Path) -> CommandResult<Timing> {
+    let signals = SignalGuard::begin();
     let failed =
         |cause: String| Failure::new(Status::WentWrong, ErrorKind::Io.as_str(), format!("a solve failed: {cause}"));
     let mut command = Command::new(env::current_exe().map_err(|cause| failed(cause.to_string()))?);
@@ -39,10 +39,10 @@ pub(super) fn solve_apart(case: usize, quick: bool, threads: usize, folder: &Pat
         .map_err(|_| failed(String::from_utf8_lossy(&output.stderr).trim().to_owned()))
 }
 
-pub(super) fn solve_here(case: &Case, threads: usize, folder: &Path, registry: &Registry) -> Outcome<Solved> {
+pub(super) fn solve_here(case: &Case, threads: usize, folder: &Path, registry: &Registry) -> CommandResult<Timing> {
     let problem =
         registry.pose(&Order { game: case.game.into(), method: Some(case.method), ..Order::default() }, false)?;
-    let signals = Catching::begin();
+    let signals = SignalGuard::begin();
     let settings = RunOptions { threads: Some(threads), ..RunOptions::default() }.settings(&signals)?;
     let mut peak_memory_bytes = None;
     let (outcome, seconds) = thread::scope(|scope| {
@@ -57,5 +57,5 @@ pub(super) fn solve_here(case: &Case, threads: usize, folder: &Path, registry: &
         solver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
     let digest = outcome?.store.manifest().map(|manifest| manifest.digest());
-    Ok(Solved { seconds, work: settings.control.work_done(), peak_memory_bytes, digest })
+    Ok(Timing { seconds, work: settings.control.work_done(), peak_memory_bytes, digest })
 }

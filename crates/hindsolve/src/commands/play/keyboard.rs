@@ -9,8 +9,8 @@ use std::{iter, thread};
 
 use hindsolve_query::{Error, ErrorKind};
 
-use crate::failure::Outcome;
-use crate::output::Out;
+use crate::terminal::failure::CommandResult;
+use crate::terminal::output::Out;
 
 const POLL: Duration = Duration::from_millis(50);
 /// No move is this long; the rest of such a line is skipped.
@@ -35,7 +35,7 @@ impl Keyboard {
     }
 
     /// The next line, or `None` at the end of the input.
-    pub fn ask(&self, out: &mut Out, prompt: &str) -> Outcome<Option<String>> {
+    pub fn ask(&self, out: &mut Out, prompt: &str) -> CommandResult<Option<String>> {
         write!(out, "{prompt}")?;
         out.flush()?;
         while !self.stop.load(Relaxed) {

@@ -4,15 +4,15 @@ use std::io::Write;
 
 use hindsolve_query::{RankedMove, Value};
 
-use super::record::{Ending, Record, Slip};
-use crate::failure::Outcome;
-use crate::output::{Out, Palette};
-use crate::report;
+use super::history::{Ending, History, Mistake};
+use crate::terminal::failure::CommandResult;
+use crate::terminal::output::{Out, Palette};
+use crate::terminal::report;
 
 const MOST_ALTERNATIVES: usize = 3;
 
-pub(super) fn write(out: &mut Out, record: &Record<'_>) -> Outcome {
-    let (ending, value) = (record.ending()?, record.value_at(record.moves().len()));
+pub(super) fn write(out: &mut Out, history: &History<'_>) -> CommandResult {
+    let (ending, value) = (history.ending()?, history.value_at(history.moves().len()));
     let (shade, result) = match ending {
         Some(Ending::Finished(Value::Win)) => (value, "You win.".to_owned()),
         Some(Ending::Finished(Value::Draw)) => (value, "The game is a draw.".to_owned()),
@@ -21,16 +21,16 @@ pub(super) fn write(out: &mut Out, record: &Record<'_>) -> Outcome {
         None => (value, format!("You leave the game when it is a {value} for you.")),
     };
     writeln!(out, "{}", Palette::for_stdout().value(shade, result))?;
-    if record.moves().is_empty() {
+    if history.moves().is_empty() {
         return Ok(());
     }
-    if record.table.start().is_none() {
-        writeln!(out, "From: {}", record.table.format(record.root())?)?;
+    if history.table.start().is_none() {
+        writeln!(out, "From: {}", history.table.format(history.root())?)?;
     }
-    report::write_wrapped(out, "", ["Moves:"].into_iter().chain(record.moves().iter().map(String::as_str)))?;
+    report::write_wrapped(out, "", ["Moves:"].into_iter().chain(history.moves().iter().map(String::as_str)))?;
 
-    let slips = record.slips();
-    if slips.is_empty() {
+    let mistakes = history.mistakes();
+    if mistakes.is_empty() {
         let remark = match (value, ending) {
             (Value::Loss, _) => "No move of yours lost the game: it was lost from the start.",
             (Value::Win, Some(Ending::Repetition)) => "You still had a win, but made no progress towards it.",
@@ -39,16 +39,16 @@ pub(super) fn write(out: &mut Out, record: &Record<'_>) -> Outcome {
         };
         writeln!(out, "{remark}")?;
     }
-    slips.iter().try_for_each(|slip| write_slip(out, record, slip))
+    mistakes.iter().try_for_each(|mistake| write_mistake(out, history, mistake))
 }
 
-fn write_slip(out: &mut Out, record: &Record<'_>, slip: &Slip<'_>) -> Outcome {
-    let answer = record.table.answer(slip.position)?;
+fn write_mistake(out: &mut Out, history: &History<'_>, mistake: &Mistake<'_>) -> CommandResult {
+    let answer = history.table.answer(mistake.position)?;
     let better: Vec<&str> = answer.best_moves().iter().take(MOST_ALTERNATIVES).map(RankedMove::notation).collect();
-    let harm = if slip.after == Value::Loss { "lost the game" } else { "gave up the win" };
-    let Slip { number, notation, before, .. } = slip;
+    let harm = if mistake.after == Value::Loss { "lost the game" } else { "gave up the win" };
+    let Mistake { number, notation, before, .. } = mistake;
     writeln!(out, "\nThe move that {harm} was {notation}, your move {number}.")?;
     writeln!(out, "You had a {before} with {}, in this position:", better.join(" or "))?;
     writeln!(out, "  {}\n", report::abridged(answer.position()))?;
-    report::write_board(out, record.table, slip.position, answer.moves())
+    report::write_board(out, history.table, mistake.position, answer.moves())
 }

@@ -7,22 +7,23 @@ use hindsolve_query::Error;
 use rayon::prelude::*;
 
 use super::Args;
-use super::row::{CSV_COLUMNS, RowWriter, look_up};
-use crate::failure::Outcome;
-use crate::locate::Source;
-use crate::output::{Format, Out, csv_row};
-use crate::positions::{Event, OwnedRecord, PositionFile, Refusals, Tables};
+use super::row::{CSV_COLUMNS, write_row};
+use crate::locate::Located;
+use crate::positions::{Event, OwnedRecord, PositionFile, Tables};
+use crate::terminal::failure::{CommandResult, Refusals};
+use crate::terminal::output::{Format, Out, csv_row};
 
 /// How many positions a thread takes at a time. With moves they cost more, and their answers may be long.
 const PART_OF_VALUES: usize = 128;
 const PART_WITH_MOVES: usize = 8;
 const PARTS_AT_ONCE: usize = 32;
 
-pub(super) fn run(args: &Args, file: &Path, source: &Source<'_>, out: &mut Out) -> Outcome {
-    let positions = PositionFile::open(file, args.input, &source.table)?;
-    let batch = Batch {
+pub(super) fn run(args: &Args, file: &Path, source: &Located<'_>, out: &mut Out) -> CommandResult {
+    let positions = PositionFile::open(file, args.input.input, &source.table)?;
+    let batch = Answerer {
         tables: Tables::new(source)?,
-        rows: RowWriter::new(args.output.format, &source.table),
+        game: source.table.game(),
+        format: args.output.format,
         with_moves: !args.no_moves,
     };
     if args.output.format == Format::Csv {
@@ -31,7 +32,7 @@ pub(super) fn run(args: &Args, file: &Path, source: &Source<'_>, out: &mut Out) 
     // A solve on the spot already takes every core.
     let most_waiting = if batch.tables.solves_each() { 1 } else { batch.part_size() * PARTS_AT_ONCE };
     let (mut waiting, mut refusals) = (Vec::new(), Refusals::default());
-    positions.read(&mut |event| {
+    positions.read(&mut |event| -> CommandResult {
         let paused = matches!(event, Event::Pause);
         if let Event::Record(record) = event {
             waiting.push(OwnedRecord::from(record));
@@ -43,12 +44,13 @@ pub(super) fn run(args: &Args, file: &Path, source: &Source<'_>, out: &mut Out) 
         Ok(if paused { out.flush() } else { Ok(()) }?)
     })?;
     batch.answer(&waiting, &mut refusals, out)?;
-    refusals.into_outcome().map_err(|failure| failure.already_in_output())
+    refusals.into_result().map_err(|failure| failure.already_in_output())
 }
 
-struct Batch<'a> {
+struct Answerer<'a> {
     tables: Tables<'a>,
-    rows: RowWriter,
+    game: &'a str,
+    format: Format,
     with_moves: bool,
 }
 
@@ -60,13 +62,13 @@ struct Part {
     errors: Vec<(Error, u64, usize)>,
 }
 
-impl Batch<'_> {
+impl Answerer<'_> {
     fn part_size(&self) -> usize {
         if self.with_moves { PART_WITH_MOVES } else { PART_OF_VALUES }
     }
 
     /// Writes the rows of these positions, up to the first that shows the table to be damaged.
-    fn answer(&self, records: &[OwnedRecord], refusals: &mut Refusals, out: &mut Out) -> Outcome {
+    fn answer(&self, records: &[OwnedRecord], refusals: &mut Refusals, out: &mut Out) -> CommandResult {
         let parts = records.par_chunks(self.part_size()).map(|records| self.answer_part(records));
         for part in parts.collect::<io::Result<Vec<Part>>>()? {
             for (error, line, start) in part.errors {
@@ -83,9 +85,9 @@ impl Batch<'_> {
     fn answer_part(&self, records: &[OwnedRecord]) -> io::Result<Part> {
         let mut part = Part::default();
         for record in records.iter().map(OwnedRecord::borrowed) {
-            let row = self.tables.ask(&record, |table, position| look_up(table, position, self.with_moves));
+            let row = self.tables.ask(&record, |table, position| table.look_up(position, self.with_moves));
             let start = part.text.len();
-            self.rows.write(&mut part.text, &record, &row)?;
+            write_row(&mut part.text, self.format, self.game, &record, &row)?;
             part.errors.extend(row.err().map(|error| (error, record.line, start)));
         }
         Ok(part)

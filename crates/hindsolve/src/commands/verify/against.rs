@@ -4,10 +4,10 @@ use hindsolve_engine::units;
 use hindsolve_query::{Error, ErrorKind, Position, Result, Table, Value};
 
 use super::findings::Findings;
-use crate::failure::{Failure, Outcome};
-use crate::locate::Source;
-use crate::positions::{Event, PositionFile, Record, Refusals, Tables};
-use crate::report;
+use crate::locate::Located;
+use crate::positions::{Event, PositionFile, Record, Tables};
+use crate::terminal::failure::{CommandResult, Failure, Refusals};
+use crate::terminal::report;
 
 /// How one line compared.
 struct Comparison {
@@ -16,11 +16,11 @@ struct Comparison {
     sign_only: bool,
 }
 
-pub(super) fn compare(file: PositionFile<'_>, source: &Source<'_>, findings: &mut Findings) -> Outcome {
+pub(super) fn compare(file: PositionFile<'_>, source: &Located<'_>, findings: &mut Findings) -> CommandResult {
     let tables = Tables::new(source)?;
     let (mut checked, mut outside, mut signs_only) = (0, 0, false);
     let mut refusals = Refusals::default();
-    file.read(&mut |event| {
+    file.read(&mut |event| -> CommandResult {
         let Event::Record(record) = event else { return Ok(()) };
         match tables.ask(&record, |table, position| compare_one(table, position, &record)) {
             // A table from one root holds only some of a set of positions; those are what it is checked on.
@@ -48,7 +48,7 @@ pub(super) fn compare(file: PositionFile<'_>, source: &Source<'_>, findings: &mu
         .notes
         .extend(signs_only.then(|| "The table has no distances, so only the scores' signs were compared.".into()));
     let nothing = || Failure::bad_request("nothing was compared: the file has no position that the table holds");
-    findings.refusal = refusals.into_outcome().err().or_else(|| (checked == 0).then(nothing));
+    findings.refusal = refusals.into_result().err().or_else(|| (checked == 0).then(nothing));
     Ok(())
 }
 

@@ -6,8 +6,8 @@ use hindsolve_engine::units;
 use hindsolve_query::{Audit, Error, ErrorKind};
 use serde_json::json;
 
-use crate::failure::{Failure, Outcome, Status};
-use crate::output::{Format, Out, csv_object, json_line, json_object};
+use crate::terminal::failure::{CommandResult, Failure, Status};
+use crate::terminal::output::{Format, Out, csv_object, json_line, json_object};
 
 const MOST_SHOWN: usize = 20;
 
@@ -67,7 +67,7 @@ impl Findings {
         }
     }
 
-    pub fn report(&self, out: &mut Out, format: Format) -> Outcome {
+    pub fn report(&self, out: &mut Out, format: Format) -> CommandResult {
         let failure = self.failure();
         let ok = failure.as_ref().is_none_or(|failure| failure.status == Status::Unfinished);
         let damaged: Vec<_> = self.damage.iter().filter_map(Error::file).map(|file| file.to_string_lossy()).collect();

@@ -7,14 +7,14 @@ use hindsolve_engine::{Order, Resources};
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::options::{parse_duration, parse_size};
 use crate::solve::parse_method;
+use crate::terminal::options::{parse_duration, parse_size};
 
 const KEYS: &str = "game, output, folder, distance, from, method, keep_every, threads, memory, time_limit, force, \
     no_lock and samples";
 
 #[derive(Clone, Default)]
-pub(super) struct Options {
+pub(super) struct EntryOptions {
     /// Names that may hold ranges, each with its offset in the plan.
     pub games: Vec<(usize, String)>,
     /// All but its game.
@@ -29,7 +29,7 @@ pub(super) struct Options {
     pub samples: Option<u64>,
 }
 
-impl Options {
+impl EntryOptions {
     /// Takes one line of `[defaults]`, or of a `[[solve]]`.
     pub fn set(&mut self, key: &str, spanned: &Spanned<DeValue<'_>>, as_default: bool) -> Result<(), String> {
         let value = Field { key, value: spanned.get_ref() };

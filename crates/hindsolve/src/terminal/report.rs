@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use hindsolve_query::{Answer, Position, RankedMove, Table, Value, Verdict};
 
-use crate::failure::Outcome;
-use crate::output::Palette;
-use crate::picture;
+use crate::terminal::failure::CommandResult;
+use crate::terminal::output::Palette;
+use crate::terminal::picture;
 
 /// Up to this many moves get a line each; more are grouped by verdict.
 const MOST_SINGLE_MOVES: usize = 16;
@@ -14,7 +14,7 @@ const MOST_IN_A_GROUP: usize = 600;
 const LINE_WIDTH: usize = 80;
 
 /// Writes the board, the position's value and every move's.
-pub(crate) fn write_answer(out: &mut impl Write, table: &Table, position: &Position, answer: &Answer) -> Outcome {
+pub(crate) fn write_answer(out: &mut impl Write, table: &Table, position: &Position, answer: &Answer) -> CommandResult {
     let palette = Palette::for_stdout();
     writeln!(out, "{}  {}\n", table.game(), abridged(answer.position()))?;
     write_board(out, table, position, answer.moves())?;
@@ -29,7 +29,12 @@ pub(crate) fn write_answer(out: &mut impl Write, table: &Table, position: &Posit
 }
 
 /// Writes the board and a blank line, if the game draws one.
-pub(crate) fn write_board(out: &mut impl Write, table: &Table, position: &Position, moves: &[RankedMove]) -> Outcome {
+pub(crate) fn write_board(
+    out: &mut impl Write,
+    table: &Table,
+    position: &Position,
+    moves: &[RankedMove],
+) -> CommandResult {
     let lines = table.board(position)?.map(|board| picture::draw(&board, moves, Palette::for_stdout()));
     if let Some(lines) = lines.filter(|lines| !lines.is_empty()) {
         writeln!(out, "{}\n", lines.join("\n"))?;
@@ -51,6 +56,11 @@ pub(crate) fn summary(side: Option<&str>, answer: &Answer, palette: Palette) -> 
     }
     let side = side.map_or_else(|| "For the side to move".to_owned(), |side| format!("{side} to move"));
     format!("{side}: {}", palette.value(value, scored(answer.verdict(), answer.score())))
+}
+
+/// The best moves, with spaces between them.
+pub(crate) fn best_moves(answer: &Answer) -> String {
+    answer.best_moves().iter().map(RankedMove::notation).collect::<Vec<_>>().join(" ")
 }
 
 /// Such as `win in 7 plies (score 3)`.

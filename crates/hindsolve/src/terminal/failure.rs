@@ -4,9 +4,9 @@ use std::{fmt, io};
 
 use hindsolve_query::{Error, ErrorKind};
 
-use crate::signals;
+use crate::terminal::signals;
 
-pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+pub(crate) type CommandResult<T = ()> = Result<T, Failure>;
 
 /// The exit statuses, but for 0 and the signals'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,5 +77,34 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         let status = if error.kind() == io::ErrorKind::BrokenPipe { Status::ClosedPipe } else { Status::WentWrong };
         Self::new(status, ErrorKind::Io.as_str(), format!("cannot write the output: {error}"))
+    }
+}
+
+/// The lines that could not be answered.
+#[derive(Default)]
+pub(crate) struct Refusals {
+    count: u64,
+    /// The first of the gravest kind, with its line.
+    first: Option<(u64, Failure)>,
+}
+
+impl Refusals {
+    /// Records an error that is the line's own. One that is the table's stops the whole file.
+    pub fn admit(&mut self, line: u64, error: Error) -> CommandResult {
+        let failure = Failure::from(error);
+        if failure.status > Status::BadRequest {
+            return Err(failure);
+        }
+        self.count += 1;
+        if self.first.as_ref().is_none_or(|(_, first)| failure.status > first.status) {
+            self.first = Some((line, failure));
+        }
+        Ok(())
+    }
+
+    pub fn into_result(self) -> CommandResult {
+        let Some((line, first)) = self.first else { return Ok(()) };
+        let others = if self.count > 1 { format!("{} lines were not answered; ", self.count) } else { String::new() };
+        Err(Failure { message: format!("{others}line {line}: {}", first.message), ..first })
     }
 }

@@ -13,36 +13,36 @@ use serde_json::json;
 
 use super::plan::Entry;
 use super::summary::write_records;
-use crate::commands::estimate::whole;
-use crate::failure::{Failure, Outcome, Status};
-use crate::output::{Format, Out, text_table};
+use crate::estimate::whole;
+use crate::terminal::failure::{CommandResult, Failure, Status};
+use crate::terminal::output::{Format, Out, text_table};
 
 /// What is spent on sampling one game, and all of them.
 const EFFORT_EACH: Duration = Duration::from_millis(100);
 const EFFORT_IN_ALL: Duration = Duration::from_secs(5);
 
-pub(super) struct Outlook<'a>(Vec<Prospect<'a>>);
+pub(super) struct Estimates<'a>(Vec<EntryEstimate<'a>>);
 
-struct Prospect<'a> {
+struct EntryEstimate<'a> {
     entry: &'a Entry,
     /// `None` if the table is finished, or listed earlier.
     estimate: Option<Estimate>,
     obstacle: Option<String>,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> Estimates<'a> {
     pub fn of(entries: &'a [Entry]) -> Self {
         let effort = EFFORT_EACH.min(EFFORT_IN_ALL / entries.len() as u32);
         let (mut listed, mut promised) = (HashSet::<&Path>::new(), 0.0);
-        let prospect = |entry: &'a Entry| {
-            let mut prospect = Prospect { entry, estimate: None, obstacle: None };
+        let estimated = |entry: &'a Entry| {
+            let mut estimated = EntryEstimate { entry, estimate: None, obstacle: None };
             if listed.insert(&entry.folder) {
-                let foreseen = prospect.foresee(effort, &mut promised);
-                prospect.obstacle = foreseen.unwrap_or_else(|error| Some(error.to_string()));
+                let predicted = estimated.predict(effort, &mut promised);
+                estimated.obstacle = predicted.unwrap_or_else(|error| Some(error.to_string()));
             }
-            prospect
+            estimated
         };
-        Self(entries.iter().map(prospect).collect())
+        Self(entries.iter().map(estimated).collect())
     }
 
     pub fn positions(&self, entry: usize) -> Option<f64> {
@@ -50,8 +50,8 @@ impl<'a> Outlook<'a> {
     }
 
     pub fn headline(&self, time_limit: Option<Duration>) -> String {
-        let to_do = self.0.iter().filter(|prospect| prospect.obstacle.is_none());
-        let to_do: Vec<&Estimate> = to_do.filter_map(|prospect| prospect.estimate.as_ref()).collect();
+        let to_do = self.0.iter().filter(|estimated| estimated.obstacle.is_none());
+        let to_do: Vec<&Estimate> = to_do.filter_map(|estimated| estimated.estimate.as_ref()).collect();
         let count = format!("{} of {} to solve", to_do.len(), self.0.len());
         if to_do.is_empty() {
             return count;
@@ -65,21 +65,21 @@ impl<'a> Outlook<'a> {
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.0.iter().filter_map(|Prospect { entry, obstacle, .. }| {
+        self.0.iter().filter_map(|EntryEstimate { entry, obstacle, .. }| {
             Some(format!("line {}: {} is likely to fail: {}", entry.line, entry.title(), obstacle.as_ref()?))
         })
     }
 
     /// The output of `--dry-run`.
-    pub fn report(&self, out: &mut Out, format: Format) -> Outcome {
+    pub fn report(&self, out: &mut Out, format: Format) -> CommandResult {
         if format == Format::Text {
             let header = ["Line", "Game", "Time", "Memory", "Peak disk", "Table", "Status"].map(str::to_owned).to_vec();
-            let rows: Vec<_> = [header].into_iter().chain(self.0.iter().map(Prospect::cells)).collect();
+            let rows: Vec<_> = [header].into_iter().chain(self.0.iter().map(EntryEstimate::cells)).collect();
             text_table(out, "><>>>><", &rows)?;
             writeln!(out, "\n{}.", self.headline(None))?;
             self.warnings().try_for_each(|warning| writeln!(out, "{warning}"))?;
         } else {
-            write_records(out, &self.0.iter().map(Prospect::record).collect::<Vec<_>>(), format)?;
+            write_records(out, &self.0.iter().map(EntryEstimate::record).collect::<Vec<_>>(), format)?;
         }
         match self.warnings().count() {
             0 => Ok(()),
@@ -91,10 +91,10 @@ impl<'a> Outlook<'a> {
     }
 }
 
-impl Prospect<'_> {
+impl EntryEstimate<'_> {
     /// Fills in the estimate, and gives the obstacle if there is one. `promised` is the disk that the solves before
     /// this one will take.
-    fn foresee(&mut self, effort: Duration, promised: &mut f64) -> Result<Option<String>> {
+    fn predict(&mut self, effort: Duration, promised: &mut f64) -> Result<Option<String>> {
         let Entry { problem, folder, settings, .. } = self.entry;
         let plan = problem.plan()?;
         if Folder::finished(folder, &plan).is_some() {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use hindsolve_engine::{Control, Progress, units};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::output::tell;
+use crate::terminal::output::tell;
 
 const TICK: Duration = Duration::from_millis(200);
 const FIRST_LINE: Duration = Duration::from_secs(5);

@@ -1,46 +1,84 @@
 //! Random play: one position from each game, so that no two samples are related.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use fastrand::Rng;
 use hindsolve_query::{Error, ErrorKind, Position, Result, Table};
+use xxhash_rust::xxh3::xxh3_128;
 
 /// With no ply asked for, a game that has not ended by now is cut.
 const LONGEST_GAME: u32 = 200;
+/// The search for one more position ends after this many plies of play that found none.
+const PATIENCE_IN_PLIES: u64 = 3_000_000;
+
+/// Which positions to draw.
+#[derive(Clone, Debug, Default)]
+pub struct Sampling {
+    pub count: u64,
+    pub ply: Option<u32>,
+    pub seed: u64,
+    pub unique: bool,
+    pub stop: Arc<AtomicBool>,
+}
 
 /// An unfinished position.
-pub(super) struct Sample {
+pub struct Sample {
     pub position: Position,
     pub ply: u32,
     /// In Connect, the columns played from the table's start, which is how engines take a position.
     pub played: Option<String>,
 }
 
-pub(super) struct Walker<'a> {
+impl Sampling {
+    pub fn run(self, table: &Table) -> Result<impl Iterator<Item = Result<Sample>>> {
+        let connect_board = table.connect().and(table.start()).map(|start| table.board(&start)).transpose()?.flatten();
+        let columns = connect_board.map(|board| board.column_labels);
+        let (mut player, mut seen) =
+            (Player { table, random: Rng::with_seed(self.seed), columns, plies: 0 }, HashSet::new());
+        Ok((0..self.count).map(move |found| {
+            player.plies = 0;
+            while player.plies <= PATIENCE_IN_PLIES {
+                if self.stop.load(Relaxed) {
+                    return Err(Error::new(ErrorKind::Interrupted, format!("stopped after {found} positions")));
+                }
+                let Some(sample) = player.play(self.ply)? else { continue };
+                if !self.unique || seen.insert(xxh3_128(table.format(&sample.position)?.as_bytes())) {
+                    return Ok(sample);
+                }
+            }
+            Err(self.exhausted(found))
+        }))
+    }
+
+    fn exhausted(&self, found: u64) -> Error {
+        let place = self.ply.map(|ply| format!(" at ply {ply}")).unwrap_or_default();
+        let message = match found {
+            0 => format!("random play finds no unfinished position{place}"),
+            _ => format!("random play finds only {found} of the {} positions asked for{place}", self.count),
+        };
+        Error::new(ErrorKind::BadRequest, message)
+    }
+}
+
+struct Player<'a> {
     table: &'a Table,
     random: Rng,
     /// The names of the columns, in Connect.
     columns: Option<Vec<String>>,
-    plies_played: u64,
+    /// The work since the last find. Setting up a game counts as a ply.
+    plies: u64,
 }
 
-impl<'a> Walker<'a> {
-    pub fn new(table: &'a Table, seed: u64) -> Result<Self> {
-        let connect_board = table.connect().and(table.start()).map(|start| table.board(&start)).transpose()?.flatten();
-        let columns = connect_board.map(|board| board.column_labels);
-        Ok(Self { table, random: Rng::with_seed(seed), columns, plies_played: 0 })
-    }
-
-    /// The work so far. Setting up a game counts as a ply.
-    pub fn plies_played(&self) -> u64 {
-        self.plies_played
-    }
-
+impl Player<'_> {
     /// Plays one game and takes the position at `ply`, or at any ply. `None` if the game ended too soon.
-    pub fn next(&mut self, ply: Option<u32>) -> Result<Option<Sample>> {
+    fn play(&mut self, ply: Option<u32>) -> Result<Option<Sample>> {
         // An ending's random positions need no play, which would mostly trade them down to smaller endings.
         let last_ply = ply.unwrap_or(if self.table.start().is_some() { LONGEST_GAME } else { 0 });
         let (mut position, mut columns, mut chosen) = (self.root()?, Vec::new(), None);
         for at in 0..=last_ply {
-            self.plies_played += 1;
+            self.plies += 1;
             if self.table.outcome(&position)?.is_some() {
                 break;
             }

@@ -6,7 +6,7 @@ use hindsolve_games::chomp::Chomp;
 use hindsolve_query::{ErrorKind, Result, Table, Value};
 
 /// The bar, if the game is Chomp.
-pub(super) fn of(game: &str) -> Option<Chomp> {
+pub fn of(game: &str) -> Option<Chomp> {
     Chomp::from_spec(&game.parse().ok()?).ok().filter(|bar| bar.spec() == game)
 }
 

@@ -1,11 +1,16 @@
 //! Writing results: text, JSON and CSV.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use anstyle::{AnsiColor, Style};
+use csv::{QuoteStyle, WriterBuilder};
 use hindsolve_query::Value;
 use serde::Serialize;
+
+/// Room for a usual row of CSV.
+const ROW_BYTES: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -48,24 +53,29 @@ pub(crate) fn json_object(value: &impl Serialize) -> serde_json::Map<String, ser
     }
 }
 
-/// Writes one CSV cell. Text that a spreadsheet would run as a formula gets an apostrophe in front.
-pub(crate) fn csv_cell(out: &mut impl Write, text: &str) -> io::Result<()> {
-    let is_number = || text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit() || b == b'.'));
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number() { "'" } else { "" };
-    if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'"' | b'\t' | b'\n' | b'\r')) {
-        write!(out, "\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        out.write_all(guard.as_bytes())?;
-        out.write_all(text.as_bytes())
-    }
+pub(crate) fn csv_row(
+    out: &mut impl Write,
+    cells: impl IntoIterator<Item: AsRef<str>, IntoIter: Clone>,
+) -> io::Result<()> {
+    let (cells, mut row) = (cells.into_iter(), Vec::with_capacity(ROW_BYTES));
+    // Some spreadsheets split at these too, unless they are quoted.
+    let may_split = cells.clone().any(|cell| cell.as_ref().bytes().any(|byte| byte == b';' || byte == b'\t'));
+    let style = if may_split { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
+    let mut writer = WriterBuilder::new().quote_style(style).buffer_capacity(ROW_BYTES).from_writer(&mut row);
+    cells.clone().try_for_each(|cell| writer.write_field(without_formula(cell.as_ref()).as_bytes()))?;
+    writer.write_record(None::<&[u8]>)?;
+    drop(writer);
+    out.write_all(&row)
 }
 
-pub(crate) fn csv_row(out: &mut impl Write, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
-    for (at, cell) in cells.into_iter().enumerate() {
-        out.write_all(if at == 0 { b"" } else { b"," })?;
-        csv_cell(out, cell.as_ref())?;
+/// Text that a spreadsheet would run as a formula gets an apostrophe in front.
+fn without_formula(text: &str) -> Cow<'_, str> {
+    let is_number = || text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit() || b == b'.'));
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number() {
+        format!("'{text}").into()
+    } else {
+        text.into()
     }
-    out.write_all(b"\n")
 }
 
 /// Writes JSON objects as CSV, with these columns. `null` is an empty cell, and a list is joined by spaces.
@@ -108,15 +118,6 @@ pub(crate) fn text_table(out: &mut impl Write, align: &str, rows: &[Vec<String>]
     Ok(())
 }
 
-/// Quotes a word for a shell, if it needs that.
-pub(crate) fn shell_word(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_./:,=+".contains(letter)) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
-}
-
 /// Colours text on a terminal, unless `NO_COLOR` is set.
 #[derive(Clone, Copy)]
 pub(crate) struct Palette {
@@ -149,7 +150,11 @@ mod tests {
     #[test]
     fn echoed_text_never_becomes_a_formula_and_numbers_stay_numbers() {
         let mut out = Vec::new();
-        csv_row(&mut out, ["=1+1", "-3", "-1+cmd", "@x", "a,\"b\"", "x;=1", "4453"]).unwrap();
-        assert_eq!(String::from_utf8(out).unwrap(), "'=1+1,-3,'-1+cmd,'@x,\"a,\"\"b\"\"\",\"x;=1\",4453\n");
+        csv_row(&mut out, ["=1+1", "-3", "-1+cmd", "@x", "a,\"b\"", "4453"]).unwrap();
+        csv_row(&mut out, ["x;=1", "-3"]).and_then(|()| csv_row(&mut out, ["x\t=1", "4"])).unwrap();
+        assert_eq!(
+            String::from_utf8(out).unwrap(),
+            "'=1+1,-3,'-1+cmd,'@x,\"a,\"\"b\"\"\",4453\n\"x;=1\",-3\n\"x\t=1\",4\n"
+        );
     }
 }

@@ -3,7 +3,7 @@
 use anstyle::AnsiColor;
 use hindsolve_query::{Board, RankedMove, Style, Value};
 
-use crate::output::Palette;
+use crate::terminal::output::Palette;
 
 /// Past these, runs of equal rows or columns are left out.
 const WIDEST: usize = 76;

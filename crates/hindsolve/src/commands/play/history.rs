@@ -28,7 +28,7 @@ pub(super) enum Ending {
 }
 
 /// A move by which the person gave something away.
-pub(super) struct Slip<'a> {
+pub(super) struct Mistake<'a> {
     /// Its number among the person's moves, from 1.
     pub number: usize,
     pub notation: &'a str,
@@ -37,7 +37,7 @@ pub(super) struct Slip<'a> {
     pub after: Value,
 }
 
-pub(super) struct Record<'a> {
+pub(super) struct History<'a> {
     pub table: &'a Table,
     seat: Seat,
     /// The root and the position after each move, with the verdict for the side to move there.
@@ -45,7 +45,7 @@ pub(super) struct Record<'a> {
     moves: Vec<String>,
 }
 
-impl<'a> Record<'a> {
+impl<'a> History<'a> {
     pub fn new(table: &'a Table, root: Position, seat: Seat) -> Result<Self> {
         let verdict = table.probe(&root)?;
         Ok(Self { table, seat, moments: vec![(root, verdict)], moves: Vec::new() })
@@ -112,12 +112,12 @@ impl<'a> Record<'a> {
     }
 
     /// The table gives nothing back, so there are two at most: from a win to a draw, and from there to a loss.
-    pub fn slips(&self) -> Vec<Slip<'_>> {
+    pub fn mistakes(&self) -> Vec<Mistake<'_>> {
         let worsened = |&(_, ply): &(usize, usize)| self.value_at(ply + 1) < self.value_at(ply);
-        let slip = |(number, ply): (usize, usize)| {
+        let mistake = |(number, ply): (usize, usize)| {
             let (position, before) = &self.moments[ply];
-            Slip { number, notation: &self.moves[ply], position, before: *before, after: self.value_at(ply + 1) }
+            Mistake { number, notation: &self.moves[ply], position, before: *before, after: self.value_at(ply + 1) }
         };
-        (1..).zip(self.persons_plies()).filter(worsened).map(slip).collect()
+        (1..).zip(self.persons_plies()).filter(worsened).map(mistake).collect()
     }
 }

@@ -8,8 +8,9 @@ use hindsolve_storage::Locking;
 use hindsolve_tablebase::MethodName;
 
 use crate::Registry;
-use crate::signals::Catching;
+use crate::positions::Form;
 use crate::solve::parse_method;
+use crate::terminal::signals::SignalGuard;
 
 /// What a table is to hold.
 #[derive(Clone, Debug, clap::Args)]
@@ -53,6 +54,14 @@ impl ColumnOption {
     }
 }
 
+/// The `--input` option.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct InputOption {
+    /// The form of the file of positions
+    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    pub input: Form,
+}
+
 /// What long work may use.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct RunOptions {
@@ -75,7 +84,7 @@ pub(crate) struct RunOptions {
 
 impl RunOptions {
     /// The time limit starts now.
-    pub fn settings(&self, signals: &Catching) -> Result<Settings> {
+    pub fn settings(&self, signals: &SignalGuard) -> Result<Settings> {
         Ok(Settings {
             resources: Resources::new(self.threads, self.memory)?,
             force: self.force,

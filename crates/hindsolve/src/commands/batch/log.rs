@@ -8,10 +8,10 @@ use std::time::SystemTime;
 
 use hindsolve_query::{Error, Result};
 
-use super::summary::{self, Row};
-use crate::output::{Format, tell};
+use super::summary::{self, EntrySummary};
+use crate::terminal::output::{Format, tell};
 
-pub(super) struct Journal {
+pub(super) struct Log {
     log: File,
     log_path: PathBuf,
     summary_path: PathBuf,
@@ -20,7 +20,7 @@ pub(super) struct Journal {
     has_complained: Cell<bool>,
 }
 
-impl Journal {
+impl Log {
     /// For `night.toml`, adds to `night.log` and replaces `night-summary.txt`, `.json` or `.csv`.
     pub fn open(folder: &Path, plan: &Path, format: Format, quiet: bool) -> Result<Self> {
         let name = plan.file_stem().unwrap_or_default().to_string_lossy();
@@ -58,7 +58,7 @@ impl Journal {
     }
 
     /// Replaces the summary at one stroke, so that a run that is killed leaves a whole one.
-    pub fn save_summary(&self, rows: &[Row]) {
+    pub fn save_summary(&self, rows: &[EntrySummary]) {
         let save = || {
             let (mut text, partial) = (Vec::new(), self.summary_path.with_extension("partial"));
             summary::write(&mut text, rows, self.format)?;

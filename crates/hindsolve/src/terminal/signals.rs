@@ -28,12 +28,12 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     flags
 });
 
-/// While this lives, a signal sets [`Catching::flag`] and does not end the process.
-pub(crate) struct Catching {
+/// While this lives, a signal sets [`SignalGuard::flag`] and does not end the process.
+pub(crate) struct SignalGuard {
     was_idle: bool,
 }
 
-impl Catching {
+impl SignalGuard {
     pub fn begin() -> Self {
         static BEGUN: AtomicBool = AtomicBool::new(false);
         let first = !BEGUN.swap(true, SeqCst);
@@ -45,7 +45,7 @@ impl Catching {
     }
 }
 
-impl Drop for Catching {
+impl Drop for SignalGuard {
     fn drop(&mut self) {
         FLAGS.idle.store(self.was_idle && !FLAGS.stop.load(SeqCst), SeqCst);
     }

@@ -1,0 +1,44 @@
+//! Counting a table's wins, draws and losses.
+
+pub mod chomp;
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use hindsolve_engine::{Order, Settings, Stats, StatsOptions};
+use hindsolve_query::{Error, ErrorKind, Result, Table};
+use hindsolve_storage::Store;
+use hindsolve_tablebase::MethodName;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Registry;
+
+/// Counts a table. Unfinished work is kept in `work`, or else in the user's cache.
+pub fn count(
+    registry: &Registry,
+    table: &Table,
+    options: &StatsOptions,
+    work: Option<&Path>,
+    settings: &Settings,
+) -> Result<Stats> {
+    let store =
+        table.store().ok_or_else(|| Error::new(ErrorKind::BadRequest, format!("{} has no table", table.game())))?;
+    let work = work.map_or_else(|| work_folder(store, options), Path::to_owned);
+    let problem = registry.pose(&Order::of_plan(store.plan()), false)?;
+    let count = |options: &StatsOptions| problem.count(store, options, &work, settings);
+    match chomp::of(table.game()).filter(|_| problem.method() == MethodName::Enumerate) {
+        Some(bar) => chomp::count_enumerated(&bar, table, options, count),
+        None => count(options),
+    }
+}
+
+/// A folder for this count of this table. It is not inside the table, which may be read-only.
+fn work_folder(table: &Store, options: &StatsOptions) -> PathBuf {
+    let home = env::var_os("HOME").map(|home| PathBuf::from(home).join(".cache"));
+    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or(home).map(|cache| cache.join("hindsolve"));
+    let usable = |cache: &PathBuf| std::fs::create_dir_all(cache).is_ok() && tempfile::tempfile_in(cache).is_ok();
+    let place = std::fs::canonicalize(table.path()).unwrap_or_default();
+    let digest = table.manifest().map(|manifest| manifest.digest());
+    let name = format!("hindsolve-stats-{:016x}", xxh3_64(format!("{place:?} {digest:?} {options:?}").as_bytes()));
+    cache.filter(usable).unwrap_or_else(env::temp_dir).join(name)
+}

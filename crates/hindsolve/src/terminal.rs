@@ -1,0 +1,50 @@
+//! What the commands share: options, output, progress, signals and exit statuses.
+
+pub mod failure;
+pub mod options;
+pub mod output;
+mod picture;
+pub mod progress;
+pub mod report;
+pub mod signals;
+
+use std::path::Path;
+use std::time::Duration;
+
+use hindsolve_engine::Control;
+use hindsolve_query::{OpenOptions, Result};
+
+use self::signals::SignalGuard;
+use crate::Registry;
+use crate::locate::{Found, Host, Located, QuickSolve};
+
+/// What every command is given.
+pub(crate) struct Context {
+    pub registry: Registry,
+    pub quiet: bool,
+    /// The name that this program was called by.
+    pub program: String,
+}
+
+impl Context {
+    /// Looks up a TABLE argument.
+    pub fn locate(&self, name: &Path, opening: OpenOptions) -> Result<Located<'_>> {
+        Located::find(self, name, opening)
+    }
+}
+
+impl Host for Context {
+    fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    fn program(&self) -> &str {
+        &self.program
+    }
+
+    fn watch(&self, title: &str, limit: Duration, solve: QuickSolve<'_>) -> Result<Option<Found>> {
+        let signals = SignalGuard::begin();
+        let control = Control::strict(signals.flag(), limit);
+        progress::watch(title, &control, self.quiet, || solve(&control))
+    }
+}
