@@ -1,6 +1,8 @@
 //! The one error type of everything that touches a table.
 
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fmt, io};
 
 /// A result with hindsolve's [`Error`].
@@ -32,7 +34,7 @@ pub enum ErrorKind {
     WillNotFit,
     /// A game broke a rule of its trait.
     BrokenRule,
-    /// The time limit came. The same solve resumes.
+    /// The time limit of a solve or a search came. The same solve resumes.
     TimeLimit,
     /// The solve was told to stop. The same solve resumes.
     Interrupted,
@@ -68,6 +70,8 @@ struct Details {
     kind: ErrorKind,
     message: String,
     file: Option<PathBuf>,
+    /// It is never changed, so an unwinding cannot leave it half done.
+    source: Option<Arc<AssertUnwindSafe<io::Error>>>,
 }
 
 impl Error {
@@ -84,7 +88,7 @@ impl Error {
     #[doc(hidden)]
     #[cold]
     pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { kind, message: message.to_string(), file: None }))
+        Self(Box::new(Details { kind, message: message.to_string(), file: None, source: None }))
     }
 
     /// `cause` continues a sentence whose subject is the file, as in "is missing".
@@ -104,7 +108,10 @@ impl Error {
             StorageFull | QuotaExceeded | FileTooLarge => "; make room, and the same command resumes",
             _ => "",
         };
-        Self::new(ErrorKind::Io, format!("cannot {action} {}: {cause}{remedy}", file.display())).in_file(file)
+        let mut error = Self::new(ErrorKind::Io, format!("cannot {action} {}: {cause}{remedy}", file.display()));
+        let copy = cause.raw_os_error().map_or_else(|| cause.kind().into(), io::Error::from_raw_os_error);
+        error.0.source = Some(Arc::new(AssertUnwindSafe(copy)));
+        error.in_file(file)
     }
 
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
@@ -119,4 +126,9 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The operating system's [`io::Error`], for an error of the kind [`ErrorKind::Io`].
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.0.source.as_ref()?.0)
+    }
+}

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use crate::envelope::{self, Opened};
 use crate::id::{self, is_segment_name};
-use crate::store::file_names;
-use crate::writer::partial_path;
+use crate::source::Source;
+use crate::store::{existing, file_names};
+use crate::writer::Partial;
 use crate::{Access, Entry, Error, ErrorKind, Manifest, Plan, Result, SegmentId, Store, Written, plan};
 
 /// Whether to keep other solves out.
@@ -31,7 +32,7 @@ impl Folder {
     /// table's plan. Another table, or a folder of other files, is refused untouched.
     pub fn claim(path: &Path, plan: &Plan, locking: Locking) -> Result<Self> {
         let encoded = plan.encode()?;
-        let ours = envelope::unwrap(&plan::MAGIC, &encoded, path)?;
+        let ours = envelope::unwrap(&plan::MAGIC, &encoded, &Source::file(path.join(id::PLAN)))?;
         // Look before locking, so that no lock file is left among someone's files, and again under the lock.
         stored_plan(path, plan, &ours)?;
         fs::create_dir_all(path).map_err(|cause| Error::io("create", path, &cause))?;
@@ -41,12 +42,12 @@ impl Folder {
         if stored.is_none() {
             write_whole(path, id::PLAN, &encoded)?;
         }
-        Ok(Self { store: Store::new(path, &stored.unwrap_or(ours), None, Access::Mapped)?, _lock: lock })
+        Ok(Self { store: Store::new(path, &stored.unwrap_or(ours), None, None, Access::Mapped)?, _lock: lock })
     }
 
     /// The finished table for this request, if the folder holds one. Nothing is written, and no segment is read.
     pub fn finished(path: &Path, plan: &Plan) -> Option<Store> {
-        let store = Store::open(path, Access::Mapped).ok()?;
+        let store = Store::open(path, Access::Mapped).ok().filter(|store| !store.is_packed())?;
         (store.manifest().is_some() && store.plan().same_request(plan)).then_some(store)
     }
 
@@ -59,7 +60,7 @@ impl Folder {
     pub fn commit(&self, written: &Written) -> Result<Entry> {
         let entry = written.entry();
         let path = self.store.path().join(&entry.name);
-        fs::rename(partial_path(self.store.path(), &entry.name, written.writer), &path)
+        fs::rename(Partial::beside(&path, written.writer).path(), &path)
             .map_err(|cause| Error::io("write", &path, &cause))?;
         Ok(entry)
     }
@@ -105,12 +106,11 @@ fn stored_plan(folder: &Path, wanted: &Plan, ours: &Opened) -> Result<Option<Ope
         return Ok(None);
     }
     if !folder.is_dir() {
-        return Err(refuse("is a file, and a table is a folder".to_owned()));
+        return Err(refuse("is a file, and a solve writes a folder".to_owned()));
     }
     let names = file_names(folder)?;
-    let path = folder.join(id::PLAN);
-    let cause = match envelope::read(&plan::MAGIC, &path) {
-        Ok(Some(file)) => match Plan::decode(&file, &path)? {
+    let cause = match existing(folder, id::PLAN).map(|file| envelope::read(&plan::MAGIC, &file)).transpose() {
+        Ok(Some(file)) => match Plan::decode(&file)? {
             stored if stored.same_request(wanted) => return Ok(Some(file)),
             stored => format!("holds another table: {}, not {}", stored.describe(), wanted.describe()),
         },
@@ -119,16 +119,17 @@ fn stored_plan(folder: &Path, wanted: &Plan, ours: &Opened) -> Result<Option<Ope
         Ok(None) | Err(_) => format!("is not empty, and is not a table of {}", wanted.describe()),
     };
     // The plan may be lost, damaged or swapped. Checksums are seeded with it, so the segments tell whose they are.
-    let as_ours = Store::new(folder, ours, None, Access::Mapped)?;
+    let as_ours = Store::new(folder, ours, None, None, Access::Mapped)?;
     let segments: Vec<&String> = names.iter().filter(|name| is_segment_name(name, id::KEPT)).collect();
     let proven = segments.iter().filter(|name| as_ours.segment_named(name).is_ok()).count();
-    let listed = matches!(Manifest::read(folder, ours.checksum), Ok(Some(_)));
+    let listed = Manifest::read(&Source::file(folder.join(id::MANIFEST)), ours).is_ok();
     if proven + usize::from(listed) > segments.len() - proven { Ok(None) } else { Err(refuse(cause)) }
 }
 
 fn lock(folder: &Path) -> Result<File> {
     let path = folder.join(id::LOCK);
-    let file = File::options().create(true).append(true).open(&path);
+    // Windows cannot lock a file that is open only for appending.
+    let file = File::options().create(true).read(true).write(true).truncate(false).open(&path);
     let file = file.map_err(|cause| Error::io("create", &path, &cause))?;
     let message = match file.try_lock() {
         Ok(()) => return Ok(file),
@@ -141,22 +142,30 @@ fn lock(folder: &Path) -> Result<File> {
 }
 
 fn write_whole(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
-    let (partial, path) = (partial_path(folder, name, 0), folder.join(name));
+    let path = folder.join(name);
+    let partial = Partial::beside(&path, 0);
     let write = || {
-        let mut file = File::create(&partial)?;
+        let mut file = File::create(partial.path())?;
         file.write_all(bytes)?;
         file.sync_data()?;
-        fs::rename(&partial, &path)
+        drop(file);
+        fs::rename(partial.path(), &path)
     };
     write().map_err(|cause| Error::io("write", &path, &cause))?;
     sync_folder(folder)
 }
 
-fn sync_folder(folder: &Path) -> Result<()> {
+pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
     if cfg!(unix) {
-        File::open(folder).and_then(|handle| handle.sync_all()).map_err(|cause| Error::io("sync", folder, &cause))?;
+        let synced = File::open(folder).and_then(|handle| handle.sync_all());
+        synced.or_else(unless_unsupported).map_err(|cause| Error::io("sync", folder, &cause))?;
     }
     Ok(())
+}
+
+/// Some file systems cannot sync a folder. A rename that a power cut undoes there costs only its task again.
+fn unless_unsupported(cause: io::Error) -> io::Result<()> {
+    if matches!(cause.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) { Ok(()) } else { Err(cause) }
 }
 
 fn remove_where(folder: &Path, doomed: impl Fn(&str) -> bool) -> Result<()> {
@@ -167,5 +176,20 @@ fn remove_file(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io("delete", path, &cause)),
         _ => Ok(()),
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_cannot_be_synced_is_no_error_but_a_missing_one_is() {
+        let refusal = File::open("/proc").unwrap().sync_all().unwrap_err();
+        assert_eq!(refusal.kind(), io::ErrorKind::InvalidInput);
+        sync_folder(Path::new("/proc")).unwrap();
+        let error = sync_folder(Path::new("/proc/no such folder")).unwrap_err();
+        let source = std::error::Error::source(&error).unwrap().downcast_ref::<io::Error>().unwrap();
+        assert_eq!(source.kind(), io::ErrorKind::NotFound);
     }
 }

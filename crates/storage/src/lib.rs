@@ -3,7 +3,7 @@
 //! **Internal to hindsolve.** Nothing here is stable, except what `hindsolve-query` re-exports.
 //!
 //! A table is a folder with a [`Plan`], written first, immutable [`Segment`]s, and a [`Manifest`],
-//! written last. A [`Store`] reads one and a [`Folder`] writes one.
+//! written last. A [`Folder`] writes one, and a [`Store`] reads one from there or packed into one run of bytes.
 
 mod envelope;
 mod error;
@@ -11,8 +11,11 @@ mod folder;
 mod id;
 mod manifest;
 mod mapping;
+mod pack;
 mod plan;
+mod records;
 mod segment;
+mod source;
 mod store;
 mod trailer;
 mod writer;
@@ -21,8 +24,9 @@ pub use error::{Error, ErrorKind, Result};
 pub use folder::{Folder, Locking};
 pub use id::SegmentId;
 pub use manifest::{Entry, Manifest};
+pub use pack::require_room_for_pack;
 pub use plan::Plan;
-pub use segment::{Bytes, Segment};
+pub use segment::{Bytes, Segment, cache_of};
 pub use store::{Access, LazySegment, Store};
 pub use writer::{SegmentWriter, Written};
 

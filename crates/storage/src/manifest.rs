@@ -1,18 +1,18 @@
 //! The manifest: the list of a finished table's segments.
 
-use std::path::Path;
-
-use rkyv::rancor;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::envelope::{self, Magic};
+use crate::Result;
+use crate::envelope::{self, Magic, Opened};
 use crate::id::{self, is_segment_name};
-use crate::{Error, ErrorKind, Result};
+use crate::records::{Field, Reader, Writer};
+use crate::source::Source;
 
 const MAGIC: Magic = *b"HINDLIST";
+const ROOT_BYTES: usize = 16;
 
 /// One segment's file.
-#[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     /// Its name inside the folder.
     pub name: String,
@@ -23,7 +23,7 @@ pub struct Entry {
 }
 
 /// Every segment of a finished table, sorted by name.
-#[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Manifest {
     plan_hash: u64,
     entries: Vec<Entry>,
@@ -51,28 +51,32 @@ impl Manifest {
         format!("{:032x}", hash.digest128())
     }
 
-    pub(crate) fn find(&self, name: &str) -> Option<&Entry> {
-        self.entries.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok().map(|at| &self.entries[at])
+    /// The place of the entry with this name.
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        self.entries.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok()
     }
 
     pub(crate) fn encode(&self) -> Result<Vec<u8>> {
-        let body = rkyv::to_bytes::<rancor::Error>(self)
-            .map_err(|cause| Error::new(ErrorKind::WillNotFit, format!("the manifest is too large: {cause}")))?;
-        Ok(envelope::wrap(&MAGIC, &body))
+        let (mut body, number) = (Writer::default(), |number: u64| Field::plain(number.to_le_bytes()));
+        let entries = body.list(&self.entries, |body, it| [body.text(&it.name), number(it.bytes), number(it.checksum)]);
+        envelope::wrap(&MAGIC, &body.finish([number(self.plan_hash), entries]))
     }
 
-    /// Reads the folder's manifest, if it has one.
-    pub(crate) fn read(folder: &Path, plan_hash: u64) -> Result<Option<Self>> {
-        let path = folder.join(id::MANIFEST);
-        let Some(file) = envelope::read(&MAGIC, &path)? else { return Ok(None) };
-        let manifest = rkyv::from_bytes::<Self, rancor::Error>(&file.body)
-            .ok()
+    fn decode(body: &[u8]) -> Option<Self> {
+        let (mut root, number) =
+            (Reader::at_root(body, ROOT_BYTES)?, |at: &mut Reader| at.plain().map(u64::from_le_bytes));
+        let entry = |at: &mut Reader| Some(Entry { name: at.text()?, bytes: number(at)?, checksum: number(at)? });
+        Some(Self { plan_hash: number(&mut root)?, entries: root.list(entry)? })
+    }
+
+    /// Reads the manifest that goes with this plan.
+    pub(crate) fn read(source: &Source, plan: &Opened) -> Result<Self> {
+        let manifest = Self::decode(&envelope::read(&MAGIC, source)?.body)
             .filter(|manifest| manifest.entries.iter().all(|entry| is_segment_name(&entry.name, id::KEPT)))
-            .ok_or_else(|| Error::damaged(&path, "holds no manifest"))?;
-        if manifest.plan_hash != plan_hash {
-            let plan = folder.join(id::PLAN);
-            return Err(Error::damaged(&path, format!("is from a different table than {}", plan.display())));
+            .ok_or_else(|| source.damaged("holds no manifest"))?;
+        if manifest.plan_hash != plan.checksum {
+            return Err(source.damaged(format!("is from a different table than {}", plan.source.path().display())));
         }
-        Ok(Some(manifest))
+        Ok(manifest)
     }
 }

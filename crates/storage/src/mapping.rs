@@ -2,24 +2,19 @@
 #![allow(unsafe_code)]
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read, Seek};
 
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapOptions};
 
-pub(crate) fn map(file: &File) -> io::Result<Mmap> {
+pub(crate) fn map(file: &File, offset: u64, length: usize) -> io::Result<Mmap> {
     // SAFETY: a finished segment is never changed: a repair renames a new file over it. If someone else cuts it,
     // reading raises SIGBUS; callers who cannot afford that use positioned reads.
-    unsafe { Mmap::map(file) }
+    unsafe { MmapOptions::new().offset(offset).len(length).map(file) }
 }
 
-#[cfg(unix)]
-pub(crate) fn read_at(file: &File, offset: u64, into: &mut [u8]) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, into, offset)
-}
-
-#[cfg(not(unix))]
-pub(crate) fn read_at(mut file: &File, offset: u64, into: &mut [u8]) -> io::Result<()> {
-    use io::{Read, Seek};
+/// It moves the file's cursor, so threads do not share a file.
+pub(crate) fn read_at(mut file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; length];
     file.seek(io::SeekFrom::Start(offset))?;
-    file.read_exact(into)
+    file.read_exact(&mut bytes).map(|()| bytes)
 }

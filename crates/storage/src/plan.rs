@@ -1,16 +1,17 @@
 //! The plan: what a table is of, and every choice that a reader needs.
 
-use std::path::Path;
-
-use rkyv::rancor;
+use std::ops::RangeInclusive;
 
 use crate::envelope::{self, Magic, Opened};
+use crate::records::{Field, Reader, Writer};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) const MAGIC: Magic = *b"HINDPLAN";
+const ROOT_BYTES: usize = 50;
 
-/// What a table is of. An rkyv struct cannot gain a field, so new things go into `options` and `choices`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+/// What a table is of. Its record cannot gain a field, so new things go into `options` and `choices`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(test, derive(rkyv::Archive, rkyv::Serialize))]
 pub struct Plan {
     /// The game's whole name.
     pub game: String,
@@ -60,13 +61,20 @@ impl Plan {
         Error::new(ErrorKind::Incompatible, message)
     }
 
-    /// Refuses an encoding other than the one that the method reads.
+    /// Refuses a plan of a later release: one with an encoding or an option that the method's readers do not know.
+    /// Gives the encoding, by which the method chooses its reader.
+    pub fn require_known(&self, encodings: RangeInclusive<u32>, options: &[&str]) -> Result<u32> {
+        let unknown = match self.options.iter().find(|(name, _)| !options.contains(&name.as_str())) {
+            Some((name, _)) => format!("its option {name:?}"),
+            None if encodings.contains(&self.encoding_version) => return Ok(self.encoding_version),
+            None => format!("version {} of the {} encoding", self.encoding_version, self.method),
+        };
+        Err(self.unusable(&format!("{unknown} is unknown; upgrade hindsolve")))
+    }
+
+    /// [`Plan::require_known`] for a method that has one encoding and no options.
     pub fn require_encoding(&self, version: u32) -> Result<()> {
-        if self.encoding_version == version {
-            return Ok(());
-        }
-        let (method, found) = (&self.method, self.encoding_version);
-        Err(self.unusable(&format!("its {method} encoding has version {found}, not {version}; upgrade hindsolve")))
+        self.require_known(version..=version, &[]).map(drop)
     }
 
     /// Whether both plans answer the same request, whatever the method chose.
@@ -86,12 +94,73 @@ impl Plan {
     }
 
     pub(crate) fn encode(&self) -> Result<Vec<u8>> {
-        let body = rkyv::to_bytes::<rancor::Error>(self)
-            .map_err(|cause| Error::new(ErrorKind::WillNotFit, format!("the plan is too large: {cause}")))?;
-        Ok(envelope::wrap(&MAGIC, &body))
+        let mut body = Writer::default();
+        let numbers = |body: &mut Writer, all: &[u64]| body.list(all, |_, one| [Field::plain(one.to_le_bytes())]);
+        let root = [
+            body.text(&self.game),
+            Field::plain(self.rules_version.to_le_bytes()),
+            body.text(&self.method),
+            Field::plain(self.encoding_version.to_le_bytes()),
+            Field::plain([self.distance.into(), self.from.is_some().into()]),
+            self.from.as_ref().map_or(Field::plain([0; 8]), |root| body.text(root)),
+            body.list(&self.options, |body, (name, value)| [body.text(name), body.text(value)]),
+            body.list(&self.choices, |body, (name, all)| [body.text(name), numbers(body, all)]),
+        ];
+        envelope::wrap(&MAGIC, &body.finish(root))
     }
 
-    pub(crate) fn decode(file: &Opened, path: &Path) -> Result<Self> {
-        rkyv::from_bytes::<Self, rancor::Error>(&file.body).map_err(|_| Error::damaged(path, "holds no plan"))
+    pub(crate) fn decode(file: &Opened) -> Result<Self> {
+        let read = |mut root: Reader| {
+            Some(Self {
+                game: root.text()?,
+                rules_version: u32::from_le_bytes(root.plain()?),
+                method: root.text()?,
+                encoding_version: u32::from_le_bytes(root.plain()?),
+                distance: root.plain()? == [1],
+                from: (root.plain()? == [1]).then_some(root.text()?),
+                options: root.list(|at| Some((at.text()?, at.text()?)))?,
+                choices: root.list(|at| Some((at.text()?, at.list(|at| at.plain().map(u64::from_le_bytes))?)))?,
+            })
+        };
+        Reader::at_root(&file.body, ROOT_BYTES).and_then(read).ok_or_else(|| file.source.damaged("holds no plan"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+
+    #[test]
+    fn plans_are_laid_out_as_rkyv_does_and_read_back() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for case in 0..500 {
+            let mut text = || -> String {
+                let length = random.choice([0, 3, 7, 8, 9, 63, 64, 300, 20_000]).unwrap();
+                (0..length).map(|_| random.choice(['a', 'z', ':', 'é']).unwrap()).collect()
+            };
+            let plan = Plan {
+                game: text(),
+                rules_version: case,
+                method: text(),
+                encoding_version: !case,
+                distance: case % 2 == 0,
+                from: (case % 3 == 0).then(&mut text),
+                options: (0..case % 4).map(|_| (text(), text())).collect(),
+                choices: (0..case % 5).map(|length| (text(), (0..length.into()).collect())).collect(),
+            };
+            let file = envelope::unwrap(&MAGIC, &plan.encode().unwrap(), &Source::file(Default::default())).unwrap();
+            assert_eq!(file.body, rkyv::to_bytes::<rkyv::rancor::Error>(&plan).unwrap().as_slice());
+            assert_eq!(Plan::decode(&file).unwrap(), plan);
+        }
+    }
+
+    #[test]
+    fn an_unknown_option_or_encoding_is_refused() {
+        let plan = Plan { encoding_version: 2, ..Plan::default() }.with_option("keep-to", 5);
+        assert_eq!(plan.require_known(1..=3, &["keep-to"]).unwrap(), 2);
+        for (encodings, options) in [(1..=1, ["keep-to"]), (1..=2, ["keep-every"])] {
+            assert_eq!(plan.require_known(encodings, &options).unwrap_err().kind(), ErrorKind::Incompatible);
+        }
     }
 }

@@ -1,16 +1,15 @@
 //! Reading a segment. No byte reaches a caller before its block's checksum has held.
 
-use std::fs::File;
-use std::io;
 use std::ops::{Deref, Range};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::Mmap;
+use quick_cache::sync::DefaultLifecycle;
+use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 
+use crate::source::{Handle, Source, View};
 use crate::trailer::{BLOCK, CHECKSUM_BYTES, Seed, TRAILER_BYTES, Trailer};
-use crate::{Entry, Error, Result, mapping};
+use crate::{Entry, Error, Result};
 
 /// Runs of checked blocks from positioned reads, by file, first block and end.
 pub(crate) type BlockCache = quick_cache::sync::Cache<(Seed, u64, u64), Arc<Vec<u8>>, ByLength>;
@@ -18,24 +17,45 @@ pub(crate) type BlockCache = quick_cache::sync::Cache<(Seed, u64, u64), Arc<Vec<
 #[derive(Clone)]
 pub(crate) struct ByLength;
 
-impl<K> quick_cache::Weighter<K, Arc<Vec<u8>>> for ByLength {
+impl<K> Weighter<K, Arc<Vec<u8>>> for ByLength {
     fn weight(&self, _: &K, blocks: &Arc<Vec<u8>>) -> u64 {
         blocks.len() as u64 + 128
     }
 }
 
-/// One immutable file of a table. It holds no file handle.
-pub struct Segment {
-    path: PathBuf,
-    seed: Seed,
-    trailer: Trailer,
-    source: Source,
+/// A cache that holds this many bytes, in items of about `item_bytes`.
+///
+/// No item may be larger than one shard of it, so the shards are few and large however many cores there are.
+pub fn cache_of<K: Eq + std::hash::Hash, V: Clone, W: Weighter<K, V> + Clone>(
+    bytes: u64,
+    item_bytes: u64,
+    weighter: W,
+) -> quick_cache::sync::Cache<K, V, W> {
+    const LEAST_SHARD_BYTES: u64 = 32 << 20;
+    let mut options = OptionsBuilder::new();
+    options.shards(1 << (bytes / LEAST_SHARD_BYTES).clamp(1, 4).ilog2());
+    options.estimated_items_capacity((bytes / item_bytes) as usize).weight_capacity(bytes);
+    let options = options.build().expect("both capacities are given");
+    quick_cache::sync::Cache::with_options(
+        options,
+        weighter,
+        DefaultHashBuilder::default(),
+        DefaultLifecycle::default(),
+    )
 }
 
-enum Source {
+/// One immutable file of a table. It holds no file handle.
+pub struct Segment {
+    source: Source,
+    seed: Seed,
+    trailer: Trailer,
+    reading: Reading,
+}
+
+enum Reading {
     /// `checked` has a bit for each block whose checksum has held.
     Mapped {
-        map: Mmap,
+        map: View,
         checked: Box<[AtomicU64]>,
     },
     Positioned(Arc<BlockCache>),
@@ -64,35 +84,34 @@ impl Deref for Bytes<'_> {
 impl Segment {
     /// Checks the file's length and trailer, which costs the same for any size.
     pub(crate) fn open(
-        file: &File,
-        path: PathBuf,
+        source: Source,
         seed: Seed,
         listed: Option<&Entry>,
         cache: Option<Arc<BlockCache>>,
     ) -> Result<Self> {
-        let length = file.metadata().map_err(|cause| read_error(&path, &cause))?.len();
-        let wrong_length = |expected| Error::damaged(&path, format!("has {length} bytes where {expected} belong"));
+        let file = source.open()?;
+        let length = file.len();
+        let wrong_length = |expected| source.damaged(format!("has {length} bytes where {expected} belong"));
         if let Some(entry) = listed.filter(|entry| entry.bytes != length) {
             return Err(wrong_length(entry.bytes));
         }
-        let mut tail = [0; TRAILER_BYTES];
-        mapping::read_at(file, length.saturating_sub(TRAILER_BYTES as u64), &mut tail)
-            .map_err(|cause| read_error(&path, &cause))?;
-        let trailer = Trailer::decode(&tail, seed).map_err(|cause| Error::damaged(&path, cause))?;
+        let tail = file.read(length.saturating_sub(TRAILER_BYTES as u64)..length)?;
+        let tail = tail.try_into().map_err(|_| source.damaged("is cut short"))?;
+        let trailer = Trailer::decode(&tail, seed).map_err(|cause| source.damaged(cause))?;
         if trailer.file_bytes() != length {
             return Err(wrong_length(trailer.file_bytes()));
         }
         if listed.is_some_and(|entry| entry.checksum != trailer.checksum) {
-            return Err(Error::damaged(&path, "is not the file that the manifest lists"));
+            return Err(source.damaged("is not the file that the manifest lists"));
         }
-        let source = match cache {
-            Some(cache) => Source::Positioned(cache),
-            None => Source::Mapped {
-                map: mapping::map(file).map_err(|cause| Error::io("map", &path, &cause))?,
+        let reading = match cache {
+            Some(cache) => Reading::Positioned(cache),
+            None => Reading::Mapped {
+                map: file.view()?,
                 checked: (0..trailer.blocks().div_ceil(64)).map(|_| AtomicU64::new(0)).collect(),
             },
         };
-        Ok(Self { path, seed, trailer, source })
+        Ok(Self { source, seed, trailer, reading })
     }
 
     /// The length of the payload.
@@ -113,14 +132,14 @@ impl Segment {
             return Err(self.malformed("an offset points outside it"));
         }
         let blocks = range.start / BLOCK..range.end.div_ceil(BLOCK);
-        match &self.source {
-            Source::Mapped { map, checked } => {
+        match &self.reading {
+            Reading::Mapped { map, checked } => {
                 if !all_set(checked, &blocks) {
                     self.check_mapped(map, checked, blocks)?;
                 }
                 Ok(Bytes(Held::Mapped(&map[range.start as usize..range.end as usize])))
             }
-            Source::Positioned(cache) => {
+            Reading::Positioned(cache) => {
                 let start = blocks.start * BLOCK;
                 let copy = self.cached_blocks(cache, blocks)?;
                 Ok(Bytes(Held::Copied(copy, (range.start - start) as usize..(range.end - start) as usize)))
@@ -144,20 +163,23 @@ impl Segment {
     /// The error for a payload whose checksums hold but which makes no sense.
     #[cold]
     pub fn malformed(&self, cause: &str) -> Error {
-        Error::damaged(&self.path, format!("is malformed: {cause}"))
+        self.source.damaged(format!("is malformed: {cause}"))
     }
 
-    /// Reads and checks every byte, without the map, and gives the file's line for the manifest.
-    pub(crate) fn verify(&self, name: &str) -> Result<Entry> {
+    /// Reads and checks every byte, without the map, and gives the file's line for the manifest. The whole file passes
+    /// through `copy`, in order.
+    pub(crate) fn verify(&self, name: &str, copy: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<Entry> {
         const BLOCKS_AT_ONCE: u64 = 64;
-        let file = self.reopen()?;
-        let blocks = self.trailer.blocks();
+        let (file, blocks) = (self.source.open()?, self.trailer.blocks());
         for first in (0..blocks).step_by(BLOCKS_AT_ONCE as usize) {
-            self.read_blocks(&file, first..blocks.min(first + BLOCKS_AT_ONCE))?;
+            copy(&self.read_blocks(&file, first..blocks.min(first + BLOCKS_AT_ONCE))?)?;
         }
-        if self.seed.checksum(&self.read(&file, self.checksums_of(&(0..blocks)))?) != self.trailer.checksum {
-            return Err(Error::damaged(&self.path, "fails its checksum"));
+        let checksums = file.read(self.checksums_of(&(0..blocks)))?;
+        if self.seed.checksum(&checksums) != self.trailer.checksum {
+            return Err(self.source.damaged("fails its checksum"));
         }
+        copy(&checksums)?;
+        copy(&self.trailer.encode(self.seed))?;
         Ok(Entry { name: name.to_owned(), bytes: self.trailer.file_bytes(), checksum: self.trailer.checksum })
     }
 
@@ -179,14 +201,14 @@ impl Segment {
         if let Some(copy) = cache.get(&key) {
             return Ok(copy);
         }
-        let copy = Arc::new(self.read_blocks(&self.reopen()?, blocks)?);
+        let copy = Arc::new(self.read_blocks(&self.source.open()?, blocks)?);
         cache.insert(key, Arc::clone(&copy));
         Ok(copy)
     }
 
-    fn read_blocks(&self, file: &File, blocks: Range<u64>) -> Result<Vec<u8>> {
-        let payload = self.read(file, self.payload_of(&blocks))?;
-        let checksums = self.read(file, self.checksums_of(&blocks))?;
+    fn read_blocks(&self, file: &Handle, blocks: Range<u64>) -> Result<Vec<u8>> {
+        let payload = file.read(self.payload_of(&blocks))?;
+        let checksums = file.read(self.checksums_of(&blocks))?;
         for (block, (bytes, checksum)) in blocks.zip(payload.chunks(BLOCK as usize).zip(checksums.chunks(8))) {
             self.check_block(block, bytes, checksum)?;
         }
@@ -197,7 +219,7 @@ impl Segment {
         if self.seed.block_checksum(block, bytes) == checksum {
             return Ok(());
         }
-        Err(Error::damaged(&self.path, format!("fails its checksum in the block at byte {}", block * BLOCK)))
+        Err(self.source.damaged(format!("fails its checksum in the block at byte {}", block * BLOCK)))
     }
 
     fn payload_of(&self, blocks: &Range<u64>) -> Range<u64> {
@@ -206,16 +228,6 @@ impl Segment {
 
     fn checksums_of(&self, blocks: &Range<u64>) -> Range<u64> {
         self.len() + blocks.start * CHECKSUM_BYTES..self.len() + blocks.end * CHECKSUM_BYTES
-    }
-
-    fn reopen(&self) -> Result<File> {
-        File::open(&self.path).map_err(|cause| read_error(&self.path, &cause))
-    }
-
-    fn read(&self, file: &File, range: Range<u64>) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; (range.end - range.start) as usize];
-        mapping::read_at(file, range.start, &mut bytes).map_err(|cause| read_error(&self.path, &cause))?;
-        Ok(bytes)
     }
 }
 
@@ -230,12 +242,4 @@ fn all_set(bits: &[AtomicU64], range: &Range<u64>) -> bool {
         at += wanted;
     }
     true
-}
-
-pub(crate) fn read_error(path: &Path, cause: &io::Error) -> Error {
-    match cause.kind() {
-        io::ErrorKind::NotFound => Error::damaged(path, "is missing"),
-        io::ErrorKind::UnexpectedEof => Error::damaged(path, "is cut short"),
-        _ => Error::io("read", path, cause),
-    }
 }

@@ -1,13 +1,15 @@
-//! A table's folder, opened for reading.
+//! A table, opened for reading.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::envelope::{self, Opened};
 use crate::id::{self, is_segment_name};
-use crate::segment::{BlockCache, ByLength, read_error};
+use crate::pack::Pack;
+use crate::segment::{BlockCache, ByLength, cache_of};
+use crate::source::Source;
 use crate::trailer::{BLOCK, Seed};
 use crate::{Entry, Error, ErrorKind, Manifest, Plan, Result, Segment, SegmentId, plan};
 
@@ -24,7 +26,7 @@ pub enum Access {
     },
 }
 
-/// A table's folder. Clones are cheap and share everything.
+/// A table's files, in a folder or packed. Clones are cheap and share everything.
 #[derive(Clone)]
 pub struct Store(Arc<Shared>);
 
@@ -34,42 +36,59 @@ struct Shared {
     plan_hash: u64,
     format_version: u32,
     manifest: Option<Manifest>,
+    pack: Option<Pack>,
     cache: Option<Arc<BlockCache>>,
 }
 
 impl Store {
-    /// Reads the plan, and the manifest if the table is finished. No segment is opened.
+    /// Reads the plan of a folder or a packed file, and the manifest if the table is finished. No segment is opened.
     pub fn open(path: &Path, access: Access) -> Result<Self> {
+        if path.is_file() {
+            return Self::unpack(Source::file(path.to_owned()), access);
+        }
         let plan = read_plan(path)?;
-        let manifest = Manifest::read(path, plan.checksum)?;
-        Self::new(path, &plan, manifest, access)
+        let manifest = existing(path, id::MANIFEST).map(|file| Manifest::read(&file, &plan)).transpose()?;
+        Self::new(path, &plan, manifest, None, access)
+    }
+
+    /// Opens a packed table that is part of the program. Errors call it by `name`.
+    pub fn from_memory(name: &str, packed: &'static [u8]) -> Result<Self> {
+        Self::unpack(Source::memory(name, packed), Access::Mapped)
     }
 
     /// Opens the table as a solve sees it: by its plan alone, whatever the manifest says.
     pub fn open_unfinished(path: &Path) -> Result<Self> {
-        Self::new(path, &read_plan(path)?, None, Access::Mapped)
+        Self::new(path, &read_plan(path)?, None, None, Access::Mapped)
     }
 
-    pub(crate) fn new(path: &Path, plan: &Opened, manifest: Option<Manifest>, access: Access) -> Result<Self> {
+    fn unpack(source: Source, access: Access) -> Result<Self> {
+        let (pack, plan, manifest) = Pack::open(source)?;
+        Self::new(plan.source.path(), &plan, Some(manifest), Some(pack), access)
+    }
+
+    pub(crate) fn new(
+        path: &Path,
+        plan: &Opened,
+        manifest: Option<Manifest>,
+        pack: Option<Pack>,
+        access: Access,
+    ) -> Result<Self> {
         let cache = match access {
             Access::Mapped => None,
-            Access::Positioned { cache_bytes } => {
-                Some(Arc::new(BlockCache::with_weighter((cache_bytes / BLOCK / 2) as usize, cache_bytes, ByLength)))
-            }
+            Access::Positioned { cache_bytes } => Some(Arc::new(cache_of(cache_bytes, 2 * BLOCK, ByLength))),
         };
-        Ok(Self(Arc::new(Shared {
-            path: path.to_owned(),
-            plan: Plan::decode(plan, &path.join(id::PLAN))?,
-            plan_hash: plan.checksum,
-            format_version: plan.version,
-            manifest,
-            cache,
-        })))
+        let (path, plan_hash, format_version) = (path.to_owned(), plan.checksum, plan.version);
+        Ok(Self(Arc::new(Shared { path, plan: Plan::decode(plan)?, plan_hash, format_version, manifest, pack, cache })))
     }
 
-    /// The folder.
+    /// The folder or the packed file.
     pub fn path(&self) -> &Path {
         &self.0.path
+    }
+
+    /// Whether the table is one file.
+    pub fn is_packed(&self) -> bool {
+        self.0.pack.is_some()
     }
 
     /// What the table is of.
@@ -99,7 +118,7 @@ impl Store {
 
     /// Reads and checks every byte of the segment with this file name.
     pub fn verify(&self, name: &str) -> Result<Entry> {
-        self.segment_named(name)?.verify(name)
+        self.segment_named(name)?.verify(name, &mut |_| Ok(()))
     }
 
     /// The file names of the segments that the table should have if it is finished, or has so far if not.
@@ -110,13 +129,19 @@ impl Store {
         }
     }
 
-    /// The length of a file in the folder, if it is there.
+    /// The length of one of the table's files, if it is there.
     pub fn file_bytes(&self, name: &str) -> Option<u64> {
-        fs::metadata(self.path().join(name)).ok().map(|file| file.len())
+        match self.0.pack {
+            Some(_) => self.listed(name).map(|(_, entry)| entry.bytes),
+            None => fs::metadata(self.path().join(name)).ok().map(|file| file.len()),
+        }
     }
 
     /// The size of the table's own files, scratch left out.
     pub fn table_bytes(&self) -> Result<u64> {
+        if let Some(pack) = &self.0.pack {
+            return Ok(pack.len());
+        }
         let names = self.segment_names()?;
         let names = names.iter().map(String::as_str).chain([id::PLAN, id::MANIFEST]);
         Ok(names.filter_map(|name| self.file_bytes(name)).sum())
@@ -136,17 +161,23 @@ impl Store {
     }
 
     pub(crate) fn segment_named(&self, name: &str) -> Result<Segment> {
-        let path = self.path().join(name);
-        let file = File::open(&path).map_err(|cause| {
-            if cause.kind() != io::ErrorKind::NotFound || self.manifest().is_some() {
-                return read_error(&path, &cause);
-            }
-            let folder = self.path().display();
-            let message = format!("{folder} is unfinished and has no {name} yet; run its solve command again");
-            Error::new(ErrorKind::Unfinished, message)
-        })?;
-        let listed = self.manifest().and_then(|manifest| manifest.find(name));
-        Segment::open(&file, path, self.seed(name), listed, self.0.cache.clone())
+        let listed = self.listed(name);
+        let source = match &self.0.pack {
+            Some(pack) => pack.segment(name, listed.ok_or_else(|| pack.lacks(name))?.0),
+            None if self.manifest().is_some() => Source::file(self.path().join(name)),
+            None => existing(self.path(), name).ok_or_else(|| {
+                let folder = self.path().display();
+                let message = format!("{folder} is unfinished and has no {name} yet; run its solve command again");
+                Error::new(ErrorKind::Unfinished, message)
+            })?,
+        };
+        Segment::open(source, self.seed(name), listed.map(|(_, entry)| entry), self.0.cache.clone())
+    }
+
+    /// A segment's place in the manifest, and its entry.
+    fn listed(&self, name: &str) -> Option<(usize, &Entry)> {
+        let manifest = self.manifest()?;
+        manifest.find(name).map(|place| (place, &manifest.entries()[place]))
     }
 }
 
@@ -177,16 +208,21 @@ impl LazySegment {
 fn read_plan(folder: &Path) -> Result<Opened> {
     let no_table = |cause: &str| Error::new(ErrorKind::BadRequest, format!("{} {cause}", folder.display()));
     if !folder.is_dir() {
-        return Err(no_table(if folder.exists() { "is a file, and a table is a folder" } else { "does not exist" }));
+        return Err(no_table(if folder.exists() { "is not a folder" } else { "does not exist" }));
     }
-    let path = folder.join(id::PLAN);
-    match envelope::read(&plan::MAGIC, &path)? {
-        Some(plan) => Ok(plan),
+    match existing(folder, id::PLAN) {
+        Some(file) => envelope::read(&plan::MAGIC, &file),
         None if file_names(folder)?.iter().any(|name| is_segment_name(name, id::KEPT)) => {
-            Err(Error::damaged(&path, "is missing"))
+            Err(Error::damaged(&folder.join(id::PLAN), "is missing"))
         }
         None => Err(no_table("is not a hindsolve table: it has no plan")),
     }
+}
+
+/// A file of the folder, unless it is surely not there.
+pub(crate) fn existing(folder: &Path, name: &str) -> Option<Source> {
+    let path = folder.join(name);
+    path.try_exists().unwrap_or(true).then(|| Source::file(path))
 }
 
 /// The folder's entries, sorted.

@@ -39,10 +39,23 @@ impl Written {
 }
 
 /// A temporary file, removed on drop unless it was finished.
-struct Partial {
+pub(crate) struct Partial {
     path: PathBuf,
     writer: u32,
     finished: bool,
+}
+
+impl Partial {
+    /// The temporary name under which this writer makes a file.
+    pub fn beside(file: &Path, writer: u32) -> Self {
+        let mut path = file.as_os_str().to_owned();
+        path.push(format!(".{writer}{}", id::PARTIAL));
+        Self { path: path.into(), writer, finished: false }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
 }
 
 impl Drop for Partial {
@@ -54,19 +67,15 @@ impl Drop for Partial {
     }
 }
 
-pub(crate) fn partial_path(folder: &Path, name: &str, writer: u32) -> PathBuf {
-    folder.join(format!("{name}.{writer}{}", id::PARTIAL))
-}
-
 impl SegmentWriter {
     /// Starts a segment. Each process that writes into one folder has its own `writer` number.
     pub fn create(store: &Store, id: SegmentId, writer: u32) -> Result<Self> {
         let name = id.file_name();
-        let path = partial_path(store.path(), &name, writer);
-        let file = File::create(&path).map_err(|cause| Error::io("create", &path, &cause))?;
+        let partial = Partial::beside(&store.path().join(&name), writer);
+        let file = File::create(&partial.path).map_err(|cause| Error::io("create", &partial.path, &cause))?;
         Ok(Self {
             id,
-            partial: Partial { path, writer, finished: false },
+            partial,
             file: BufWriter::with_capacity(1 << 17, file),
             seed: store.seed(&name),
             block: Vec::with_capacity(BLOCK as usize),

@@ -131,3 +131,75 @@ fn a_lost_plan_is_written_again_only_for_the_table_that_the_segments_prove() {
     Folder::claim(folder.path(), &plan("a"), Locking::Lock).unwrap();
     check_everything(folder.path()).unwrap();
 }
+
+fn packed(folder: &Path, game: &str, lengths: &[usize]) -> (Store, std::path::PathBuf) {
+    write_table(&folder.join(game), game, lengths);
+    let (store, file) = (Store::open(&folder.join(game), Access::Mapped).unwrap(), folder.join(format!("{game}.pack")));
+    store.pack(&file, &|_| Ok(())).unwrap();
+    (store, file)
+}
+
+#[test]
+fn a_pack_reads_as_its_folder_from_a_file_and_from_memory() {
+    let (folder, lengths) = (tempfile::tempdir().unwrap(), [5000, 0, 1, 300_000]);
+    let (source, file) = packed(folder.path(), "a", &lengths);
+    let in_memory = Store::from_memory("built in", fs::read(&file).unwrap().leak()).unwrap();
+    for store in BOTH.map(|access| Store::open(&file, access).unwrap()).into_iter().chain([in_memory]) {
+        assert_eq!((store.plan(), store.manifest()), (source.plan(), source.manifest()));
+        assert_eq!(store.table_bytes().unwrap(), fs::metadata(&file).unwrap().len());
+        for (index, length) in (0..).zip(lengths) {
+            assert_eq!(*store.segment(id(index)).unwrap().all().unwrap(), payload(length));
+        }
+        assert_eq!(store.segment(id(9)).err().unwrap().kind(), ErrorKind::Damaged);
+    }
+}
+
+#[test]
+fn any_flipped_bit_cut_or_addition_in_a_pack_is_an_error_that_names_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_, file) = packed(folder.path(), "a", &[100, 30]);
+    let sound = fs::read(&file).unwrap();
+    for at in 0..sound.len() {
+        let mut flipped = sound.clone();
+        flipped[at] ^= 1 << (at % 8);
+        for bytes in [&flipped, &sound[..at], &[&sound, &sound[at..]].concat()] {
+            fs::write(&file, bytes).unwrap();
+            let error = check_everything(&file).unwrap_err();
+            let is_pack = bytes.starts_with(b"HINDPACK");
+            assert_eq!((error.kind() == ErrorKind::Damaged, error.file()), (is_pack, Some(&*file)), "{at}: {error}");
+        }
+    }
+}
+
+#[test]
+fn packing_replaces_only_its_own_table_and_never_copies_damage() {
+    let folder = tempfile::tempdir().unwrap();
+    let [(ours, file), (_, other)] = ["a", "b"].map(|game| packed(folder.path(), game, &[100]));
+    let notes = folder.path().join("notes");
+    fs::write(&notes, "mine").unwrap();
+    for taken in [&other, &notes, folder.path()] {
+        assert_eq!(ours.pack(taken, &|_| Ok(())).unwrap_err().kind(), ErrorKind::BadRequest);
+    }
+    ours.pack(&file, &|_| Ok(())).unwrap();
+    let segment = ours.path().join(id(0).file_name());
+    fs::write(&segment, [&[1], &fs::read(&segment).unwrap()[1..]].concat()).unwrap();
+    assert_eq!(ours.pack(&file, &|_| Ok(())).unwrap_err().file(), Some(&*segment));
+    check_everything(&file).unwrap();
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5);
+}
+
+#[test]
+fn a_cache_keeps_an_item_that_is_a_sixth_of_its_size() {
+    #[derive(Clone)]
+    struct Itself;
+    impl quick_cache::Weighter<u8, u64> for Itself {
+        fn weight(&self, _: &u8, bytes: &u64) -> u64 {
+            *bytes
+        }
+    }
+    for bytes in [1 << 20, 128 << 20, 4 << 30] {
+        let cache = hindsolve_storage::cache_of(bytes, 1 << 16, Itself);
+        cache.insert(0, bytes / 6);
+        assert_eq!(cache.get(&0), Some(bytes / 6));
+    }
+}
