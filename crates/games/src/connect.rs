@@ -174,6 +174,21 @@ impl Connect {
         Position { mover: self.mirror(position.mover), filled: self.mirror(position.filled), ply: position.ply }
     }
 
+    /// The cells of every line.
+    #[doc(hidden)]
+    pub fn lines(&self) -> Vec<u128> {
+        let line = |start: usize, (across, up): (usize, isize)| -> Option<u128> {
+            let cell = |step: usize| {
+                let column = start / self.height() + step * across;
+                let row = (start % self.height()).checked_add_signed(up * step as isize)?;
+                (column < self.width() && row < self.height()).then(|| 1 << self.bit(column, row))
+            };
+            (0..self.line_length()).map(cell).sum()
+        };
+        let ways = [(1, 0), (0, 1), (1, 1), (1, -1)];
+        (0..self.cells()).flat_map(|start| ways.map(|way| line(start, way))).flatten().collect()
+    }
+
     /// Whether these cells hold a whole line.
     #[doc(hidden)]
     #[inline]

@@ -39,16 +39,13 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(layout: &'a Layout) -> Self {
         let (filled, first) = (layout.root.filled(), layout.root.first_player());
-        let cells = |squares: &[Square]| squares.iter().map(|&square| 1 << layout.bit(square)).sum::<u128>();
-        let open = [first, filled ^ first].map(|opposing| {
-            let unspoilt = all_lines(layout).filter(|squares| cells(squares) & opposing == 0);
-            let line = |mut squares: Vec<Square>| {
-                let is_upright = squares[0].column == squares[1].column;
-                squares.retain(|&square| !layout.profiles.base().holds(square));
-                Line { cells: cells(&squares), squares, is_upright }
-            };
-            unspoilt.map(line).collect()
-        });
+        let line = |all: u128| Line {
+            squares: layout.squares().iter().copied().filter(|&square| all >> layout.bit(square) & 1 == 1).collect(),
+            cells: all & !filled,
+            is_upright: all >> all.trailing_zeros() == (1 << layout.game.line_length()) - 1,
+        };
+        let unspoilt = |opposing: u128| layout.game.lines().into_iter().filter(move |line| line & opposing == 0);
+        let open = [first, filled ^ first].map(|opposing| unspoilt(opposing).map(line).collect());
         Self { layout, open }
     }
 
@@ -99,19 +96,6 @@ impl<'a> Lines<'a> {
         let above = row(&|column| profile.height(column));
         (above - row(&|_| 0), above)
     }
-}
-
-fn all_lines(layout: &Layout) -> impl Iterator<Item = Vec<Square>> {
-    let game = layout.game;
-    let line = move |start: usize, (across, up): (usize, isize)| -> Option<Vec<Square>> {
-        let square = |step: usize| {
-            let (column, row) = (start / game.height() + step * across, start % game.height());
-            let row = row.checked_add_signed(up * step as isize)?;
-            (column < game.width() && row < game.height()).then_some(Square { column, row })
-        };
-        (0..game.line_length()).map(square).collect()
-    };
-    (0..game.cells()).flat_map(move |start| [(1, 0), (0, 1), (1, 1), (1, -1)].map(|way| line(start, way))).flatten()
 }
 
 /// Sets whose union is the colourings in which `owner` has all the stones that the profile holds of some line.
