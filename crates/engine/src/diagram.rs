@@ -7,10 +7,10 @@ mod count;
 mod estimate;
 mod kernel;
 mod lines;
+mod pool;
 mod solve;
 mod symmetry;
 mod tally;
-mod workshop;
 
 use std::time::Duration;
 

@@ -68,7 +68,9 @@ fn solve_plan(
         settings.control.expect_seconds(estimate.seconds.map(|alone| alone / settings.cluster.size() as f64));
     }
     let scheduler = Scheduler::open(path, plan, settings)?;
-    scheduler.store().plan().require_encoding(plan.encoding_version)?;
+    // An unfinished table keeps its own plan, and so the encoding that it was begun in.
+    let options: Vec<&str> = plan.options.iter().map(|(name, _)| name.as_str()).collect();
+    scheduler.store().plan().require_known(1..=plan.encoding_version, &options)?;
     work(&scheduler)?;
     scheduler.finish()?;
     Ok(Outcome { store: Store::open(path, Access::Mapped)?, was_complete: false })

@@ -16,9 +16,9 @@ use hindsolve_games::connect::Connect;
 use hindsolve_storage::{Result, Store};
 
 pub use self::encoding::{MOST_NODES, decode, encode};
-pub use self::layout::{ENCODING_VERSION, KEEP_EVERY, Layout, MOST_KEEP_EVERY, Place};
+pub use self::layout::{ENCODING_VERSION, KEEP_EVERY, Layout, MOST_KEEP_EVERY, Slot};
 pub use self::nodes::{CONSTANTS, Diagram, Leaf, Node, Side};
-pub use self::profile::{Order, Profile, Profiles, Square};
+pub use self::profile::{Levels, Profile, Profiles, Square};
 pub use self::segment::{directory, encoded, end_of_diagrams};
 use crate::Probe;
 pub use crate::instructions::Instructions;

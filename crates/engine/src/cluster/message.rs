@@ -1,20 +1,20 @@
 //! All that crosses the wire. Segments never do: they go through the shared folder.
 
 use hindsolve_storage::{Error, ErrorKind};
-use rkyv::{Archive, Deserialize, Serialize, rancor};
+use serde::{Deserialize, Serialize};
 
 /// A message stays small enough for MPI to send without waiting for the receiver.
 const LONGEST_TEXT: usize = 800;
 
 /// A task, by its step's place in the list and its own place in the step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Archive, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Ticket {
     pub step: u64,
     pub task: u64,
 }
 
 /// News of a task that is under way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Archive, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Report {
     /// It needs its thread no longer, and is waiting for the disk.
     Computed,
@@ -22,7 +22,7 @@ pub(crate) enum Report {
     Written { ticket: Ticket, writer: u32, bytes: u64, checksum: u64 },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Archive, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Message {
     /// From a follower: it has come to a meeting.
     Arrived { subject: u64, threads: u32 },
@@ -47,11 +47,11 @@ impl Message {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        rkyv::to_bytes::<rancor::Error>(self).expect("a message is far below rkyv's limits").into_vec()
+        serde_json::to_vec(self).expect("a message has only numbers and text")
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        rkyv::from_bytes::<Self, rancor::Error>(bytes).ok()
+        serde_json::from_slice(bytes).ok()
     }
 }
 

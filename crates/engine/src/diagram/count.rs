@@ -9,8 +9,8 @@ use hindsolve_tablebase::diagram::{Diagram, Layout, Leaf, Profile, Side, Square,
 use super::estimate::Model;
 use super::kernel::{self, Kernel, Operand, Precision};
 use super::lines::Lines;
+use super::pool::{Failure, KernelPool, Ply};
 use super::tally::Tally;
-use super::workshop::{Failure, Shelf, Workshop};
 use super::{solve, symmetry};
 use crate::{Job, LayerCounts, Scheduler, Stats, StatsOptions, Step, Task};
 
@@ -22,8 +22,8 @@ const TALLY: &str = "tally";
 /// A profile's reachable colourings, and those of them that have no line.
 type Reach = [Diagram; 2];
 
-struct Census<'a> {
-    workshop: Workshop<'a>,
+struct Counter<'a> {
+    pool: KernelPool<'a>,
     lines: Lines<'a>,
     table: &'a Store,
     work: &'a Store,
@@ -32,18 +32,18 @@ struct Census<'a> {
 
 pub fn count(layout: &Layout, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
     let last = options.to_ply.unwrap_or(u64::MAX).min(*layout.plies().end() as u64) as usize;
-    let census = Census {
-        workshop: Workshop::new(layout, scheduler.resources()),
+    let counter = Counter {
+        pool: KernelPool::new(layout, scheduler.resources()),
         lines: Lines::new(layout),
         table,
         work: scheduler.store(),
         up_to_symmetry: options.up_to_symmetry,
     };
-    let model = Model::new(layout, &census.lines);
+    let model = Model::new(layout, &counter.lines);
     let plies = layout.root.ply()..=last;
     let steps: Vec<_> = plies.clone().flat_map(|ply| steps(layout, &model, ply)).collect();
-    scheduler.build(&steps, |job, writer| census.work_on(job, writer))?;
-    let mut layers = plies.map(|ply| census.row(ply)).collect::<Result<Vec<_>>>()?;
+    scheduler.build(&steps, |job, writer| counter.work_on(job, writer))?;
+    let mut layers = plies.map(|ply| counter.row(ply)).collect::<Result<Vec<_>>>()?;
     // With short lines every game may be over before the board fills.
     layers.retain(|row| row.counts.positions() > 0);
     if layers.iter().try_fold(0_u64, |total, row| total.checked_add(row.counts.positions())).is_none() {
@@ -79,24 +79,24 @@ fn steps(layout: &Layout, model: &Model, ply: usize) -> Vec<Step> {
     left_out.map(|ply| solve::step(layout, model, ply)).chain(counting).collect()
 }
 
-impl Census<'_> {
+impl Counter<'_> {
     fn work_on(&self, job: &Job, writer: &mut SegmentWriter) -> Result<()> {
         let ply = job.output.layer as usize;
         match job.output.stem {
             REACHED => self.write_reached(job, writer),
             TALLY => {
                 let mut total = Tally::default();
-                for file in reached_files(self.workshop.layout, ply) {
+                for file in reached_files(self.pool.layout, ply) {
                     total.add(Tally::read(&self.work.segment(file)?)?);
                 }
                 writer.append(&[total.to_bytes(), directory(&[])].concat())
             }
-            _ => solve::write_values(&self.workshop, &self.lines, self.home_of_values(ply + 1), job, writer),
+            _ => solve::write_values(&self.pool, &self.lines, self.home_of_values(ply + 1), job, writer),
         }
     }
 
     fn home_of_values(&self, ply: usize) -> &Store {
-        if self.workshop.layout.keeps(ply) { self.table } else { self.work }
+        if self.pool.layout.keeps(ply) { self.table } else { self.work }
     }
 
     fn row(&self, ply: usize) -> Result<LayerCounts> {
@@ -104,13 +104,13 @@ impl Census<'_> {
     }
 
     fn write_reached(&self, job: &Job, writer: &mut SegmentWriter) -> Result<()> {
-        let (layout, ply) = (self.workshop.layout, job.output.layer as usize);
-        let shallower = Shelf::new(self.work, reached_files(layout, ply.saturating_sub(1).max(layout.root.ply())));
-        let values = Shelf::new(self.home_of_values(ply), solve::value_files(layout, ply));
+        let (layout, ply) = (self.pool.layout, job.output.layer as usize);
+        let shallower = Ply::new(self.work, reached_files(layout, ply.saturating_sub(1).max(layout.root.ply())));
+        let values = Ply::new(self.home_of_values(ply), solve::value_files(layout, ply));
         let slowest_win = AtomicU32::new(0);
         let make = |kernel: &mut Kernel, profile: &Profile| {
             let sets = self.reach(kernel, &shallower, profile)?;
-            let values = self.workshop.load(kernel, &values, profile)?;
+            let values = self.pool.load(kernel, &values, profile)?;
             kernel.hold(values.bytes())?;
             let count = |kernel: &mut Kernel, sets: &Reach| self.tally(kernel, sets, &values, profile, &slowest_win);
             let mut tally = count(kernel, &sets)?;
@@ -123,7 +123,7 @@ impl Census<'_> {
             Ok((unfinished, tally))
         };
         let mut total = Tally::default();
-        let directory = self.workshop.write_diagrams(job, writer, make, |tally| total.add(tally))?;
+        let directory = self.pool.write_diagrams(job, writer, make, |tally| total.add(tally))?;
         total.slowest_win = slowest_win.into_inner().into();
         writer.append(&[total.to_bytes(), directory].concat())
     }
@@ -132,12 +132,12 @@ impl Census<'_> {
     fn repeats(
         &self,
         kernel: &mut Kernel,
-        shallower: &Shelf,
+        shallower: &Ply,
         profile: &Profile,
         sets: &Reach,
         count: impl Fn(&mut Kernel, &Reach) -> kernel::Result<Tally>,
     ) -> Result<Tally, Failure> {
-        let (layout, image) = (self.workshop.layout, profile.mirrored());
+        let (layout, image) = (self.pool.layout, profile.mirrored());
         if !(profile.leans_left() || image == *profile) || !symmetry::may_pair(layout, profile) {
             return Ok(Tally::default());
         }
@@ -156,8 +156,8 @@ impl Census<'_> {
         Ok(count(kernel, &paired)?)
     }
 
-    fn reach(&self, kernel: &mut Kernel, shallower: &Shelf, profile: &Profile) -> Result<Reach, Failure> {
-        let (layout, order) = (self.workshop.layout, &self.workshop.layout.order(profile));
+    fn reach(&self, kernel: &mut Kernel, shallower: &Ply, profile: &Profile) -> Result<Reach, Failure> {
+        let (layout, order) = (self.pool.layout, &self.pool.layout.order(profile));
         let base = layout.profiles.base();
         if profile == base {
             let is_lost = layout.game.outcome(&layout.root) == Some(Value::Loss);
@@ -169,7 +169,7 @@ impl Census<'_> {
         let mut parents = Vec::with_capacity(layout.game.width());
         for column in (0..layout.game.width()).filter(|&column| profile.height(column) > base.height(column)) {
             let row = profile.height(column) - 1;
-            let parent = self.workshop.fetch(kernel, shallower, &profile.with_height(column, row))?;
+            let parent = self.pool.fetch(kernel, shallower, &profile.with_height(column, row))?;
             parents.push((parent, order.level(Square { column, row })));
         }
         let moves: Vec<_> =
@@ -183,7 +183,7 @@ impl Census<'_> {
         Ok([all, unfinished])
     }
 
-    /// Counts what [`Census::reach`] found. `slowest_win` is raised, in the winner's moves, if one here is slower.
+    /// Counts what [`Counter::reach`] found. `slowest_win` is raised, in the winner's moves, if one here is slower.
     fn tally(
         &self,
         kernel: &mut Kernel,
@@ -192,7 +192,7 @@ impl Census<'_> {
         profile: &Profile,
         slowest_win: &AtomicU32,
     ) -> kernel::Result<Tally> {
-        let (layout, mover) = (self.workshop.layout, Side::to_move(profile.ply()));
+        let (layout, mover) = (self.pool.layout, Side::to_move(profile.ply()));
         let moves_to_win =
             |leaf: Leaf| leaf.winner().filter(|(winner, _)| *winner == mover).map_or(0, |(_, moves)| moves);
         let known = slowest_win.load(Relaxed);

@@ -7,7 +7,7 @@
 use hindsolve_tablebase::diagram::Layout;
 
 use super::lines::{Lines, Openings};
-use super::workshop::{CACHE_FOR_A_THREAD, Workshop};
+use super::pool::{CACHE_FOR_A_THREAD, KernelPool};
 use crate::{Basis, Estimate, Resources, machine};
 
 /// The most empty cells in any solve that the model was fitted to.
@@ -82,7 +82,7 @@ impl<'a> Model<'a> {
         Estimate {
             seconds: Some(work * machine::slowness() / cores + SECONDS_FOR_A_PLY * self.plies.len() as f64),
             memory_bytes: Some(memory.min(resources.memory as f64)),
-            least_memory_bytes: Some(Workshop::budget_for(self.kernel_bytes())),
+            least_memory_bytes: Some(KernelPool::budget_for(self.kernel_bytes())),
             peak_disk_bytes: Some(table + scratch),
             table_bytes: Some(table),
             positions: None,

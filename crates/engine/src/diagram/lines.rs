@@ -1,6 +1,6 @@
 //! The colourings in which a player has, or can make, a line.
 
-use hindsolve_tablebase::diagram::{Diagram, Layout, Order, Profile, Side, Square};
+use hindsolve_tablebase::diagram::{Diagram, Layout, Levels, Profile, Side, Square};
 
 use super::kernel::{Kernel, Result};
 
@@ -54,7 +54,7 @@ impl<'a> Lines<'a> {
         &self,
         kernel: &mut Kernel,
         profile: &Profile,
-        order: &Order,
+        order: &Levels,
         mover: Side,
     ) -> Result<Vec<Diagram>> {
         let (filled, playable) = self.cells_of(profile);
@@ -67,7 +67,7 @@ impl<'a> Lines<'a> {
         &self,
         kernel: &mut Kernel,
         profile: &Profile,
-        order: &Order,
+        order: &Levels,
         mover: Side,
     ) -> Result<Vec<Diagram>> {
         let (filled, playable) = self.cells_of(profile);
@@ -103,7 +103,7 @@ fn owning_any(
     kernel: &mut Kernel,
     lines: Vec<&Line>,
     profile: &Profile,
-    order: &Order,
+    order: &Levels,
     owner: Side,
 ) -> Result<Vec<Diagram>> {
     let depth = order.squares().len();

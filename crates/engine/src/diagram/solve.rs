@@ -6,14 +6,14 @@ use hindsolve_tablebase::diagram::{Diagram, Layout, Leaf, Profile, Side, Square}
 use super::estimate::Model;
 use super::kernel::{Kernel, Operand, Precision};
 use super::lines::Lines;
-use super::workshop::{Failure, Shelf, Workshop};
+use super::pool::{Failure, KernelPool, Ply};
 use crate::{Job, Scheduler, Step, Task};
 
 pub fn solve(layout: &Layout, scheduler: &Scheduler) -> Result<()> {
-    let (workshop, lines) = (Workshop::new(layout, scheduler.resources()), Lines::new(layout));
+    let (pool, lines) = (KernelPool::new(layout, scheduler.resources()), Lines::new(layout));
     let model = Model::new(layout, &lines);
     let steps: Vec<_> = layout.plies().rev().map(|ply| step(layout, &model, ply)).collect();
-    scheduler.build(&steps, |job, writer| write_values(&workshop, &lines, scheduler.store(), job, writer))
+    scheduler.build(&steps, |job, writer| write_values(&pool, &lines, scheduler.store(), job, writer))
 }
 
 /// The files of a ply's values; none past the last ply.
@@ -31,15 +31,15 @@ pub fn step(layout: &Layout, model: &Model, ply: usize) -> Step {
 
 /// Does a task of [`step`], reading the next ply from `store`.
 pub fn write_values(
-    workshop: &Workshop,
+    pool: &KernelPool,
     lines: &Lines,
     store: &Store,
     job: &Job,
     writer: &mut SegmentWriter,
 ) -> Result<()> {
-    let deeper = Shelf::new(store, value_files(workshop.layout, job.output.layer as usize + 1));
-    let make = |kernel: &mut Kernel, profile: &Profile| Ok((values(workshop, lines, &deeper, kernel, profile)?, ()));
-    let directory = workshop.write_diagrams(job, writer, make, |()| {})?;
+    let deeper = Ply::new(store, value_files(pool.layout, job.output.layer as usize + 1));
+    let make = |kernel: &mut Kernel, profile: &Profile| Ok((values(pool, lines, &deeper, kernel, profile)?, ()));
+    let directory = pool.write_diagrams(job, writer, make, |()| {})?;
     writer.append(&directory)
 }
 
@@ -48,13 +48,13 @@ pub fn write_values(
 /// Only lines that a new stone completes count, and nothing asks whether a colouring can be reached. That keeps the
 /// diagrams small, and is why a probe must answer finished positions from the rules.
 fn values(
-    workshop: &Workshop,
+    pool: &KernelPool,
     lines: &Lines,
-    deeper: &Shelf,
+    deeper: &Ply,
     kernel: &mut Kernel,
     profile: &Profile,
 ) -> Result<Diagram, Failure> {
-    let layout = workshop.layout;
+    let layout = pool.layout;
     if profile.ply() == *layout.plies().end() {
         return Ok(Diagram::constant(layout.depth(profile.ply()), Leaf::DRAW));
     }
@@ -63,7 +63,7 @@ fn values(
     let mut children = Vec::with_capacity(layout.game.width());
     for column in (0..layout.game.width()).filter(|&column| profile.height(column) < layout.game.height()) {
         let row = profile.height(column);
-        let child = workshop.fetch(kernel, deeper, &profile.with_height(column, row + 1))?;
+        let child = pool.fetch(kernel, deeper, &profile.with_height(column, row + 1))?;
         children.push((child, order.level(Square { column, row })));
     }
 

@@ -31,7 +31,9 @@ fn scores_from_late_positions_are_those_of_pons() {
     let game = game("7x6");
     let endgames = records("public/connect/Test_L3_R1").into_iter().step_by(5);
     let middle_games = records("public/connect/Test_L2_R1").into_iter().filter(|record| record[0].len() >= 24);
-    for record in endgames.chain(middle_games.take(20)) {
+    let records: Vec<_> = endgames.chain(middle_games.take(20)).collect();
+    assert_eq!(records.len(), 220);
+    for record in records {
         let request = request(&game, &record[0], true, 1);
         let root = request.from.unwrap();
         let verdict = Table::solve(&game, &request).probe.probe(&root).unwrap();
@@ -43,6 +45,7 @@ fn scores_from_late_positions_are_those_of_pons() {
 #[ignore = "needs HINDSOLVE_DATA"]
 fn boards_of_up_to_24_cells_have_the_published_values_and_counts() {
     let counts = records("figures/connect-counts.csv");
+    let (mut valued, mut counted) = (0, 0);
     for record in records("figures/connect-values.csv") {
         let game = game(&format!("{}x{}", record[0], record[1]));
         if game.cells() > 24 {
@@ -52,6 +55,7 @@ fn boards_of_up_to_24_cells_have_the_published_values_and_counts() {
         let verdict = table.probe.probe(&Position::default()).unwrap();
         assert_eq!(verdict.value().as_str(), record[2]);
         assert_eq!(verdict.plies_to_end().unwrap_or(game.cells() as u32).to_string(), record[3]);
+        valued += 1;
 
         let row = |row: &Vec<String>| [3, 4, 5].map(|field| row[field].parse().unwrap());
         let rows = counts.iter().filter(|row| row[..2] == record[..2]).map(row);
@@ -59,6 +63,8 @@ fn boards_of_up_to_24_cells_have_the_published_values_and_counts() {
         if !expected.is_empty() {
             let stats = table.stats(&StatsOptions::default()).unwrap();
             assert_eq!(stats.layers.iter().map(|row| row.counts).collect::<Vec<_>>(), expected);
+            counted += 1;
         }
     }
+    assert!(valued == 5 && counted > 0, "{valued} values and {counted} tables of counts were compared");
 }

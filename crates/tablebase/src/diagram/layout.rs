@@ -7,7 +7,7 @@ use hindsolve_games::Game;
 use hindsolve_games::connect::{Connect, Position};
 use hindsolve_storage::{Plan, Result, SegmentId};
 
-use super::{Order, Profile, Profiles, Side, Square};
+use super::{Levels, Profile, Profiles, Side, Square};
 
 /// The version of the layout and of the diagrams' encoding.
 pub const ENCODING_VERSION: u32 = 1;
@@ -21,7 +21,7 @@ const SEGMENT_PROFILES: &str = "segment-profiles";
 
 /// Where a profile's diagram is stored within its layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Slot {
     /// The segment's index.
     pub segment: u64,
     /// The diagram's place in the segment.
@@ -116,8 +116,8 @@ impl Layout {
     }
 
     /// The stones that a profile's diagram asks about.
-    pub fn order(&self, profile: &Profile) -> Order {
-        Order::new(&self.squares, profile)
+    pub fn order(&self, profile: &Profile) -> Levels {
+        Levels::new(&self.squares, profile)
     }
 
     /// The squares that the root leaves empty, in the order that diagrams ask about them.
@@ -160,9 +160,9 @@ impl Layout {
 
     /// Where the diagram of a profile of this ply lies.
     #[inline]
-    pub fn place(&self, ply: usize, profile: &Profile) -> Place {
+    pub fn place(&self, ply: usize, profile: &Profile) -> Slot {
         let rank = self.profiles.rank(profile);
-        Place { segment: rank / self.span(ply), slot: rank % self.span(ply) }
+        Slot { segment: rank / self.span(ply), slot: rank % self.span(ply) }
     }
 
     /// Why the table does not cover a position, if it does not.

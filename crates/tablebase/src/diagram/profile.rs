@@ -141,12 +141,12 @@ impl Profiles {
 
 /// The stones that a profile's diagram asks about, top level first: all but the root's.
 #[derive(Clone, Debug)]
-pub struct Order {
+pub struct Levels {
     squares: Vec<Square>,
     levels: [[u8; MOST_ROWS]; MOST_COLUMNS],
 }
 
-impl Order {
+impl Levels {
     /// Those of `all` that hold a stone in this profile.
     pub(super) fn new(all: &[Square], profile: &Profile) -> Self {
         let mut order = Self { squares: Vec::with_capacity(all.len()), levels: Default::default() };

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use hindsolve_storage::{Error, ErrorKind, LazySegment, Result, SegmentId, SegmentWriter, Store};
+use hindsolve_storage::{Error, ErrorKind, LazySegment, Result, SegmentId, SegmentWriter, Store, cache_of};
 use hindsolve_tablebase::diagram::{
     Diagram, Instructions, Layout, Profile, Square, decode, directory, encode, encoded,
 };
@@ -48,12 +48,12 @@ impl<K> quick_cache::Weighter<K, Arc<Diagram>> for ByBytes {
 }
 
 /// The segments of one ply, opened as they are needed.
-pub struct Shelf {
+pub struct Ply {
     stem: &'static str,
     segments: Vec<LazySegment>,
 }
 
-impl Shelf {
+impl Ply {
     pub fn new(store: &Store, files: impl IntoIterator<Item = SegmentId>) -> Self {
         let mut stem = "";
         let segments = files.into_iter().inspect(|file| stem = file.stem).map(|file| store.lazy(file)).collect();
@@ -61,7 +61,7 @@ impl Shelf {
     }
 }
 
-pub struct Workshop<'a> {
+pub struct KernelPool<'a> {
     pub layout: &'a Layout,
     resources: Resources,
     /// Kernels that no thread is using.
@@ -73,10 +73,10 @@ pub struct Workshop<'a> {
     step: Mutex<Option<SegmentId>>,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> KernelPool<'a> {
     pub fn new(layout: &'a Layout, resources: Resources) -> Self {
         let bytes = (resources.task_memory() / SIDE_SHARE).min(CACHE_FOR_A_THREAD * resources.threads as u64);
-        let cache = quick_cache::sync::Cache::with_weighter(1 << 10, bytes, ByBytes);
+        let cache = cache_of(bytes, bytes / 1024 + 1, ByBytes);
         Self { layout, resources, idle: Mutex::default(), turn: RwLock::default(), cache, step: Mutex::default() }
     }
 
@@ -85,13 +85,13 @@ impl<'a> Workshop<'a> {
         kernel_bytes * SIDE_SHARE as f64 / (SIDE_SHARE - 3) as f64 + Resources::OVERHEAD as f64
     }
 
-    /// The diagram of any profile of a shelf's ply, stored or not.
-    pub fn fetch(&self, kernel: &mut Kernel, shelf: &Shelf, profile: &Profile) -> Result<Arc<Diagram>, Failure> {
-        let diagram = match self.cache.get(&(shelf.stem, *profile)) {
+    /// The diagram of any profile of a ply, stored or not.
+    pub fn fetch(&self, kernel: &mut Kernel, stored_ply: &Ply, profile: &Profile) -> Result<Arc<Diagram>, Failure> {
+        let diagram = match self.cache.get(&(stored_ply.stem, *profile)) {
             Some(diagram) => diagram,
             None => {
-                let diagram = Arc::new(self.load(kernel, shelf, profile)?);
-                self.cache.insert((shelf.stem, *profile), Arc::clone(&diagram));
+                let diagram = Arc::new(self.load(kernel, stored_ply, profile)?);
+                self.cache.insert((stored_ply.stem, *profile), Arc::clone(&diagram));
                 diagram
             }
         };
@@ -99,17 +99,17 @@ impl<'a> Workshop<'a> {
         Ok(diagram)
     }
 
-    /// [`Workshop::fetch`] for a diagram that is wanted only once.
-    pub fn load(&self, kernel: &mut Kernel, shelf: &Shelf, profile: &Profile) -> Result<Diagram, Failure> {
+    /// [`KernelPool::fetch`] for a diagram that is wanted only once.
+    pub fn load(&self, kernel: &mut Kernel, stored_ply: &Ply, profile: &Profile) -> Result<Diagram, Failure> {
         let layout = self.layout;
         if !layout.stores(profile) {
             let (image, order) = (profile.mirrored(), layout.order(profile));
             let target = |&square: &Square| order.level(layout.twin(square));
-            let stored = self.fetch(kernel, shelf, &image)?;
+            let stored = self.fetch(kernel, stored_ply, &image)?;
             return Ok(kernel.reorder(&stored, layout.order(&image).squares().iter().map(target).collect())?);
         }
         let place = layout.place(profile.ply(), profile);
-        let segment = shelf.segments[place.segment as usize].get()?;
+        let segment = stored_ply.segments[place.segment as usize].get()?;
         let bytes = encoded(segment, place.slot)?;
         let diagram = decode(&bytes, layout.depth(profile.ply()), kernel.instructions());
         Ok(diagram.ok_or_else(|| segment.malformed("a diagram does not decode"))?)
