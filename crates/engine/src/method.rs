@@ -5,6 +5,7 @@ use std::time::Duration;
 use hindsolve_games::Game;
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::enumerate::POINTS;
 
 use crate::{Estimate, Scheduler, Stats, StatsOptions, machine};
 
@@ -27,15 +28,16 @@ impl<G: Game> Default for Request<G> {
 impl<G: Game> Request<G> {
     /// The part of a plan that every method fills alike.
     pub fn plan(&self, game: &G, method: MethodName, encoding_version: u32) -> Plan {
-        Plan {
+        let plan = Plan {
             game: game.spec(),
             rules_version: G::RULES_VERSION,
             method: method.as_str().to_owned(),
             encoding_version,
-            distance: self.distance || method == MethodName::Enumerate,
+            distance: (self.distance || method == MethodName::Enumerate) && !game.has_points(),
             from: self.from.as_ref().map(|root| game.format_position(root)),
             ..Plan::default()
-        }
+        };
+        if game.has_points() { plan.with_choice(POINTS, []) } else { plan }
     }
 
     /// The position to solve from.

@@ -1,5 +1,6 @@
 //! What `stats` asks and reports.
 
+use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::AddAssign;
 
@@ -61,6 +62,8 @@ pub struct LayerCounts {
     pub finished: Option<Counts>,
     /// The distance of the slowest win, in plies, if there is one and distances are known.
     pub longest_win: Option<u32>,
+    /// In a game with points, the positions by the net points still to come, whose sign is the value counted above.
+    pub margins: BTreeMap<i32, u64>,
 }
 
 /// A whole bar of Chomp and its winning first bites.
@@ -89,5 +92,14 @@ impl Stats {
     /// The sum of the rows.
     pub fn total(&self) -> Counts {
         self.layers.iter().map(|row| row.counts).sum()
+    }
+
+    /// The sum of the rows' margins.
+    pub fn margins(&self) -> BTreeMap<i32, u64> {
+        let mut total = BTreeMap::new();
+        for (&margin, positions) in self.layers.iter().flat_map(|row| &row.margins) {
+            *total.entry(margin).or_default() += positions;
+        }
+        total
     }
 }

@@ -18,6 +18,10 @@ pub enum Style {
     Chess,
     /// Men `b` and `w`, kings `B` and `W`.
     Checkers,
+    /// Holes `o` and stores `S`, whose seeds are the board's numbers. The side to move has the bottom row.
+    Pits,
+    /// Dots `*`, the edges `-` and `|` between them, and between those each closed box's owner.
+    Dots,
 }
 
 /// A place on a [`Board`], counted from 0 at the top left as drawn.
@@ -50,12 +54,20 @@ pub struct Board {
     pub row_labels: Vec<String>,
     /// A label for each column, left first, or none.
     pub column_labels: Vec<String>,
+    /// The cells that hold a number, which is drawn in place of their character.
+    pub numbers: Vec<(Cell, u64)>,
 }
 
 impl Board {
     /// A board with these cells, top row first, and no labels.
     pub fn new(style: Style, rows: Vec<Vec<char>>) -> Self {
-        Self { style, rows, row_labels: Vec::new(), column_labels: Vec::new() }
+        Self { style, rows, row_labels: Vec::new(), column_labels: Vec::new(), numbers: Vec::new() }
+    }
+
+    /// Puts numbers into cells, such as the seeds in a hole.
+    pub fn with_numbers(mut self, numbers: impl IntoIterator<Item = (Cell, u64)>) -> Self {
+        self.numbers = numbers.into_iter().collect();
+        self
     }
 
     /// Labels the rows, top first.

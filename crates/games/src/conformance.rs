@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Game, GameError, Key, Value, check_index};
+use crate::{Cell, Effect, Game, GameError, Value, check_ending, check_index, sequel};
 
 const POSITIONS: usize = 2000;
 const INDEXED_ROOTS: usize = 20;
@@ -79,9 +79,14 @@ fn check_position<G: Game>(game: &G, position: &G::Position) -> Checked {
     let moves = legal_moves(game, position);
     require(game.outcome(position).is_some() || !moves.is_empty(), "the position is unfinished, but has no move")?;
     for &chosen in &moves {
-        if game.layer(&game.play(position, chosen)) < game.layer(position) {
+        let after = game.play(position, chosen);
+        if game.layer(&after) < game.layer(position) {
             return Err(format!("the move {} leads to a shallower layer", game.format_move(position, chosen)));
         }
+        Effect::checked(game, position, chosen, &after).map_err(|rule| rule.to_string())?;
+    }
+    if let Some(outcome) = game.outcome(position) {
+        check_ending(game, position, outcome).map_err(|rule| rule.to_string())?;
     }
     // Wider keys are never used: `enumerate` refuses the game.
     if game.key_bits() <= u128::BITS {
@@ -104,13 +109,12 @@ fn check_keys<G: Game>(game: &G, position: &G::Position) -> Checked {
         key == canonical || images.iter().any(|image| game.key(image) == canonical),
         "the canonical key belongs neither to the position nor to one of its `symmetric_images`",
     )?;
-    let sequel = |position: &G::Position| {
-        let after = |chosen| game.canonical_key(&game.play(position, chosen));
-        let children: HashSet<Key> = legal_moves(game, position).into_iter().map(after).collect();
-        (game.outcome(position), game.layer(position), children)
-    };
+    let sequel = |position: &G::Position| (game.layer(position), sequel(game, position));
     let expected = sequel(position);
-    require(sequel(&game.position(key)) == expected, "the key leaves out something that changes the play or layer")?;
+    require(
+        sequel(&game.position(key)) == expected,
+        "the key leaves out something that changes the play, turn, points or layer",
+    )?;
     images.push(game.position(canonical));
     images.iter().try_for_each(|image| {
         require(game.canonical_key(image) == canonical, "a symmetric image has another canonical key")?;
@@ -128,15 +132,20 @@ fn check_notation<G: Game>(game: &G, position: &G::Position, moves: &[G::Move]) 
 }
 
 fn check_picture<G: Game>(game: &G, position: &G::Position, moves: &[G::Move]) -> Checked {
-    let rows = game.board(position).map(|board| board.rows).unwrap_or_default();
+    let (rows, numbers) = game.board(position).map(|board| (board.rows, board.numbers)).unwrap_or_default();
+    let is_on_board = |cell: Cell| rows.get(cell.row).is_some_and(|row| cell.column < row.len());
+    require(numbers.into_iter().all(|(cell, _)| is_on_board(cell)), "a number lies off the board")?;
     let routes = moves.iter().filter_map(|&chosen| game.route(position, chosen));
     let mut cells = routes.flat_map(|route| route.from.into_iter().chain([route.to]));
-    require(cells.all(|cell| rows.get(cell.row).is_some_and(|row| cell.column < row.len())), "a route leaves the board")
+    require(cells.all(is_on_board), "a route leaves the board")
 }
 
 fn check_known_value<G: Game>(game: &G, position: &G::Position, moves: &[G::Move]) -> Checked {
     let Some(known) = game.known_value(position) else { return Ok(()) };
-    let worth = |&chosen| game.known_value(&game.play(position, chosen)).map(Value::opposite);
+    let worth = |&chosen| {
+        let after = game.known_value(&game.play(position, chosen));
+        if game.keeps_turn(position, chosen) { after } else { after.map(Value::opposite) }
+    };
     let best_move = || moves.iter().map(worth).collect::<Option<Vec<_>>>()?.into_iter().max();
     let follows = game.outcome(position).or_else(best_move).is_none_or(|value| value == known);
     require(follows, "`known_value` does not follow from the outcome or from the moves' known values")

@@ -10,9 +10,10 @@ pub struct Key(pub u128);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Layer(pub u64);
 
-/// The rules of a game for two players who move in turn, with no chance and nothing hidden.
+/// The rules of a game for two players, with no chance and nothing hidden.
 ///
-/// Every move hands the turn to the other player, and every value is for the side to move.
+/// Every value is for the side to move. A move hands the turn to the other player, unless [`Game::keeps_turn`] says
+/// otherwise. A game that is won by a margin gives [`Game::has_points`] and [`Game::lead`].
 pub trait Game: Sized + Send + Sync + 'static {
     /// Everything that decides what can happen next. It is always legal.
     type Position: Clone + PartialEq + Send + Sync + 'static;
@@ -47,6 +48,34 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// The position after one of [`Game::moves`].
     fn play(&self, position: &Self::Position, chosen: Self::Move) -> Self::Position;
+
+    /// Whether the player who makes this move then moves again, so that [`Game::play`] leaves the same side to move.
+    #[inline]
+    fn keeps_turn(&self, _position: &Self::Position, _chosen: Self::Move) -> bool {
+        false
+    }
+
+    /// Whether the game is played for points. Each side then seeks the best final margin, whose sign is the
+    /// [`Game::outcome`]. A move that scores must lead to a deeper layer, and endless play scores nothing more.
+    #[inline]
+    fn has_points(&self) -> bool {
+        false
+    }
+
+    /// The points that the side to move has won so far, less its opponent's.
+    ///
+    /// Leave them out of the [`Game::key`]: a table holds only the points still to come, up to 32,767 either way, and
+    /// adds the lead when it is asked. [`Game::position`] may give any lead.
+    #[inline]
+    fn lead(&self, _position: &Self::Position) -> i32 {
+        0
+    }
+
+    /// The points that a finished position still settles: those of the side to move, less its opponent's.
+    #[inline]
+    fn points_left(&self, _position: &Self::Position) -> i32 {
+        0
+    }
 
     /// The position's layer. Moves may stay inside a layer, and go round in circles there.
     fn layer(&self, position: &Self::Position) -> Layer;

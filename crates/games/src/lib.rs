@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod board;
+mod effect;
 mod error;
 mod game;
 mod index;
@@ -17,11 +18,15 @@ pub mod chess;
 pub mod chomp;
 pub mod conformance;
 pub mod connect;
+pub mod dots;
+pub mod kalah;
 pub mod mnk;
 pub mod nim;
 pub mod takeaway;
 
 pub use board::{Board, Cell, Route, Style};
+#[doc(hidden)]
+pub use effect::{Effect, check_ending, sequel};
 pub use error::GameError;
 pub use game::{Game, Key, Layer};
 pub use index::{Index, Place, Rank, Tally};

@@ -3,6 +3,8 @@
 use crate::Game;
 use crate::checkers::Checkers;
 use crate::chess::Chess;
+use crate::dots::Dots;
+use crate::kalah::Kalah;
 use crate::mnk::{Mnk, TicTacToe};
 use crate::nim::Nim;
 use crate::takeaway::Takeaway;
@@ -14,6 +16,13 @@ pub trait GameList: Sized {
 
     /// Adds every such game that is built in. Connect and Chomp have methods of their own, which the caller names.
     fn and_enumerated_games(self) -> Self {
-        self.and::<Mnk>().and::<TicTacToe>().and::<Nim>().and::<Takeaway>().and::<Chess>().and::<Checkers>()
+        self.and::<Mnk>()
+            .and::<TicTacToe>()
+            .and::<Nim>()
+            .and::<Takeaway>()
+            .and::<Chess>()
+            .and::<Checkers>()
+            .and::<Kalah>()
+            .and::<Dots>()
     }
 }

@@ -15,6 +15,16 @@ pub enum Value {
 }
 
 impl Value {
+    /// The result of ending so many points ahead.
+    #[inline]
+    pub fn of_margin(margin: i32) -> Self {
+        match margin {
+            ..0 => Self::Loss,
+            0 => Self::Draw,
+            1.. => Self::Win,
+        }
+    }
+
     /// The same result, seen by the other side.
     #[inline]
     pub fn opposite(self) -> Self {
@@ -41,9 +51,9 @@ impl fmt::Display for Value {
     }
 }
 
-/// A [`Value`] with its distance, where that is known.
+/// A [`Value`] with its distance, where that is known, or in a game with points with its margin.
 ///
-/// Better verdicts compare greater: a faster win, or a slower loss.
+/// Better verdicts compare greater: a greater margin, a faster win, or a slower loss.
 ///
 /// ```
 /// use hindsolve_games::{Value, Verdict};
@@ -56,13 +66,20 @@ impl fmt::Display for Value {
 pub struct Verdict {
     value: Value,
     plies_to_end: Option<u32>,
+    margin: Option<i32>,
 }
 
 impl Verdict {
     /// A verdict. A draw has no distance, whatever is passed.
     #[inline]
     pub fn new(value: Value, plies_to_end: Option<u32>) -> Self {
-        Self { value, plies_to_end: plies_to_end.filter(|_| value != Value::Draw) }
+        Self { value, plies_to_end: plies_to_end.filter(|_| value != Value::Draw), margin: None }
+    }
+
+    /// The verdict in a game with points. It has no distance.
+    #[inline]
+    pub fn of_margin(margin: i32) -> Self {
+        Self { value: Value::of_margin(margin), plies_to_end: None, margin: Some(margin) }
     }
 
     /// The verdict of a position in which the game is over.
@@ -84,10 +101,20 @@ impl Verdict {
         self.plies_to_end
     }
 
-    /// What the move into this position is worth to the player who makes it.
+    /// In a game with points, the final total of the side to move less its opponent's.
+    #[inline]
+    pub fn margin(self) -> Option<i32> {
+        self.margin
+    }
+
+    /// What a move that hands over the turn and leads to this position is worth to the player who makes it.
     #[inline]
     pub fn before_move(self) -> Self {
-        Self { value: self.value.opposite(), plies_to_end: self.plies_to_end.and_then(|plies| plies.checked_add(1)) }
+        Self {
+            value: self.value.opposite(),
+            plies_to_end: self.plies_to_end.and_then(|plies| plies.checked_add(1)),
+            margin: self.margin.map(i32::saturating_neg),
+        }
     }
 }
 
@@ -95,7 +122,7 @@ impl Ord for Verdict {
     /// An unknown distance counts as longer than any known one.
     fn cmp(&self, other: &Self) -> Ordering {
         let length = |verdict: &Self| verdict.plies_to_end.map_or(u64::MAX, u64::from);
-        self.value.cmp(&other.value).then_with(|| match self.value {
+        (self.value, self.margin).cmp(&(other.value, other.margin)).then_with(|| match self.value {
             Value::Win => length(other).cmp(&length(self)),
             Value::Draw | Value::Loss => length(self).cmp(&length(other)),
         })
@@ -109,8 +136,11 @@ impl PartialOrd for Verdict {
 }
 
 impl fmt::Display for Verdict {
-    /// `draw`, `win`, or `win in 3 plies`.
+    /// `draw`, `win`, `win in 3 plies` or `win by 4`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(margin) = self.margin.filter(|&margin| margin != 0) {
+            return f.pad(&format!("{} by {}", self.value, margin.unsigned_abs()));
+        }
         match self.plies_to_end {
             None | Some(0) => self.value.fmt(f),
             Some(1) => f.pad(&format!("{} in 1 ply", self.value)),

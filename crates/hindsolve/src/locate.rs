@@ -1,10 +1,13 @@
 //! Finding the table that a TABLE argument means: a folder, a game's default folder, or a solve on the spot.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use hindsolve_engine::{Basis, Control, Order, Problem, Settings};
 use hindsolve_query::{Error, ErrorKind, OpenOptions, Position, Result, Table};
+use hindsolve_storage::{Access, Store};
+use hindsolve_tablebase::MethodName;
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -48,6 +51,10 @@ pub struct Located<'a> {
     opening: OpenOptions,
     /// The table on disk, or else the game's bare rules.
     pub table: Table,
+    /// Whether a game was named, and not one table.
+    is_game: bool,
+    /// A solve takes every core, so threads that want one take turns.
+    solving: Mutex<()>,
 }
 
 impl<'a> Located<'a> {
@@ -56,7 +63,7 @@ impl<'a> Located<'a> {
         let text = name.to_string_lossy();
         let looks_like_a_path = text.contains(std::path::is_separator) || text.ends_with(".hs");
         if name.is_dir() || looks_like_a_path {
-            return Ok(Self { host, table: opening.open(name)?, opening });
+            return Ok(Self { host, table: opening.open(name)?, opening, is_game: false, solving: Mutex::default() });
         }
         let rules = opening.without_table(&text).map_err(|error| match name.exists() {
             true => Error::new(ErrorKind::BadRequest, format!("{text} is a file, and a table is a folder")),
@@ -69,7 +76,7 @@ impl<'a> Located<'a> {
         }
         let finished = tables.iter().position(|table| table.store().is_some_and(|store| store.manifest().is_some()));
         let table = tables.into_iter().nth(finished.unwrap_or(0)).unwrap_or(rules);
-        Ok(Self { host, opening, table })
+        Ok(Self { host, opening, table, is_game: true, solving: Mutex::default() })
     }
 
     /// A table of the whole game.
@@ -88,7 +95,12 @@ impl<'a> Located<'a> {
     /// A table that answers this position and all that follows it.
     pub fn covering(&self, position: &Position) -> Result<Found> {
         if self.is_on_disk() || self.table.outcome(position)?.is_some() {
-            return Ok(Found::lasting(self.table.clone()));
+            return match self.may_go_beyond(&self.table).then(|| self.table.probe(position)) {
+                Some(Err(error)) if error.kind() == ErrorKind::OutsideTable => {
+                    self.beyond(&self.table, position, error)
+                }
+                _ => Ok(Found::lasting(self.table.clone())),
+            };
         }
         // A game with no start is solved whole: its index is faster than any search from one position.
         let from = self.table.start().map(|_| self.table.format(position)).transpose()?;
@@ -99,6 +111,29 @@ impl<'a> Located<'a> {
             }
             solved => solved,
         }
+    }
+
+    /// A table for a position that `whole` refused. If a game was named and its table only lacks the position because
+    /// no play from the start reaches it, that is solved on the spot, as it would be were there no table.
+    pub fn beyond(&self, whole: &Table, position: &Position, refusal: Error) -> Result<Found> {
+        if refusal.kind() != ErrorKind::OutsideTable || !self.may_go_beyond(whole) {
+            return Err(refusal);
+        }
+        let _turn = self.solving.lock().unwrap_or_else(PoisonError::into_inner);
+        let from = Some(whole.format(position)?);
+        self.solve(from.clone(), false).map_err(|error| match error.kind() {
+            ErrorKind::Interrupted => error,
+            ErrorKind::Unfinished => {
+                let order = Order { game: whole.game().to_owned(), from, ..Order::default() };
+                Error::new(refusal.kind(), format!("{refusal}; run: {}", solve_command(self.host.program(), &order)))
+            }
+            _ => refusal,
+        })
+    }
+
+    fn may_go_beyond(&self, whole: &Table) -> bool {
+        let is_enumerated = whole.store().is_some_and(|store| store.plan().method == MethodName::Enumerate.as_str());
+        self.is_game && is_enumerated && whole.start().is_some()
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -148,6 +183,11 @@ impl<'a> Located<'a> {
     }
 }
 
+/// The files of a table whose game this program lacks. They can still be described, and their checksums read.
+pub fn foreign(name: &Path, opening: &OpenOptions) -> Option<Store> {
+    Store::open(name, Access::Mapped).ok().filter(|store| opening.without_table(&store.plan().game).is_err())
+}
+
 /// Where `solve` writes when no folder is named, such as `connect-5x4-k3-distance.hs`.
 pub fn default_folder(order: &Order) -> PathBuf {
     const LONGEST_NAME: usize = 100;
@@ -168,7 +208,7 @@ pub fn default_folder(order: &Order) -> PathBuf {
 
 /// The default folders of a game's whole tables, the most telling first.
 fn usual_folders(game: &str) -> impl Iterator<Item = PathBuf> {
-    let enumerate = Some(hindsolve_tablebase::MethodName::Enumerate);
+    let enumerate = Some(MethodName::Enumerate);
     [(true, None), (false, enumerate), (false, None)].into_iter().flat_map(move |(distance, method)| {
         [None, Some(2), Some(3), Some(4)].map(|keep_every| {
             default_folder(&Order { game: game.to_owned(), distance, from: None, method, keep_every })

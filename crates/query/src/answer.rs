@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use hindsolve_tablebase::enumerate::Code;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::{Route, Verdict};
@@ -17,6 +18,9 @@ pub struct RankedMove {
     pub(crate) score: Score,
     pub(crate) route: Option<Route>,
     pub(crate) ends_game: bool,
+    pub(crate) keeps_turn: bool,
+    /// Among moves with one margin, the greatest makes progress.
+    pub(crate) code: Code,
 }
 
 impl RankedMove {
@@ -43,6 +47,11 @@ impl RankedMove {
     /// Whether the game is over after this move.
     pub fn ends_game(&self) -> bool {
         self.ends_game
+    }
+
+    /// Whether the player who makes this move then moves again.
+    pub fn keeps_turn(&self) -> bool {
+        self.keeps_turn
     }
 }
 
@@ -101,6 +110,7 @@ impl Serialize for RankedMove {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("move", &self.notation)?;
         serialize_verdict(&mut map, self.verdict, self.score)?;
+        self.keeps_turn.then(|| map.serialize_entry("keeps_turn", &true)).transpose()?;
         map.end()
     }
 }
@@ -122,6 +132,7 @@ impl Serialize for Answer {
 pub(crate) fn serialize_verdict<M: SerializeMap>(map: &mut M, verdict: Verdict, score: Score) -> Result<(), M::Error> {
     map.serialize_entry("value", verdict.value().as_str())?;
     map.serialize_entry("plies_to_end", &verdict.plies_to_end())?;
+    verdict.margin().map(|margin| map.serialize_entry("margin", &margin)).transpose()?;
     score.map_or(Ok(()), |score| map.serialize_entry("score", &score))
 }
 

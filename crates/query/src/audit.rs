@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
+use crate::rules::Derived;
 use crate::{ErrorKind, Position, Result, Table, Value, Verdict};
 
 /// A table is checked everywhere if that takes at most about this many probes.
@@ -37,7 +38,7 @@ pub struct Mismatch {
     pub position: String,
     /// What the table says.
     pub stored: Verdict,
-    /// What its moves give.
+    /// What its moves give. With points the two may be equal, and only the stored plies wrong.
     pub derived: Verdict,
 }
 
@@ -88,8 +89,7 @@ struct Auditor<'a> {
 impl Auditor<'_> {
     /// Checks one position, and gives the number of its best move if the table could answer.
     fn check(&mut self, position: &Position) -> Result<Option<u64>> {
-        let both = self.table.probe(position).and_then(|stored| Ok((stored, self.table.rules().derive(position)?)));
-        let (stored, (derived, best, moves)) = match both {
+        let Derived { stored, verdict: derived, is_sound, best, moves } = match self.table.rules().derive(position) {
             Err(error) if error.kind() == ErrorKind::Unfinished => {
                 self.audit.skipped += 1;
                 return Ok(None);
@@ -98,9 +98,7 @@ impl Auditor<'_> {
         };
         self.audit.checked += 1;
         self.probes += moves + 1;
-        // A position that a theorem answers has no distance, though its moves may.
-        let comparable = if stored.plies_to_end().is_some() { derived } else { Verdict::new(derived.value(), None) };
-        if stored != comparable {
+        if !is_sound {
             self.audit.mismatches += 1;
             if self.audit.examples.len() < MISMATCHES_KEPT {
                 self.audit.examples.push(Mismatch { position: self.table.format(position)?, stored, derived });

@@ -1,5 +1,7 @@
 //! What a table is, and how far it has come.
 
+use hindsolve_storage::Store;
+use hindsolve_tablebase::enumerate::POINTS;
 use serde::Serialize;
 
 use crate::{Error, ErrorKind, Result, Table};
@@ -30,16 +32,26 @@ pub struct Info {
     pub format_version: u32,
     /// Equal digests mean equal tables. An unfinished table has none.
     pub digest: Option<String>,
+    /// Whether the game has points, so that margins are stored.
+    pub points: bool,
 }
 
 impl Table {
     /// Describes the table, from its plan and its folder's listing.
     pub fn info(&self) -> Result<Info> {
-        let store = self.store().ok_or_else(|| Error::new(ErrorKind::Unfinished, "the game has no table"))?;
+        let info = Info::of(self.store().ok_or_else(|| Error::new(ErrorKind::Unfinished, "the game has no table"))?)?;
+        Ok(Info { segments_total: info.segments_total.or_else(|| self.rules().segments_total()), ..info })
+    }
+}
+
+impl Info {
+    /// What can be said without the game's rules.
+    #[doc(hidden)]
+    pub fn of(store: &Store) -> Result<Self> {
         let (plan, names) = (store.plan(), store.segment_names()?);
         let segments_done = names.iter().filter(|name| store.file_bytes(name).is_some()).count() as u64;
         let listed = store.manifest().map(|_| names.len() as u64);
-        Ok(Info {
+        Ok(Self {
             game: plan.game.clone(),
             method: plan.method.clone(),
             distance: plan.distance,
@@ -47,10 +59,11 @@ impl Table {
             keep_every: plan.option("keep-every").and_then(|every| every.parse().ok()).unwrap_or(1),
             complete: listed == Some(segments_done),
             segments_done,
-            segments_total: listed.or_else(|| self.rules().segments_total()),
+            segments_total: listed,
             table_bytes: store.table_bytes()?,
             format_version: store.format_version(),
             digest: store.manifest().map(|manifest| manifest.digest()),
+            points: plan.choice(POINTS).is_ok(),
         })
     }
 }

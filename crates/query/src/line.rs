@@ -1,5 +1,6 @@
 //! Playing a position out.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::time::Instant;
 
@@ -20,19 +21,22 @@ pub struct Line {
     pub moves: Vec<String>,
     /// The position after them.
     pub end: Position,
-    /// Whether the game is over there. A line is cut at 100,000 plies, and a draw at 200 or when a position repeats.
+    /// Whether the game is over there. A line is cut at 100,000 plies, a draw without points at 200, and either a
+    /// draw or a game with points when a position repeats.
     pub finished: bool,
 }
 
 impl Table {
     /// A move that keeps the position's value, or `None` if the game is over. It is the first of [`Table::moves`],
-    /// except that without distances it takes a win at once, and tries to put off a loss.
+    /// except that without distances it takes a win at once, and tries to put off a loss, and with points it is the
+    /// one that brings them soonest.
     pub fn best_move(&self, position: &Position) -> Result<Option<RankedMove>> {
         self.probe(position)?;
         let mut moves = self.moves(position)?;
         let Some(best) = moves.first().map(RankedMove::verdict) else { return Ok(None) };
         moves.retain(|ranked| ranked.verdict() == best);
         let preferred = match (best.value(), best.plies_to_end()) {
+            _ if self.has_points() => (0..moves.len()).min_by_key(|&at| Reverse((moves[at].code, moves[at].ends_game))),
             (Value::Win, None) => moves.iter().position(RankedMove::ends_game),
             (Value::Loss, None) => self.most_stubborn(position, &moves)?,
             _ => None,
@@ -52,11 +56,12 @@ impl Table {
     }
 
     fn play_out(&self, position: &Position, deadline: Option<Instant>) -> Result<Line> {
-        let drawn = self.probe(position)?.value() == Value::Draw;
+        let drawn = self.probe(position)?.value() == Value::Draw && !self.has_points();
         let mut line = Line { moves: Vec::new(), end: position.clone(), finished: false };
         let mut seen = HashSet::new();
         while let Some(best) = self.best_move(&line.end)? {
-            let goes_nowhere = drawn && (line.moves.len() == LONGEST_DRAW || !seen.insert(self.format(&line.end)?));
+            let repeats = (drawn || self.has_points()) && !seen.insert(self.format(&line.end)?);
+            let goes_nowhere = repeats || drawn && line.moves.len() == LONGEST_DRAW;
             if goes_nowhere || line.moves.len() == LONGEST_LINE || deadline.is_some_and(|end| Instant::now() > end) {
                 return Ok(line);
             }

@@ -4,8 +4,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 use hindsolve_games::connect::Connect;
-use hindsolve_games::{Board, Game, Key, Layer, Value, Verdict};
+use hindsolve_games::{Board, Effect, Game, Key, Layer, Value, Verdict};
 use hindsolve_tablebase::Probe;
+use hindsolve_tablebase::enumerate::Code;
 
 use crate::position::GameId;
 use crate::{Error, ErrorKind, Position, RankedMove, Result};
@@ -22,19 +23,33 @@ pub(crate) trait Rules: Send + Sync {
     fn board(&self, position: &Position) -> Result<Option<Board>>;
     fn explain(&self, position: &Position) -> Result<Option<String>>;
     fn play(&self, position: &Position, notation: &str) -> Result<Position>;
+    fn keeps_turn(&self, position: &Position, notation: &str) -> Result<bool>;
+    fn has_points(&self) -> bool;
+    fn lead(&self, position: &Position) -> Result<i32>;
     fn successors(&self, position: &Position) -> Result<Vec<Position>>;
     /// The position after the move with this number, modulo the number of moves.
     fn successor(&self, position: &Position, number: u64) -> Result<Option<Position>>;
     fn probe(&self, position: &Position) -> Result<Verdict>;
     /// Every move with its verdict, in the game's order.
     fn moves(&self, position: &Position) -> Result<Vec<RankedMove>>;
-    /// The verdict that follows from the moves' verdicts, the number of a best move, and how many moves there are.
-    fn derive(&self, position: &Position) -> Result<(Verdict, u64, u64)>;
+    fn derive(&self, position: &Position) -> Result<Derived>;
     fn connect(&self) -> Option<&Connect>;
     fn score(&self, position: &Position, verdict: Verdict) -> Option<i32>;
     fn segments_total(&self) -> Option<u64>;
     fn numbers(&self) -> Option<u64>;
     fn numbered(&self, number: u64) -> Result<Option<Position>>;
+}
+
+/// What a position's moves say of it.
+pub(crate) struct Derived {
+    pub stored: Verdict,
+    /// The verdict of its best move.
+    pub verdict: Verdict,
+    /// Whether all that is stored follows from the moves.
+    pub is_sound: bool,
+    /// The number of a best move, and how many moves there are.
+    pub best: u64,
+    pub moves: u64,
 }
 
 pub(crate) struct Typed<G: Game> {
@@ -64,23 +79,52 @@ impl<G: Game> Typed<G> {
         moves
     }
 
-    fn look_up(&self, position: &G::Position) -> Result<Verdict> {
-        self.table.probe(position).or_else(|error| match error.kind() {
+    /// An unfinished position's code, and whether it holds a distance.
+    fn look_up(&self, position: &G::Position) -> Result<(Code, bool)> {
+        if self.game.has_points() {
+            return Ok((self.table.code(position)?, true));
+        }
+        let verdict = self.table.probe(position).or_else(|error| match error.kind() {
             ErrorKind::OutsideTable | ErrorKind::Unfinished => {
                 self.game.known_value(position).map(|value| Verdict::new(value, None)).ok_or(error)
             }
             _ => Err(error),
-        })
+        })?;
+        Ok((Code::new(verdict.value(), verdict.plies_to_end().unwrap_or(0)), verdict.plies_to_end().is_some()))
     }
 
-    /// A move's verdict, and whether it ends the game. Without distances even a last move has none, so that a
-    /// position and its best move always agree.
-    fn judge(&self, position: &G::Position, chosen: G::Move) -> Result<(Verdict, bool)> {
-        let after = self.game.play(position, chosen);
-        match self.game.outcome(&after) {
-            Some(value) => Ok((Verdict::new(value.opposite(), self.distance.then_some(1)), true)),
-            None => Ok((self.look_up(&after)?.before_move(), false)),
+    /// Any position's code, and whether it holds a distance.
+    fn code(&self, position: &G::Position) -> Result<(Code, bool)> {
+        match self.game.outcome(position) {
+            Some(outcome) => Ok((Code::finished(&*self.game, position, outcome)?, true)),
+            None => self.look_up(position),
         }
+    }
+
+    fn verdict(&self, position: &G::Position, code: Code, has_distance: bool) -> Verdict {
+        match has_distance || self.game.has_points() {
+            true => code.verdict_at(&*self.game, position),
+            false => Verdict::new(code.value(), None),
+        }
+    }
+
+    /// A move's verdict and code, and whether it ends the game. Without distances even a last move has none, so that
+    /// a position and its best move always agree.
+    fn judge(&self, position: &G::Position, chosen: G::Move) -> Result<(Verdict, Code, bool)> {
+        let after = self.game.play(position, chosen);
+        let outcome = self.game.outcome(&after);
+        let (code, has_distance) = match outcome {
+            Some(outcome) => (Code::finished(&*self.game, &after, outcome)?, self.distance),
+            None => self.look_up(&after)?,
+        };
+        let code = code.before(Effect::of(&*self.game, position, chosen, &after))?;
+        Ok((self.verdict(position, code, has_distance), code, outcome.is_some()))
+    }
+
+    fn read_move(&self, position: &G::Position, notation: &str) -> Result<G::Move> {
+        let moves = self.legal_moves(position);
+        let names: Vec<String> = moves.iter().map(|&chosen| self.game.format_move(position, chosen)).collect();
+        Ok(moves[find_move(&names, notation)?])
     }
 
     fn typed_score(&self, position: &G::Position, verdict: Verdict) -> Option<i32> {
@@ -129,9 +173,20 @@ impl<G: Game> Rules for Typed<G> {
 
     fn play(&self, position: &Position, notation: &str) -> Result<Position> {
         let position = self.unwrap(position)?;
-        let moves = self.legal_moves(position);
-        let names: Vec<String> = moves.iter().map(|&chosen| self.game.format_move(position, chosen)).collect();
-        Ok(self.wrap(self.game.play(position, moves[find_move(&names, notation)?])))
+        Ok(self.wrap(self.game.play(position, self.read_move(position, notation)?)))
+    }
+
+    fn keeps_turn(&self, position: &Position, notation: &str) -> Result<bool> {
+        let position = self.unwrap(position)?;
+        Ok(self.game.keeps_turn(position, self.read_move(position, notation)?))
+    }
+
+    fn has_points(&self) -> bool {
+        self.game.has_points()
+    }
+
+    fn lead(&self, position: &Position) -> Result<i32> {
+        Ok(self.game.lead(self.unwrap(position)?))
     }
 
     fn successors(&self, position: &Position) -> Result<Vec<Position>> {
@@ -148,38 +203,43 @@ impl<G: Game> Rules for Typed<G> {
 
     fn probe(&self, position: &Position) -> Result<Verdict> {
         let position = self.unwrap(position)?;
-        match self.game.outcome(position) {
-            Some(value) => Ok(Verdict::finished(value)),
-            None => self.look_up(position),
-        }
+        self.code(position).map(|(code, has_distance)| self.verdict(position, code, has_distance))
     }
 
     fn moves(&self, position: &Position) -> Result<Vec<RankedMove>> {
         let position = self.unwrap(position)?;
         let rank = |chosen| {
-            let (verdict, ends_game) = self.judge(position, chosen)?;
+            let (verdict, code, ends_game) = self.judge(position, chosen)?;
             Ok(RankedMove {
                 notation: self.game.format_move(position, chosen),
                 verdict,
                 score: self.connect().map(|_| self.typed_score(position, verdict)),
                 route: self.game.route(position, chosen),
                 ends_game,
+                keeps_turn: self.game.keeps_turn(position, chosen),
+                code,
             })
         };
         self.legal_moves(position).into_iter().map(rank).collect()
     }
 
-    fn derive(&self, position: &Position) -> Result<(Verdict, u64, u64)> {
+    fn derive(&self, position: &Position) -> Result<Derived> {
         let position = self.unwrap(position)?;
-        let moves = self.legal_moves(position);
-        let mut best = (Verdict::finished(self.game.outcome(position).unwrap_or(Value::Loss)), 0);
+        let (code, has_distance) = self.code(position)?;
+        let (stored, moves) = (self.verdict(position, code, has_distance), self.legal_moves(position));
+        let mut best = (stored, code, 0);
         for (number, &chosen) in (0..).zip(&moves) {
-            let (verdict, _) = self.judge(position, chosen)?;
-            if number == 0 || verdict > best.0 {
-                best = (verdict, number);
+            let (verdict, code, _) = self.judge(position, chosen)?;
+            if number == 0 || (verdict, code) > (best.0, best.1) {
+                best = (verdict, code, number);
             }
         }
-        Ok((best.0, best.1, moves.len() as u64))
+        let is_sound = match self.game.has_points() {
+            true => code == best.1,
+            // A position that a theorem answers has no distance, though its moves may.
+            false => stored == best.0 || stored == Verdict::new(best.0.value(), None),
+        };
+        Ok(Derived { stored, verdict: best.0, is_sound, best: best.2, moves: moves.len() as u64 })
     }
 
     fn connect(&self) -> Option<&Connect> {

@@ -40,6 +40,11 @@ impl Table {
         self.store().is_some_and(|store| store.plan().distance)
     }
 
+    /// Whether the game is played for points, so that verdicts have margins, and no distances.
+    pub fn has_points(&self) -> bool {
+        self.rules().has_points()
+    }
+
     /// The position that the table was solved from. Chess and checkers have none.
     pub fn start(&self) -> Option<Position> {
         self.rules().root()
@@ -75,7 +80,7 @@ impl Table {
         self.rules().probe(position)
     }
 
-    /// Every legal move, best first: by value, then fastest win or slowest loss, then notation.
+    /// Every legal move, best first: by value, then margin, fastest win or slowest loss, then notation.
     pub fn moves(&self, position: &Position) -> Result<Vec<RankedMove>> {
         let mut moves = self.rules().moves(position)?;
         moves.sort_by(answer::best_first);
@@ -100,6 +105,16 @@ impl Table {
     /// The position after a move, given in the game's notation.
     pub fn play(&self, position: &Position, notation: &str) -> Result<Position> {
         self.rules().play(position, notation)
+    }
+
+    /// Whether the player who makes this move then moves again. No file is read.
+    pub fn keeps_turn(&self, position: &Position, notation: &str) -> Result<bool> {
+        self.rules().keeps_turn(position, notation)
+    }
+
+    /// In a game with points, those that the side to move has won so far, less its opponent's. No file is read.
+    pub fn lead(&self, position: &Position) -> Result<Option<i32>> {
+        Ok(Some(self.rules().lead(position)?).filter(|_| self.has_points()))
     }
 
     /// The result for the side to move if the game is over, and `None` if it goes on. No file is read.

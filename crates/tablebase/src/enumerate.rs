@@ -5,3 +5,6 @@ pub mod by_key;
 mod code;
 
 pub use self::code::Code;
+
+/// The choice whose presence in a plan marks a game with points.
+pub const POINTS: &str = "points";

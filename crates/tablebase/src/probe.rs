@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hindsolve_games::{Game, Verdict};
 use hindsolve_storage::{Plan, Result, Store};
 
-use crate::enumerate::{by_index, by_key};
+use crate::enumerate::{Code, POINTS, by_index, by_key};
 
 /// The methods, as plans and `--method` name them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,11 @@ pub trait Probe<G: Game>: Send + Sync {
     /// A position that the table does not cover is an `OutsideTable` error that says why.
     fn probe(&self, position: &G::Position) -> Result<Verdict>;
 
+    /// What is stored for that position. In a game with points it tells more than the verdict: how to make progress.
+    fn code(&self, position: &G::Position) -> Result<Code> {
+        self.probe(position).map(|verdict| Code::new(verdict.value(), verdict.plies_to_end().unwrap_or(0)))
+    }
+
     /// How many segments the finished table has, if that is known yet.
     fn segments_total(&self) -> Option<u64>;
 
@@ -60,6 +65,9 @@ pub trait Probe<G: Game>: Send + Sync {
 
 /// Opens an `enumerate` table, which is stored by index or by key as its plan says.
 pub fn open_enumerated<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
+    if store.plan().choice(POINTS).is_ok() != game.has_points() {
+        return Err(store.plan().unusable("the game has gained or lost its points since; solve it again"));
+    }
     if store.plan().choice(by_index::INDEXED).is_ok() { by_index::open(game, store) } else { by_key::open(game, store) }
 }
 

@@ -59,10 +59,10 @@ impl Tally {
     pub fn row(self, ply: usize) -> Option<LayerCounts> {
         (self.all < u64::MAX).then(|| LayerCounts {
             layer: ply as u64,
-            to_move: None,
             counts: Counts { wins: self.wins, draws: self.draws, losses: self.all - self.wins - self.draws },
             finished: Some(Counts { wins: 0, draws: self.full_boards, losses: self.lines }),
             longest_win: (self.slowest_win > 0).then(|| 2 * self.slowest_win as u32 - 1),
+            ..LayerCounts::default()
         })
     }
 }

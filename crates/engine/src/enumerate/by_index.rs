@@ -29,6 +29,9 @@ impl<G: Game> Method<G> for ByIndex {
     fn plan(&self, game: &G, request: &Request<G>) -> Result<Plan> {
         let layout = choose_layout(game)?;
         let refuse = |kind, cause: &str| Err(Error::new(kind, format!("{} {cause}", game.spec())));
+        if game.has_points() {
+            return refuse(ErrorKind::BadRequest, "has points, and so is solved by key; give it a start or --from");
+        }
         if request.from.is_some() {
             return refuse(ErrorKind::BadRequest, "is solved whole, by its index; leave out --from");
         }

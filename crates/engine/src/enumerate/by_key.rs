@@ -19,7 +19,7 @@ use std::time::Duration;
 use hindsolve_games::Game;
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 use hindsolve_tablebase::MethodName;
-use hindsolve_tablebase::enumerate::by_key::{Address, CONTENTS, Contents, ENCODING_VERSION};
+use hindsolve_tablebase::enumerate::by_key::{Address, CONTENTS, Contents, encoding_version};
 
 use self::expand::{Expand, Word};
 use self::sample::Sample;
@@ -44,7 +44,7 @@ impl<G: Game> Method<G> for ByKey {
         if !expand::fits(game.canonical_key(&root), game.key_bits()) && request.from.is_some() {
             return refuse(format!("{} lies outside {}; name a larger game", game.format_position(&root), game.spec()));
         }
-        Ok(request.plan(game, MethodName::Enumerate, ENCODING_VERSION))
+        Ok(request.plan(game, MethodName::Enumerate, encoding_version(game)))
     }
 
     fn estimate(&self, game: &G, request: &Request<G>, resources: Resources, effort: Duration) -> Result<Estimate> {

@@ -12,7 +12,7 @@ pub(super) struct Rows(pub Vec<LayerCounts>);
 impl Rows {
     /// Where the rows of this segment go.
     pub fn file(segment: SegmentId) -> SegmentId {
-        SegmentId::scratch("rows", segment.layer, segment.index)
+        SegmentId::scratch("tallies", segment.layer, segment.index)
     }
 
     /// The sum of these segments' files.
@@ -35,6 +35,9 @@ impl Rows {
         if verdict.value() == Value::Win {
             row.longest_win = row.longest_win.max(verdict.plies_to_end());
         }
+        if let Some(margin) = verdict.margin() {
+            *row.margins.entry(margin).or_default() += tally.positions;
+        }
     }
 
     pub fn merge(mut self, more: Self) -> Self {
@@ -42,7 +45,7 @@ impl Rows {
         self
     }
 
-    /// A row is nine numbers and then its side's name. `u64::MAX` stands for no longest win.
+    /// A row is ten numbers, its side's name, and a pair of numbers for each margin. `u64::MAX` stands for no longest win.
     pub fn write(&self, out: &mut SegmentWriter) -> Result<()> {
         for row in &self.0 {
             let side = row.to_move.as_deref().unwrap_or_default();
@@ -50,7 +53,9 @@ impl Rows {
             for Counts { wins, draws, losses } in [row.counts, row.finished.unwrap_or_default()] {
                 out.append_u64s(&[wins, draws, losses])?;
             }
+            out.append_u64s(&[row.margins.len() as u64])?;
             out.append(side.as_bytes())?;
+            row.margins.iter().try_for_each(|(&margin, &positions)| out.append_u64s(&[margin as u64, positions]))?;
         }
         Ok(())
     }
@@ -58,17 +63,19 @@ impl Rows {
     fn add_file(&mut self, file: &Segment) -> Result<()> {
         let bytes = file.all()?;
         let mut rest = &*bytes;
-        while let Some((numbers, after)) = rest.split_first_chunk::<{ 8 * 9 }>() {
+        while let Some((numbers, after)) = rest.split_first_chunk::<{ 8 * 10 }>() {
             let number = |field: usize| u64::from_le_bytes(numbers.as_chunks().0[field]);
             let counts = |first| Counts { wins: number(first), draws: number(first + 1), losses: number(first + 2) };
-            let side;
-            (side, rest) = after.split_at(number(2) as usize);
+            let ((side, after), margins) = (after.split_at(number(2) as usize), 16 * number(9) as usize);
+            let words = |pair: &[[u8; 8]]| (u64::from_le_bytes(pair[0]) as i32, u64::from_le_bytes(pair[1]));
+            rest = &after[margins..];
             self.add(LayerCounts {
                 layer: number(0),
                 to_move: (!side.is_empty()).then(|| String::from_utf8_lossy(side).into_owned()),
                 counts: counts(3),
                 finished: Some(counts(6)),
                 longest_win: number(1).try_into().ok(),
+                margins: after[..margins].as_chunks().0.chunks(2).map(words).collect(),
             });
         }
         Ok(())
@@ -79,6 +86,7 @@ impl Rows {
         row.counts += other.counts;
         *row.finished.get_or_insert_default() += other.finished.unwrap_or_default();
         row.longest_win = row.longest_win.max(other.longest_win);
+        other.margins.into_iter().for_each(|(margin, positions)| *row.margins.entry(margin).or_default() += positions);
     }
 
     #[inline]

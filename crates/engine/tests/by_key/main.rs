@@ -5,6 +5,8 @@ mod broken;
 mod figures;
 mod files;
 mod graph;
+mod margins;
+mod turns;
 
 use std::collections::HashSet;
 use std::path::Path;

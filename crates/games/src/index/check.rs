@@ -1,6 +1,6 @@
 //! Checks an [`Index`] against the moves of its game.
 
-use crate::{Game, GameError, Index, Layer, Place, Rank};
+use crate::{Effect, Game, GameError, Index, Layer, Place, Rank};
 
 /// Checks the game's index, if it has one, at about `samples` places spread over its layers.
 /// Returns the positions that it met there, for a game with no start to be checked further.
@@ -121,7 +121,12 @@ fn children<G: Game>(game: &G, position: &G::Position) -> Result<Vec<G::Position
             return Err(GameError::new(format!("{:?} has no outcome and no moves", game.format_position(position))));
         }
     }
-    Ok(moves.into_iter().map(|chosen| game.play(position, chosen)).collect())
+    let follow = |chosen| {
+        let after = game.play(position, chosen);
+        let placed = |rule| GameError::new(format!("at {:?} {rule}", game.format_position(position)));
+        Effect::checked(game, position, chosen, &after).map(|_| after).map_err(placed)
+    };
+    moves.into_iter().map(follow).collect()
 }
 
 fn parents<P>(index: &dyn Index<P>, position: &P) -> Vec<P> {

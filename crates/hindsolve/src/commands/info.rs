@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use hindsolve_engine::units;
 use hindsolve_query::Info;
 
+use crate::locate::foreign;
 use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
 use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line, json_object, text_table};
@@ -18,8 +19,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let found = context.locate(&args.table, context.registry.opening())?.whole()?;
-    let info = found.table.info()?;
+    let opening = context.registry.opening();
+    let info = match foreign(&args.table, &opening) {
+        Some(store) => Info::of(&store)?,
+        None => context.locate(&args.table, opening)?.whole()?.table.info()?,
+    };
     match args.output.format {
         Format::Json => json_line(out, &info)?,
         Format::Csv => csv_object(out, &json_object(&info))?,
@@ -36,7 +40,11 @@ fn describe(info: Info) -> Vec<Vec<String>> {
         (false, Some(_)) => format!("files are missing; segments: {done}{total}; solve again to rebuild them"),
         (false, None) => format!("unfinished; segments: {done}{total}; solve again to go on"),
     };
-    let holds = if info.distance { "values and distances" } else { "win, draw or loss" };
+    let holds = match (info.points, info.distance) {
+        (true, _) => "margins",
+        (false, true) => "values and distances",
+        (false, false) => "win, draw or loss",
+    };
     let rows = [
         ("Game", Some(info.game)),
         ("From", info.from),

@@ -26,6 +26,8 @@ const HELP: [&str; 5] = [
     "  quit     stop, and see where the game turned",
 ];
 
+const MOST_KEPT_TURNS: usize = 200;
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A table's folder, or a game, which is solved on the spot if that is quick
@@ -65,10 +67,21 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
 
 /// The seat that `--side` means, and the game's name for it.
 fn choose_seat(table: &Table, root: &Position, side: &str) -> CommandResult<(Seat, Option<&'static str>)> {
-    let second = table.successor(root, 0)?.map(|next| table.to_move(&next)).transpose()?.flatten();
-    let seats = [(Seat::First, table.to_move(root)?), (Seat::Second, second)];
+    // The other side shows once the turn has passed, which may take some moves.
+    let (first, mut position) = (table.to_move(root)?, root.clone());
+    for _ in 0..MOST_KEPT_TURNS {
+        if first.is_none() || table.to_move(&position)? != first {
+            break;
+        }
+        let Some(next) = table.moves(&position)?.into_iter().min_by_key(RankedMove::keeps_turn) else { break };
+        position = table.play(&position, next.notation())?;
+    }
+    let second = table.to_move(&position)?.filter(|&second| Some(second) != first);
+    let seats = [(Seat::First, first), (Seat::Second, second)];
     let side = side.to_lowercase();
-    let is_meant = |(seat, name): &(Seat, Option<&str>)| side == seat.to_string() || *name == Some(&side);
+    let is_meant = |(seat, name): &(Seat, Option<&str>)| {
+        side == seat.to_string() || name.is_some_and(|name| name.to_lowercase() == side)
+    };
     seats.into_iter().find(is_meant).ok_or_else(|| {
         let names: String = seats.iter().filter_map(|(_, name)| *name).map(|name| format!("{name}, ")).collect();
         Failure::bad_request(format!("there is no side {side:?}: choose {names}first or second"))
@@ -92,7 +105,7 @@ struct Session<'a> {
 impl Session<'_> {
     fn play(mut self) -> CommandResult {
         loop {
-            if self.history.ending()?.is_none() && !self.history.is_persons_turn() {
+            while self.history.ending()?.is_none() && !self.history.is_persons_turn() {
                 self.play_best("The table plays")?;
             }
             self.show_position()?;

@@ -6,7 +6,7 @@ mod row;
 use std::io::Write;
 use std::path::PathBuf;
 
-use hindsolve_query::{Answer, Line, Table, Value};
+use hindsolve_query::{Answer, Line, RankedMove, Table, Value};
 use serde_json::json;
 
 use crate::terminal::Context;
@@ -74,6 +74,9 @@ fn fields(answer: &Answer, line: Option<&Line>) -> serde_json::Map<String, serde
 fn write_csv(out: &mut Out, answer: &Answer, line: Option<&Line>) -> CommandResult {
     let mut columns = vec!["position", "move", "finished", "value", "plies_to_end", "score"];
     columns.extend(line.map(|_| "best_line"));
+    let has_points = answer.verdict().margin().is_some();
+    columns.extend(has_points.then_some("margin"));
+    columns.extend((has_points || answer.moves().iter().any(RankedMove::keeps_turn)).then_some("keeps_turn"));
     let mut rows = vec![json!(fields(answer, line))];
     for ranked in answer.moves() {
         let mut row = json!(ranked);
@@ -86,6 +89,7 @@ fn write_csv(out: &mut Out, answer: &Answer, line: Option<&Line>) -> CommandResu
 fn write_line(out: &mut Out, table: &Table, answer: &Answer, line: &Line) -> CommandResult {
     let ending = match (line.finished, answer.verdict().value()) {
         (true, _) => "to the end",
+        (false, _) if table.has_points() => "and so on",
         (false, Value::Draw) => "and so on, for a draw",
         (false, _) => "cut short",
     };

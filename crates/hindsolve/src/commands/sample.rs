@@ -60,7 +60,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let samples =
         Sampling { count: args.count, ply: args.ply, seed: args.seed, unique: args.unique, stop }.run(table)?;
     if args.format == Format::Csv {
-        csv_row(out, CSV_COLUMNS)?;
+        csv_row(out, CSV_COLUMNS.into_iter().chain(table.has_points().then_some("margin")))?;
     }
     for sample in samples {
         let sample = sample?;
@@ -78,7 +78,9 @@ fn write(out: &mut Out, format: Format, sample: &Sample, answer: &Answer) -> io:
         Format::Csv => {
             let (ply, value) = (sample.ply.to_string(), verdict.value().as_str());
             let (plies_to_end, score) = (cell(verdict.plies_to_end()), cell(answer.score()));
-            csv_row(out, [position, &ply, value, &plies_to_end, &score, &best(), played.unwrap_or_default()])
+            let (best, margin) = (best(), verdict.margin().map(|margin| margin.to_string()));
+            let cells = [position, &ply, value, &plies_to_end, &score, &best, played.unwrap_or_default()];
+            csv_row(out, cells.into_iter().chain(margin.as_deref()))
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `hindsolve stats`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -59,6 +60,9 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     match (args.output.format, &stats.bars) {
         (Format::Json, _) => json_line(out, &report)?,
         (Format::Csv, Some(_)) => csv_table(out, &["rows", "columns", "bites"], rows("bars"))?,
+        (Format::Csv, None) if found.table.has_points() => {
+            csv_table(out, &["layer", "margin", "positions"], &margin_rows(&stats))?;
+        }
         (Format::Csv, None) => csv_table(out, &csv_columns(&stats), rows("layers"))?,
         (Format::Text, Some(bars)) => write_bars(out, bars, stats.total())?,
         (Format::Text, None) => write_layers(out, &stats, if bar.is_some() { "Squares" } else { "Layer" })?,
@@ -77,6 +81,9 @@ fn to_json(game: &str, stats: &Stats) -> Value {
         let mut object = json!({ "layer": row.layer, "wins": wins, "draws": draws, "losses": losses, "longest_win": row.longest_win });
         row.to_move.iter().for_each(|side| object["to_move"] = json!(side));
         row.finished.iter().for_each(|&finished| object["finished"] = counts(finished));
+        if !row.margins.is_empty() {
+            object["margins"] = margins_json(&row.margins);
+        }
         object
     };
     let mut report = json!({
@@ -86,11 +93,24 @@ fn to_json(game: &str, stats: &Stats) -> Value {
         "longest_win": longest_win(stats),
         "complete": stats.complete,
     });
+    if let Some(margins) = Some(stats.margins()).filter(|margins| !margins.is_empty()) {
+        report["margins"] = margins_json(&margins);
+    }
     if let Some(bars) = &stats.bars {
         let bar = |bar: &Bar| json!({ "rows": bar.rows, "columns": bar.columns, "bites": bar.bites });
         report["bars"] = bars.iter().map(bar).collect();
     }
     report
+}
+
+fn margins_json(margins: &BTreeMap<i32, u64>) -> Value {
+    margins.iter().map(|(margin, positions)| json!({ "margin": margin, "positions": positions })).collect()
+}
+
+fn margin_rows(stats: &Stats) -> Vec<Value> {
+    let rows = stats.layers.iter().flat_map(|row| row.margins.iter().map(|counted| (row.layer, counted)));
+    rows.map(|(layer, (margin, positions))| json!({ "layer": layer, "margin": margin, "positions": positions }))
+        .collect()
 }
 
 fn longest_win(stats: &Stats) -> Option<u32> {
@@ -122,6 +142,14 @@ fn write_layers(out: &mut Out, stats: &Stats, layer_heading: &str) -> io::Result
     }
     rows.push(row("Total".to_owned(), stats.total(), longest_win(stats)));
     text_table(out, ">>>>>>", &rows)?;
+    let margins = stats.margins();
+    if !margins.is_empty() {
+        let mut rows = vec![vec!["Margin".to_owned(), "Positions".to_owned()]];
+        rows.extend(margins.iter().rev().map(|(margin, &count)| vec![margin.to_string(), units::count(count)]));
+        writeln!(out)?;
+        text_table(out, ">>", &rows)?;
+        write!(out, "\nOnly the points still to come are counted, not those already won.")?;
+    }
     writeln!(
         out,
         "\nValues are for the side to move.{}",

@@ -6,9 +6,10 @@ mod findings;
 use std::path::PathBuf;
 
 use hindsolve_query::{AuditOptions, Error, ErrorKind, Table};
+use hindsolve_storage::Store;
 
 use self::findings::Findings;
-use crate::locate::{Found, Located};
+use crate::locate::{Found, Located, foreign};
 use crate::positions::PositionFile;
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure};
@@ -45,6 +46,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let mut findings = Findings::default();
     let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
+    if let Some(store) = foreign(&args.table, &opening).filter(|_| !args.deep && args.against.is_none()) {
+        check_files(Some(&store), &mut findings)?;
+        return findings.report(out, args.output.format);
+    }
     match context.locate(&args.table, opening) {
         Ok(source) => check(args, &source, &mut findings)?,
         Err(error) => findings.add_damage(error)?,
@@ -62,7 +67,7 @@ fn check(args: &Args, source: &Located<'_>, findings: &mut Findings) -> CommandR
         None => None,
     };
     if let Some(Found { table, .. }) = &found {
-        check_files(table, findings)?;
+        check_files(table.store(), findings)?;
         if !findings.damage.is_empty() {
             return Ok(());
         }
@@ -75,8 +80,8 @@ fn check(args: &Args, source: &Located<'_>, findings: &mut Findings) -> CommandR
 }
 
 /// Reads every byte of the table.
-fn check_files(table: &Table, findings: &mut Findings) -> Result<(), Error> {
-    let Some(store) = table.store() else { return Ok(()) };
+fn check_files(store: Option<&Store>, findings: &mut Findings) -> Result<(), Error> {
+    let Some(store) = store else { return Ok(()) };
     findings.unfinished = store.manifest().is_none();
     for name in store.segment_names()? {
         findings.files += 1;
@@ -88,7 +93,7 @@ fn check_files(table: &Table, findings: &mut Findings) -> Result<(), Error> {
 /// Fails unless every checksum of a table holds and a sample of its values follows from the rules.
 pub(crate) fn quick_check(table: &Table, samples: u64) -> CommandResult {
     let mut findings = Findings::default();
-    check_files(table, &mut findings)?;
+    check_files(table.store(), &mut findings)?;
     if findings.damage.is_empty() {
         findings.add_audit(table.audit(&AuditOptions { samples: Some(samples), ..AuditOptions::default() })?);
     }

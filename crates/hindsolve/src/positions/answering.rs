@@ -27,11 +27,12 @@ impl<'a> Tables<'a> {
     }
 
     /// Reads the record's position and asks `question` of it.
-    pub fn ask<T>(&self, record: &Record<'_>, question: impl FnOnce(&Table, &Position) -> Result<T>) -> Result<T> {
+    pub fn ask<T>(&self, record: &Record<'_>, question: impl Fn(&Table, &Position) -> Result<T>) -> Result<T> {
         let text = record.position.as_ref().map_err(|cause| Error::new(ErrorKind::BadRequest, cause))?;
         let position = self.source.table.parse(text)?;
         match &self.whole {
-            Some(found) => question(&found.table, &position),
+            Some(found) => question(&found.table, &position)
+                .or_else(|refusal| question(&self.source.beyond(&found.table, &position, refusal)?.table, &position)),
             None => question(&self.source.covering(&position)?.table, &position),
         }
     }

@@ -1,7 +1,9 @@
 //! A board in the terminal.
 
+use std::collections::HashMap;
+
 use anstyle::AnsiColor;
-use hindsolve_query::{Board, RankedMove, Style, Value};
+use hindsolve_query::{Board, Cell, RankedMove, Style, Value};
 
 use crate::terminal::output::Palette;
 
@@ -19,11 +21,16 @@ pub(crate) fn draw(board: &Board, moves: &[RankedMove], palette: Palette) -> Vec
     let marked = board.style == Style::Chocolate && mark_winning_bites(&mut cells, moves);
     let columns = cells.iter().map(Vec::len).max().unwrap_or(0);
     let cell = |row: usize, column: usize| cells[row].get(column).copied().unwrap_or(' ');
-    let (cell_width, label_width) = (widest(&board.column_labels).max(1), widest(&board.row_labels));
+    let numbers = written_numbers(board);
+    let cell_width = widest(&board.column_labels).max(widest(numbers.values())).max(1);
+    let label_width = widest(&board.row_labels);
+    let number = |row: usize, column: usize| numbers.get(&(row, column));
 
-    let shown_rows = shown(cells.len(), cells.len() > TALLEST, |row| cells[row] == cells[row - 1]);
+    let shown_rows =
+        shown(cells.len(), cells.len() > TALLEST && numbers.is_empty(), |row| cells[row] == cells[row - 1]);
     let repeats = |column: usize| (0..cells.len()).all(|row| cell(row, column) == cell(row, column - 1));
-    let shown_columns = shown(columns, columns * (cell_width + 1) > WIDEST && cell_width > 1, repeats);
+    let shown_columns =
+        shown(columns, columns * (cell_width + 1) > WIDEST && cell_width > 1 && numbers.is_empty(), repeats);
     if shown_rows.len().max(shown_columns.len()) > MOST_LINES_OR_COLUMNS {
         return Vec::new();
     }
@@ -35,17 +42,35 @@ pub(crate) fn draw(board: &Board, moves: &[RankedMove], palette: Palette) -> Vec
     };
     let padding = " ".repeat(cell_width - 1);
     let draw_row = |row: &Option<usize>| match *row {
-        Some(row) => line(label(&board.row_labels, row), &|column| {
-            format!("{padding}{}", paint(board.style, cell(row, column), palette))
+        Some(row) => line(label(&board.row_labels, row), &|column| match number(row, column) {
+            Some(number) => format!("{number:>cell_width$}"),
+            None => format!("{padding}{}", paint(board.style, cell(row, column), palette)),
         }),
         None => format!("  {GAP:>label_width$}"),
     };
     let mut lines: Vec<String> = shown_rows.iter().map(draw_row).collect();
     if !board.column_labels.is_empty() {
-        lines.push(line("", &|column| format!("{:>cell_width$}", label(&board.column_labels, column))));
+        lines.push(line("", &|column| match label(&board.column_labels, column) {
+            label if board.style == Style::Pits => format!("{label:>0$} ", cell_width - 1),
+            label => format!("{label:>cell_width$}"),
+        }));
     }
     lines.extend(marked.then(|| format!("  P is the poison, and {WINNING_BITE} a winning bite")));
     lines
+}
+
+/// The text of each cell that holds a number, by row and column. Holes and stores are told apart by their brackets.
+fn written_numbers(board: &Board) -> HashMap<(usize, usize), String> {
+    let width = board.numbers.iter().map(|(_, number)| number.to_string().len()).max().unwrap_or(0);
+    let write = |&(Cell { row, column }, number): &(Cell, u64)| {
+        let text = match (board.style, board.rows.get(row).and_then(|row| row.get(column))) {
+            (Style::Pits, Some('S')) => format!("[{number:>width$}]"),
+            (Style::Pits, _) => format!("({number:>width$})"),
+            _ => number.to_string(),
+        };
+        ((row, column), text)
+    };
+    board.numbers.iter().map(write).collect()
 }
 
 fn mark_winning_bites(cells: &mut [Vec<char>], moves: &[RankedMove]) -> bool {
@@ -69,10 +94,12 @@ fn shown(count: usize, shorten: bool, repeats_previous: impl Fn(usize) -> bool) 
 
 fn paint(style: Style, cell: char, palette: Palette) -> String {
     let colour = match (style, cell) {
-        (_, ' ') => return " ".to_owned(),
+        (_, ' ') | (Style::Dots, '.') => return " ".to_owned(),
         (_, '.') => AnsiColor::BrightBlack,
         (Style::Discs | Style::Marks, 'x') | (Style::Chocolate, 'P') | (Style::Checkers, 'b' | 'B') => AnsiColor::Red,
         (Style::Discs | Style::Marks, 'o') => AnsiColor::Yellow,
+        (Style::Dots, 'A') => AnsiColor::Red,
+        (Style::Dots, 'B') => AnsiColor::Yellow,
         (Style::Chocolate, WINNING_BITE) => AnsiColor::Green,
         (Style::Chess, 'a'..='z') => AnsiColor::Cyan,
         _ => return cell.to_string(),
@@ -84,6 +111,6 @@ fn label(labels: &[String], at: usize) -> &str {
     labels.get(at).map_or("", String::as_str)
 }
 
-fn widest(labels: &[String]) -> usize {
-    labels.iter().map(|label| label.chars().count()).max().unwrap_or(0)
+fn widest<'a>(labels: impl IntoIterator<Item = &'a String>) -> usize {
+    labels.into_iter().map(|label| label.chars().count()).max().unwrap_or(0)
 }

@@ -47,10 +47,11 @@ pub(crate) fn summary(side: Option<&str>, answer: &Answer, palette: Palette) -> 
     let value = answer.verdict().value();
     if answer.finished() {
         let side = side.unwrap_or("the side to move");
+        let by = by_margin(answer.verdict());
         let result = match value {
-            Value::Win => format!("{side} has won"),
+            Value::Win => format!("{side} has won{by}"),
             Value::Draw => "a draw".to_owned(),
-            Value::Loss => format!("{side} has lost"),
+            Value::Loss => format!("{side} has lost{by}"),
         };
         return format!("The game is over: {}.", palette.value(value, result));
     }
@@ -63,6 +64,11 @@ pub(crate) fn best_moves(answer: &Answer) -> String {
     answer.best_moves().iter().map(RankedMove::notation).collect::<Vec<_>>().join(" ")
 }
 
+/// Such as ` by 4` in a game with points, and else nothing.
+pub(crate) fn by_margin(verdict: Verdict) -> String {
+    verdict.margin().map(|margin| format!(" by {}", margin.unsigned_abs())).unwrap_or_default()
+}
+
 /// Such as `win in 7 plies (score 3)`.
 pub(crate) fn scored(verdict: Verdict, score: Option<i32>) -> String {
     score.map_or_else(|| verdict.to_string(), |score| format!("{verdict} (score {score})"))
@@ -73,7 +79,11 @@ pub(crate) fn write_moves(out: &mut impl Write, moves: &[RankedMove], palette: P
     if moves.len() <= MOST_SINGLE_MOVES {
         let width = moves.iter().map(|ranked| ranked.notation().chars().count()).max().unwrap_or(0);
         return moves.iter().try_for_each(|ranked| {
-            let ends = if ranked.ends_game() { ", ends the game" } else { "" };
+            let ends = match (ranked.ends_game(), ranked.keeps_turn()) {
+                (true, _) => ", ends the game",
+                (false, true) => ", moves again",
+                (false, false) => "",
+            };
             writeln!(out, "  {:<width$}  {}{ends}", ranked.notation(), worth(ranked))
         });
     }
@@ -83,6 +93,11 @@ pub(crate) fn write_moves(out: &mut impl Write, moves: &[RankedMove], palette: P
         if group.len() > MOST_IN_A_GROUP {
             writeln!(out, "    and {} more; --format csv lists them all", group.len() - MOST_IN_A_GROUP)?;
         }
+    }
+    let mut keeping = moves.iter().filter(|ranked| ranked.keeps_turn()).take(MOST_IN_A_GROUP).peekable();
+    if keeping.peek().is_some() {
+        writeln!(out, "  The player moves again after:")?;
+        write_wrapped(out, "    ", keeping.map(RankedMove::notation))?;
     }
     Ok(())
 }

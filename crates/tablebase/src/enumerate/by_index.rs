@@ -8,7 +8,7 @@ mod tiers;
 
 use std::sync::Arc;
 
-use hindsolve_games::{Game, GameError, Index, Layer, Place, Verdict, place_of};
+use hindsolve_games::{Effect, Game, GameError, Index, Layer, Place, Verdict, place_of};
 use hindsolve_storage::{Error, ErrorKind, LazySegment, Result, Store};
 
 pub use self::blocks::{BLOCK, Packed, SegmentPacker};
@@ -77,7 +77,7 @@ pub fn evaluate<G: Game>(
     let index = index_of(game)?;
     let at_once = |position: &G::Position| match place_of(game, index, layout.layers(), position) {
         Ok(Some(place)) => stored(place).map(Some),
-        Ok(None) => Ok(game.outcome(position).map(|value| Code::new(value, 0))),
+        Ok(None) => game.outcome(position).map(|outcome| Code::finished(game, position, outcome)).transpose(),
         Err(cause) => Err(broken_rule(game, &cause)),
     };
     if let Some(code) = at_once(position)? {
@@ -91,7 +91,9 @@ pub fn evaluate<G: Game>(
     game.moves(position, &mut moves);
     let mut best = None;
     for chosen in moves {
-        best = best.max(Some(at_once(&game.play(position, chosen))?.ok_or_else(outside)?.before_move()?));
+        let after = game.play(position, chosen);
+        best =
+            best.max(Some(at_once(&after)?.ok_or_else(outside)?.before(Effect::of(game, position, chosen, &after))?));
     }
     best.ok_or_else(outside)
 }
@@ -103,8 +105,12 @@ struct Table<G> {
 
 impl<G: Game> Probe<G> for Table<G> {
     fn probe(&self, position: &G::Position) -> Result<Verdict> {
+        Ok(self.code(position)?.verdict_at(&*self.game, position))
+    }
+
+    fn code(&self, position: &G::Position) -> Result<Code> {
         let layout = self.values.layout();
-        evaluate(&*self.game, layout, position, &|place| self.values.get(layout.number(place))).map(Code::verdict)
+        evaluate(&*self.game, layout, position, &|place| self.values.get(layout.number(place)))
     }
 
     fn segments_total(&self) -> Option<u64> {

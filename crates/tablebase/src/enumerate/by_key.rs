@@ -18,8 +18,10 @@ pub use segment::{Reader, write_segment};
 use super::Code;
 use crate::Probe;
 
-/// The version of this layout.
-pub const ENCODING_VERSION: u32 = 1;
+/// The version of this layout that a game's tables have. The second adds a palette, which only points need.
+pub fn encoding_version<G: Game>(game: &G) -> u32 {
+    1 + u32::from(game.has_points())
+}
 
 /// Where a position sorts in the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +41,7 @@ impl Address {
 
 /// Opens a table for probing. No segment is read yet.
 pub fn open<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
-    store.plan().require_encoding(ENCODING_VERSION)?;
+    store.plan().require_encoding(encoding_version(&*game))?;
     Ok(Box::new(Keyed { game, table: Table { store, opened: OnceLock::new() } }))
 }
 
@@ -50,7 +52,11 @@ struct Keyed<G> {
 
 impl<G: Game> Probe<G> for Keyed<G> {
     fn probe(&self, position: &G::Position) -> Result<Verdict> {
-        self.table.find(Address::of(&*self.game, position))?.map(Code::verdict).ok_or_else(|| {
+        Ok(self.code(position)?.verdict_at(&*self.game, position))
+    }
+
+    fn code(&self, position: &G::Position) -> Result<Code> {
+        self.table.find(Address::of(&*self.game, position))?.ok_or_else(|| {
             let (plan, position) = (self.table.store.plan(), self.game.format_position(position));
             let root = plan.from.as_deref().unwrap_or("the start");
             let message = format!("{position} is not in this table of {}: no play from {root} reaches it", plan.game);

@@ -43,7 +43,7 @@ fn count_segment(graph: &dyn Graph, values: &Values, span: &Span, up_to_symmetry
             let Some((over, tallies)) = walker.tally(Place { rank: Rank(rank), ..first }, up_to_symmetry) else {
                 continue;
             };
-            let verdict = values.get(start + rank)?.verdict();
+            let verdict = values.get(start + rank)?.verdict(None);
             tallies.iter().for_each(|&tally| rows.record(tally, verdict, over));
         }
         job.advance((end - first.rank.0) as f64 / ranks(span) as f64).map(|()| rows)

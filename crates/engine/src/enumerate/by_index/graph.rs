@@ -1,6 +1,6 @@
 //! A game seen as ranks joined by moves. This is the only part of the method that is compiled for each game.
 
-use hindsolve_games::{Game, GameError, Index, Layer, Place, Rank, Tally, check_place};
+use hindsolve_games::{Effect, Game, GameError, Index, Layer, Place, Rank, Tally, check_place};
 use hindsolve_storage::{Error, ErrorKind, Result};
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_index::{Layout, broken_rule, evaluate, index_of};
@@ -95,7 +95,7 @@ impl<G: Game> Walker for GameWalker<'_, G> {
             return Err(indexed.fault_at(place));
         }
         if let Some(outcome) = game.outcome(&position) {
-            return Ok(Some(Ahead { exit: Some(Code::new(outcome, 0)), inside: &[] }));
+            return Ok(Some(Ahead { exit: Some(Code::finished(game, &position, outcome)?), inside: &[] }));
         }
         self.moves.clear();
         game.moves(&position, &mut self.moves);
@@ -109,11 +109,13 @@ impl<G: Game> Walker for GameWalker<'_, G> {
         // Playing every move first lets the processor work on several children at once.
         self.positions.clear();
         self.positions.extend(self.moves.iter().map(|&chosen| game.play(&position, chosen)));
-        for child in &self.positions {
+        for (child, &chosen) in self.positions.iter().zip(&self.moves) {
+            let effect = Effect::checked(game, &position, chosen, child).map_err(|_| indexed.fault_at(place))?;
             match index.rank(child) {
+                Some(target) if target.layer == place.layer && effect.keeps_turn => return Err(needs_keys(game)),
                 Some(target) if target.layer == place.layer => self.ranks.insert(target.rank),
                 _ => match evaluate(game, layout, child, &deeper) {
-                    Ok(code) => exit = exit.max(Some(code.before_move()?)),
+                    Ok(code) => exit = exit.max(Some(code.before(effect)?)),
                     Err(error) if error.kind() == ErrorKind::OutsideTable => return Err(indexed.fault_at(place)),
                     Err(error) => return Err(error),
                 },
@@ -149,6 +151,12 @@ impl<G: Game> Walker for GameWalker<'_, G> {
         }
         Some((game.outcome(&position).is_some(), &self.tallies))
     }
+}
+
+#[cold]
+fn needs_keys<G: Game>(game: &G) -> Error {
+    let message = format!("{} keeps the turn inside a layer, which needs solving by key; drop its index", game.spec());
+    Error::new(ErrorKind::BadRequest, message)
 }
 
 /// A short list with no repeats. Two moves can lead to symmetric positions, which must count as one.

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
-use hindsolve_games::{Layer, Place, Rank};
+use hindsolve_games::{Effect, Layer, Place, Rank};
 use hindsolve_storage::{Error, ErrorKind, Result, SegmentWriter};
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_index::{BLOCK, Packed, SegmentPacker, Span, Values};
@@ -156,7 +156,7 @@ impl Solver<'_> {
             if ahead.inside.len() > State::MOST_MOVES {
                 return Err(self.too_large(&format!("a position with over {} moves", State::MOST_MOVES)));
             }
-            self.require_room(ahead.exit.map_or(0, Code::plies))?;
+            self.require_room(ahead.exit.map_or(0, Code::round))?;
             ahead.inside.iter().for_each(|&child| pass.note_move(rank as u32, child));
             let state = State::new(ahead.exit, ahead.inside.len());
             self.states[rank].store(state.0, Relaxed);
@@ -179,7 +179,7 @@ impl Solver<'_> {
                 for rank in first..ranks.end.min(first + GROUP) {
                     let state = load(&self.states[rank]);
                     if state.due() == round {
-                        self.tell_parents(walker, rank, state.code().before_move()?, &mut pass);
+                        self.tell_parents(walker, rank, state.code().before(Effect::PLAIN)?, &mut pass);
                         decided += 1;
                     } else if state.due() > round {
                         next_round = next_round.min(state.due());

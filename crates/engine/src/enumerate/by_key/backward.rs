@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use hindsolve_games::Effect;
 use hindsolve_storage::{Error, ErrorKind, Result, SegmentId, SegmentWriter, Store};
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_key::{CONTENTS, Contents, Extent, write_segment};
@@ -131,20 +132,23 @@ impl<K: Word> Pass<'_, K> {
         let own = self.unsolved(part, part.segments.start + job.task)?;
         let mut codes = self.space.zeroed::<u32>(own.len())?;
         let mut slots = codes.iter_mut();
-        self.visit(part, &own, job, |best, _| {
+        self.visit(part, &own, job, |best, _, _| {
             slots.next().into_iter().for_each(|slot| *slot = best.unwrap_or(Code::DRAW).0);
             Ok(())
         })?;
         job.count_work(own.len() as u64);
-        write_segment(own.addresses().zip(codes.iter().map(|&code| Code(code))), out)
+        write_segment(own.addresses().zip(codes.iter().map(|&code| Code(code))), self.rules.has_points(), out)
     }
 
     fn link(&self, part: &Part<'_>, job: &Job<'_>, out: &mut SegmentWriter) -> Result<()> {
         let own = self.unsolved(part, part.segments.start + job.task)?;
-        let mut links = cycles::LinkWriter::new(out);
-        self.visit(part, &own, job, |exit, children| {
-            let inside = |child: &Child| if let Child::Inside(number) = *child { Some(number) } else { None };
-            links.push(exit, children.iter().filter_map(inside))
+        let mut links = cycles::LinkWriter::new(part.group.positions, out);
+        self.visit(part, &own, job, |exit, children, effects| {
+            let inside = |(at, child): (usize, &Child)| match *child {
+                Child::Inside(number) => Some((number, effects.get(at).is_some_and(|effect| effect.keeps_turn))),
+                Child::Solved(_) => None,
+            };
+            links.push(exit, children.iter().enumerate().filter_map(inside))
         })?;
         links.flush()
     }
@@ -156,7 +160,7 @@ impl<K: Word> Pass<'_, K> {
         let codes = file.bytes(4 * numbers.start..4 * numbers.end)?;
         let positions = own.addresses().zip(codes.as_chunks().0.iter().map(|&code| Code(u32::from_le_bytes(code))));
         job.count_work(own.len() as u64);
-        write_segment(positions, out)
+        write_segment(positions, self.rules.has_points(), out)
     }
 
     /// Gives each position, in order, the best that it can do without a move inside the group, and its children.
@@ -166,7 +170,7 @@ impl<K: Word> Pass<'_, K> {
         part: &Part<'_>,
         own: &Unpacked<K>,
         job: &Job<'_>,
-        mut visit: impl FnMut(Option<Code>, &[Child]) -> Result<()>,
+        mut visit: impl FnMut(Option<Code>, &[Child], &[Effect]) -> Result<()>,
     ) -> Result<()> {
         let unpack = |segment: usize| {
             let unpacked = match part.segments.contains(&segment) {
@@ -183,14 +187,16 @@ impl<K: Word> Pass<'_, K> {
         for (layer, keys) in own.layers() {
             self.rules.for_each_batch(layer, keys, Audit::Trust, &mut batch, |batch| {
                 finder.find(&batch.keys, &batch.layers, &mut children, lost)?;
-                let mut rest = children.as_slice();
+                let mut done = 0;
                 for &parent in &batch.parents {
                     match parent {
-                        Parent::Finished(value) => visit(Some(Code::new(value, 0)), &[])?,
+                        Parent::Finished(code) => visit(Some(code), &[], &[])?,
                         Parent::Moves(count) => {
-                            let own;
-                            (own, rest) = rest.split_at(count as usize);
-                            visit(best_exit(own)?, own)?;
+                            let moves = done..done + count as usize;
+                            done = moves.end;
+                            let (own, effects) =
+                                (&children[moves.clone()], batch.effects.get(moves).unwrap_or_default());
+                            visit(best_exit(own, effects)?, own, effects)?;
                         }
                     }
                 }
@@ -213,7 +219,11 @@ impl<K: Word> Pass<'_, K> {
 
 /// The worth of the best move to a solved position, if there is one.
 #[inline]
-fn best_exit(children: &[Child]) -> Result<Option<Code>> {
+fn best_exit(children: &[Child], effects: &[Effect]) -> Result<Option<Code>> {
     let solved = |child: &Child| if let Child::Solved(code) = *child { Some(code) } else { None };
-    children.iter().filter_map(solved).min().map(Code::before_move).transpose()
+    if effects.is_empty() {
+        return children.iter().filter_map(solved).min().map(|worst| worst.before(Effect::PLAIN)).transpose();
+    }
+    let mut exits = children.iter().zip(effects).filter_map(|(child, &effect)| Some(solved(child)?.before(effect)));
+    exits.try_fold(None, |best, exit| Ok(best.max(Some(exit?))))
 }

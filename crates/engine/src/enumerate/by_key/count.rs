@@ -55,12 +55,14 @@ fn count_segment(
     job: &Job<'_>,
     out: &mut SegmentWriter,
 ) -> Result<()> {
+    // With points, those already won are no part of a stored position.
+    let lead = rules.has_points().then_some(0);
     let mut codes = segment.codes().iter().map(|&code| Code(code));
     for (layer, keys) in segment.layers() {
         let mut rows = Rows::default();
         for some in keys.chunks(CHUNK) {
             for (position, code) in rules.census(some, apart).into_iter().zip(&mut codes) {
-                rows.record(Tally::new(layer.0, None, position.images), code.verdict(), position.finished);
+                rows.record(Tally::new(layer.0, None, position.images), code.verdict(lead), position.finished);
             }
             job.advance(some.len() as f64 / segment.len() as f64)?;
         }

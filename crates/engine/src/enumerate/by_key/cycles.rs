@@ -1,11 +1,11 @@
 //! Values a group whose moves may stay inside it, and go round in circles.
 //!
-//! Positions are decided in order of distance. One is won as soon as a move is known to lead to a loss, and lost when
+//! Positions are decided in order of their codes' round. One is won as soon as a move is known to lead to a loss, and lost when
 //! its last move is known to lead to a win. What is never decided is drawn. All the moves out of the group count as
-//! one, the *exit*, which is heard from at its own distance.
+//! one, the *exit*, which is heard from in its own round.
 
-use hindsolve_games::Value;
-use hindsolve_storage::{Result, Segment, SegmentWriter};
+use hindsolve_games::{Effect, Value};
+use hindsolve_storage::{Error, ErrorKind, Result, Segment, SegmentWriter};
 use hindsolve_tablebase::enumerate::Code;
 use rayon::prelude::*;
 
@@ -17,21 +17,34 @@ const WORDS_AT_ONCE: usize = 1 << 14;
 /// Each window reads all the links, so their number is limited.
 const MOST_WINDOWS: u64 = 64;
 
+/// The bit of a link that says that its move keeps the turn, if a group's numbers leave one free.
+fn kept_bit(positions: u64) -> u32 {
+    u32::from(positions <= 1 << 31) << 31
+}
+
 /// Writes 32-bit words for each position: its exit, how many of its moves stay inside, and where they lead.
 pub(super) struct LinkWriter<'a> {
     out: &'a mut SegmentWriter,
     words: Vec<[u8; 4]>,
+    kept: u32,
 }
 
 impl<'a> LinkWriter<'a> {
-    pub fn new(out: &'a mut SegmentWriter) -> Self {
-        Self { out, words: Vec::new() }
+    pub fn new(positions: u64, out: &'a mut SegmentWriter) -> Self {
+        Self { out, words: Vec::new(), kept: kept_bit(positions) }
     }
 
-    pub fn push(&mut self, exit: Option<Code>, children: impl Iterator<Item = u32>) -> Result<()> {
+    /// Each child comes with whether the move to it keeps the turn.
+    pub fn push(&mut self, exit: Option<Code>, children: impl Iterator<Item = (u32, bool)>) -> Result<()> {
         self.words.extend([exit.map_or(NO_EXIT, |code| code.0).to_le_bytes(), [0; 4]]);
         let start = self.words.len();
-        self.words.extend(children.map(u32::to_le_bytes));
+        for (child, keeps_turn) in children {
+            if keeps_turn && self.kept == 0 {
+                let message = "a layer has over 2^31 positions, and moves inside it that keep the turn; split it";
+                return Err(Error::new(ErrorKind::WillNotFit, message));
+            }
+            self.words.push((child | if keeps_turn { self.kept } else { 0 }).to_le_bytes());
+        }
         self.words[start - 1] = ((self.words.len() - start) as u32).to_le_bytes();
         if self.words.len() < WORDS_AT_ONCE { Ok(()) } else { self.flush() }
     }
@@ -75,8 +88,10 @@ impl Parents {
         let rounds = bytes.div_ceil(resources.memory);
         let windows = (rounds * resources.threads as u64).min(MOST_WINDOWS).min(bytes >> 20).max(1);
         let width = positions.div_ceil(windows as usize);
-        let in_window =
-            |window: usize, child: &[u8; 4]| (u32::from_le_bytes(*child) as usize).wrapping_sub(window * width);
+        let kept = kept_bit(positions as u64);
+        let in_window = |window: usize, child: &[u8; 4]| {
+            ((u32::from_le_bytes(*child) & !kept) as usize).wrapping_sub(window * width)
+        };
 
         let mut ends = space.zeroed::<u64>(positions)?;
         ends.par_chunks_mut(width).enumerate().try_for_each(|(window, counts)| {
@@ -101,7 +116,7 @@ impl Parents {
             for_each_link(files, job, |parent, _, children| {
                 for child in children {
                     if let Some(cursor) = cursors.get_mut(in_window(window, child)) {
-                        share[(*cursor - base) as usize] = parent;
+                        share[(*cursor - base) as usize] = parent | u32::from_le_bytes(*child) & kept;
                         *cursor += 1;
                     }
                 }
@@ -167,22 +182,23 @@ pub(super) fn propagate(
 
     let (mut codes, mut queue) = (space.zeroed(positions)?, space.zeroed(positions)?);
     let mut state = State { open_moves: &mut open_moves, codes: &mut codes, queue: &mut queue, decided: 0 };
-    let (mut plies, mut done) = (0, 0);
+    let (mut now, mut done, kept) = (0, 0, kept_bit(positions as u64));
     loop {
         if done == state.decided {
             let Some((next, _)) = exits.peek() else { break };
-            plies = next.plies();
+            now = next.round();
         }
-        while let Some((worth, position)) = exits.next_if(|(worth, _)| worth.plies() == plies) {
+        while let Some((worth, position)) = exits.next_if(|(worth, _)| worth.round() == now) {
             state.offer(position, worth);
         }
         let round = done..state.decided;
         state.queue[round.clone()].par_sort_unstable();
-        (plies, done) = (plies + 1, round.end);
+        (now, done) = (now + 1, round.end);
         for at in round {
             let child = state.queue[at] as usize;
-            let worth = Code(state.codes[child]).before_move()?;
-            parents.of(child).iter().for_each(|&parent| state.offer(parent, worth));
+            let code = Code(state.codes[child]);
+            let worths = [code.before(Effect::PLAIN)?, code.before(Effect::KEPT)?];
+            parents.of(child).iter().for_each(|&link| state.offer(link & !kept, worths[usize::from(link & kept != 0)]));
             if at % WORDS_AT_ONCE == 0 {
                 job.advance(0.5 * WORDS_AT_ONCE as f64 / positions as f64)?;
             }

@@ -131,7 +131,9 @@ impl<'a, K: Word> Discovery<'a, K> {
             group.moves += outflow.moves;
             group.cyclic |= outflow.cyclic;
             own.extend(closed);
-            if outflow.moves >= LARGE_LAYER_MOVES || group.positions + group.moves >= GROUP_WORK {
+            // Values inside a group are passed on in order of round, which a move that scores would upset.
+            let stands_alone = self.rules.has_points();
+            if stands_alone || outflow.moves >= LARGE_LAYER_MOVES || group.positions + group.moves >= GROUP_WORK {
                 break;
             }
         }

@@ -2,8 +2,9 @@
 
 use std::hash::Hash;
 
-use hindsolve_games::{Game, Key, Layer, Value};
+use hindsolve_games::{Effect, Game, GameError, Key, Layer, check_ending, sequel};
 use hindsolve_storage::{Error, ErrorKind, Result};
+use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_key::Address;
 
 /// A batch stops growing at this many moves, so that it stays in the cache.
@@ -38,7 +39,7 @@ impl Word for u128 {
 /// What became of a position in a batch.
 #[derive(Clone, Copy)]
 pub(super) enum Parent {
-    Finished(Value),
+    Finished(Code),
     /// Its children are the next so many.
     Moves(u32),
 }
@@ -49,11 +50,13 @@ pub(super) struct Batch<K> {
     /// The canonical key and the layer after each move.
     pub keys: Vec<K>,
     pub layers: Vec<Layer>,
+    /// Each move's effect, or none at all if every one is plain.
+    pub effects: Vec<Effect>,
 }
 
 impl<K> Default for Batch<K> {
     fn default() -> Self {
-        Self { parents: Vec::new(), keys: Vec::new(), layers: Vec::new() }
+        Self { parents: Vec::new(), keys: Vec::new(), layers: Vec::new(), effects: Vec::new() }
     }
 }
 
@@ -74,6 +77,8 @@ pub(super) struct Census {
 
 pub(super) trait Expand<K>: Sync {
     fn key_bits(&self) -> u32;
+
+    fn has_points(&self) -> bool;
 
     /// Refills `batch` from the first of these positions of one layer: at least one, and not always all.
     fn expand(&self, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()>;
@@ -109,18 +114,25 @@ impl<G: Game, K: Word> Expand<K> for G {
         Game::key_bits(self)
     }
 
+    fn has_points(&self) -> bool {
+        Game::has_points(self)
+    }
+
     fn expand(&self, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()> {
         batch.parents.clear();
         batch.keys.clear();
         batch.layers.clear();
+        batch.effects.clear();
         let (mut moves, bits) = (Vec::new(), Game::key_bits(self));
         for (number, &key) in keys.iter().enumerate() {
             let position = self.position(key.key());
             if audit == Audit::Check && Address::of(self, &position) != (Address { layer, key: key.key() }) {
                 return Err(broken(self, &position, "its key does not round-trip to the same canonical key and layer"));
             }
-            if let Some(value) = self.outcome(&position) {
-                batch.parents.push(Parent::Finished(value));
+            let broken_here = |rule: GameError| broken(self, &position, &rule.to_string());
+            if let Some(outcome) = self.outcome(&position) {
+                check_ending(self, &position, outcome).map_err(broken_here)?;
+                batch.parents.push(Parent::Finished(Code::finished(self, &position, outcome)?));
                 continue;
             }
             moves.clear();
@@ -130,7 +142,16 @@ impl<G: Game, K: Word> Expand<K> for G {
             }
             let (mut all_bits, mut shallowest) = (0, layer);
             for &chosen in &moves {
-                let child = Address::of(self, &self.play(&position, chosen));
+                let after = self.play(&position, chosen);
+                let child = Address::of(self, &after);
+                let effect = match audit {
+                    Audit::Check => Effect::checked(self, &position, chosen, &after).map_err(broken_here)?,
+                    Audit::Trust => Effect::of(self, &position, chosen, &after),
+                };
+                if effect != Effect::PLAIN {
+                    batch.effects.resize(batch.keys.len(), Effect::PLAIN);
+                    batch.effects.push(effect);
+                }
                 (all_bits, shallowest) = (all_bits | child.key.0, shallowest.min(child.layer));
                 batch.keys.push(K::from_key(child.key));
                 batch.layers.push(child.layer);
@@ -145,6 +166,9 @@ impl<G: Game, K: Word> Expand<K> for G {
             if batch.keys.len() >= BATCH_MOVES {
                 break;
             }
+        }
+        if !batch.effects.is_empty() {
+            batch.effects.resize(batch.keys.len(), Effect::PLAIN);
         }
         Ok(())
     }
@@ -215,17 +239,7 @@ fn check_width<G: Game>(game: &G, position: &G::Position) -> Result<()> {
 #[inline(never)]
 fn check_symmetry<G: Game>(game: &G, position: &G::Position) -> Result<()> {
     let stored = game.position(game.canonical_key(position));
-    let sequel = |position: &G::Position| {
-        let (outcome, mut moves) = (game.outcome(position), Vec::new());
-        if outcome.is_none() {
-            game.moves(position, &mut moves);
-        }
-        let mut keys: Vec<Key> = moves.into_iter().map(|m| game.canonical_key(&game.play(position, m))).collect();
-        keys.sort_unstable();
-        keys.dedup();
-        (outcome, keys)
-    };
-    if stored == *position || sequel(&stored) == sequel(position) {
+    if stored == *position || sequel(game, &stored) == sequel(game, position) {
         return Ok(());
     }
     let rule = format!(

@@ -120,6 +120,7 @@ impl EntrySummary {
             "error": self.error,
             "table": self.folder,
             "line": self.line,
+            "margin": self.verdict.and_then(Verdict::margin),
         })
     }
 }

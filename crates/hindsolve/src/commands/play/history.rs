@@ -22,9 +22,10 @@ impl fmt::Display for Seat {
 
 #[derive(Clone, Copy)]
 pub(super) enum Ending {
-    /// By the rules, with this result for the person.
-    Finished(Value),
-    Repetition,
+    /// By the rules.
+    Finished,
+    /// With this result for the person: a draw, or with points the lead.
+    Repetition(Verdict),
 }
 
 /// A move by which the person gave something away.
@@ -34,21 +35,34 @@ pub(super) struct Mistake<'a> {
     pub notation: &'a str,
     pub position: &'a Position,
     pub before: Verdict,
-    pub after: Value,
+    pub after: Verdict,
+}
+
+impl Mistake<'_> {
+    /// In points, if the game has them.
+    pub fn cost(&self) -> Option<i32> {
+        Some(self.before.margin()? - self.after.margin()?)
+    }
+}
+
+struct Moment {
+    position: Position,
+    /// For the side to move.
+    verdict: Verdict,
+    is_persons: bool,
 }
 
 pub(super) struct History<'a> {
     pub table: &'a Table,
-    seat: Seat,
-    /// The root and the position after each move, with the verdict for the side to move there.
-    moments: Vec<(Position, Verdict)>,
+    /// The root and the position after each move.
+    moments: Vec<Moment>,
     moves: Vec<String>,
 }
 
 impl<'a> History<'a> {
     pub fn new(table: &'a Table, root: Position, seat: Seat) -> Result<Self> {
-        let verdict = table.probe(&root)?;
-        Ok(Self { table, seat, moments: vec![(root, verdict)], moves: Vec::new() })
+        let root = Moment { verdict: table.probe(&root)?, position: root, is_persons: seat == Seat::First };
+        Ok(Self { table, moments: vec![root], moves: Vec::new() })
     }
 
     pub fn moves(&self) -> &[String] {
@@ -56,11 +70,11 @@ impl<'a> History<'a> {
     }
 
     pub fn root(&self) -> &Position {
-        &self.moments[0].0
+        &self.moments[0].position
     }
 
     pub fn position(&self) -> &Position {
-        &self.moments[self.moves.len()].0
+        &self.moments[self.moves.len()].position
     }
 
     pub fn is_persons_turn(&self) -> bool {
@@ -68,19 +82,24 @@ impl<'a> History<'a> {
     }
 
     fn is_persons(&self, ply: usize) -> bool {
-        ply.is_multiple_of(2) == (self.seat == Seat::First)
+        self.moments[ply].is_persons
     }
 
     /// What the game is worth to the person after this many plies.
-    pub fn value_at(&self, ply: usize) -> Value {
-        let value = self.moments[ply].1.value();
-        if self.is_persons(ply) { value } else { value.opposite() }
+    pub fn worth_at(&self, ply: usize) -> Verdict {
+        self.for_person(ply, self.moments[ply].verdict)
+    }
+
+    /// Distances are left out, as a slower win gives nothing away.
+    fn for_person(&self, ply: usize, verdict: Verdict) -> Verdict {
+        let verdict = verdict.margin().map_or(Verdict::new(verdict.value(), None), Verdict::of_margin);
+        if self.is_persons(ply) { verdict } else { verdict.before_move() }
     }
 
     pub fn play(&mut self, notation: &str) -> Result<()> {
         let next = self.table.play(self.position(), notation)?;
-        let verdict = self.table.probe(&next)?;
-        self.moments.push((next, verdict));
+        let is_persons = self.is_persons_turn() == self.table.keeps_turn(self.position(), notation)?;
+        self.moments.push(Moment { verdict: self.table.probe(&next)?, position: next, is_persons });
         self.moves.push(notation.to_owned());
         Ok(())
     }
@@ -102,22 +121,27 @@ impl<'a> History<'a> {
 
     pub fn ending(&self) -> Result<Option<Ending>> {
         if self.table.outcome(self.position())?.is_some() {
-            return Ok(Some(Ending::Finished(self.value_at(self.moves.len()))));
+            return Ok(Some(Ending::Finished));
         }
         let (now, mut times) = (self.table.format(self.position())?, 0);
-        for (earlier, _) in self.moments.iter().rev().step_by(2) {
-            times += usize::from(self.table.format(earlier)? == now);
+        for earlier in self.moments.iter().filter(|earlier| earlier.is_persons == self.is_persons_turn()) {
+            times += usize::from(self.table.format(&earlier.position)? == now);
         }
-        Ok((times >= REPETITIONS).then_some(Ending::Repetition))
+        let standing = self.table.lead(self.position())?.map_or(Verdict::finished(Value::Draw), Verdict::of_margin);
+        Ok((times >= REPETITIONS).then(|| Ending::Repetition(self.for_person(self.moves.len(), standing))))
     }
 
-    /// The table gives nothing back, so there are two at most: from a win to a draw, and from there to a loss.
+    /// The table gives nothing back, so two moves at most change the value: from a win to a draw, and from there to
+    /// a loss. With points, the move that cost most of them is named too.
     pub fn mistakes(&self) -> Vec<Mistake<'_>> {
-        let worsened = |&(_, ply): &(usize, usize)| self.value_at(ply + 1) < self.value_at(ply);
+        let worsened = |&(_, ply): &(usize, usize)| self.worth_at(ply + 1) < self.worth_at(ply);
         let mistake = |(number, ply): (usize, usize)| {
-            let (position, before) = &self.moments[ply];
-            Mistake { number, notation: &self.moves[ply], position, before: *before, after: self.value_at(ply + 1) }
+            let Moment { position, verdict, .. } = &self.moments[ply];
+            Mistake { number, notation: &self.moves[ply], position, before: *verdict, after: self.worth_at(ply + 1) }
         };
-        (1..).zip(self.persons_plies()).filter(worsened).map(mistake).collect()
+        let mut mistakes: Vec<_> = (1..).zip(self.persons_plies()).filter(worsened).map(mistake).collect();
+        let costliest = mistakes.iter().rev().max_by_key(|mistake| mistake.cost()).map(|mistake| mistake.number);
+        mistakes.retain(|mistake| mistake.after.value() < mistake.before.value() || Some(mistake.number) == costliest);
+        mistakes
     }
 }

@@ -12,13 +12,17 @@ use crate::terminal::report;
 const MOST_ALTERNATIVES: usize = 3;
 
 pub(super) fn write(out: &mut Out, history: &History<'_>) -> CommandResult {
-    let (ending, value) = (history.ending()?, history.value_at(history.moves().len()));
-    let (shade, result) = match ending {
-        Some(Ending::Finished(Value::Win)) => (value, "You win.".to_owned()),
-        Some(Ending::Finished(Value::Draw)) => (value, "The game is a draw.".to_owned()),
-        Some(Ending::Finished(Value::Loss)) => (value, "You lose: the table wins.".to_owned()),
-        Some(Ending::Repetition) => (Value::Draw, "The game is a draw by repetition.".to_owned()),
-        None => (value, format!("You leave the game when it is a {value} for you.")),
+    let (ending, worth) = (history.ending()?, history.worth_at(history.moves().len()));
+    let (value, by) = (worth.value(), report::by_margin(worth));
+    let (shade, result) = match (ending, value) {
+        (Some(Ending::Finished), Value::Win) => (value, format!("You win{by}.")),
+        (Some(Ending::Finished), Value::Draw) => (value, "The game is a draw.".to_owned()),
+        (Some(Ending::Finished), Value::Loss) => (value, format!("You lose{by}: the table wins.")),
+        (Some(Ending::Repetition(result)), _) => match result.value() {
+            Value::Draw => (Value::Draw, "The game is a draw by repetition.".to_owned()),
+            value => (value, format!("The game repeats, and so is a {result} for you.")),
+        },
+        (None, _) => (value, format!("You leave the game when it is a {worth} for you.")),
     };
     writeln!(out, "{}", Palette::for_stdout().value(shade, result))?;
     if history.moves().is_empty() {
@@ -33,7 +37,9 @@ pub(super) fn write(out: &mut Out, history: &History<'_>) -> CommandResult {
     if mistakes.is_empty() {
         let remark = match (value, ending) {
             (Value::Loss, _) => "No move of yours lost the game: it was lost from the start.",
-            (Value::Win, Some(Ending::Repetition)) => "You still had a win, but made no progress towards it.",
+            (Value::Win, Some(Ending::Repetition(result))) if result < worth => {
+                "You still had a win, but made no progress towards it."
+            }
             (Value::Win, Some(_)) => "No move lost the game: the table was lost from the start, and you never let go.",
             _ => "None of your moves gave anything away.",
         };
@@ -45,9 +51,14 @@ pub(super) fn write(out: &mut Out, history: &History<'_>) -> CommandResult {
 fn write_mistake(out: &mut Out, history: &History<'_>, mistake: &Mistake<'_>) -> CommandResult {
     let answer = history.table.answer(mistake.position)?;
     let better: Vec<&str> = answer.best_moves().iter().take(MOST_ALTERNATIVES).map(RankedMove::notation).collect();
-    let harm = if mistake.after == Value::Loss { "lost the game" } else { "gave up the win" };
+    let harm = match mistake.after.value() {
+        value if value == mistake.before.value() => "cost most",
+        Value::Loss => "lost the game",
+        _ => "gave up the win",
+    };
+    let left = mistake.cost().map(|_| format!(" It left you a {}.", mistake.after)).unwrap_or_default();
     let Mistake { number, notation, before, .. } = mistake;
-    writeln!(out, "\nThe move that {harm} was {notation}, your move {number}.")?;
+    writeln!(out, "\nThe move that {harm} was {notation}, your move {number}.{left}")?;
     writeln!(out, "You had a {before} with {}, in this position:", better.join(" or "))?;
     writeln!(out, "  {}\n", report::abridged(answer.position()))?;
     report::write_board(out, history.table, mistake.position, answer.moves())

@@ -3,15 +3,15 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use hindsolve_query::Error;
+use hindsolve_query::{Error, Table};
 use rayon::prelude::*;
 
 use super::Args;
-use super::row::{CSV_COLUMNS, write_row};
+use super::row::{write_header, write_row};
 use crate::locate::Located;
 use crate::positions::{Event, OwnedRecord, PositionFile, Tables};
 use crate::terminal::failure::{CommandResult, Refusals};
-use crate::terminal::output::{Format, Out, csv_row};
+use crate::terminal::output::{Format, Out};
 
 /// How many positions a thread takes at a time. With moves they cost more, and their answers may be long.
 const PART_OF_VALUES: usize = 128;
@@ -22,12 +22,12 @@ pub(super) fn run(args: &Args, file: &Path, source: &Located<'_>, out: &mut Out)
     let positions = PositionFile::open(file, args.input.input, &source.table)?;
     let batch = Answerer {
         tables: Tables::new(source)?,
-        game: source.table.game(),
+        table: &source.table,
         format: args.output.format,
         with_moves: !args.no_moves,
     };
     if args.output.format == Format::Csv {
-        csv_row(out, CSV_COLUMNS)?;
+        write_header(out, &source.table)?;
     }
     // A solve on the spot already takes every core.
     let most_waiting = if batch.tables.solves_each() { 1 } else { batch.part_size() * PARTS_AT_ONCE };
@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args, file: &Path, source: &Located<'_>, out: &mut Out)
 
 struct Answerer<'a> {
     tables: Tables<'a>,
-    game: &'a str,
+    table: &'a Table,
     format: Format,
     with_moves: bool,
 }
@@ -87,7 +87,7 @@ impl Answerer<'_> {
         for record in records.iter().map(OwnedRecord::borrowed) {
             let row = self.tables.ask(&record, |table, position| table.look_up(position, self.with_moves));
             let start = part.text.len();
-            write_row(&mut part.text, self.format, self.game, &record, &row)?;
+            write_row(&mut part.text, self.format, self.table, &record, &row)?;
             part.errors.extend(row.err().map(|error| (error, record.line, start)));
         }
         Ok(part)

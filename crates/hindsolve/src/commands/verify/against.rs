@@ -55,15 +55,15 @@ pub(super) fn compare(file: PositionFile<'_>, source: &Located<'_>, findings: &m
 fn compare_one(table: &Table, position: &Position, record: &Record<'_>) -> Result<Comparison> {
     let (value, expected_score) = read_expected(record.expected)?;
     let verdict = table.probe(position)?;
-    let score = table.score(position, verdict);
+    let score = table.score(position, verdict).or(verdict.margin());
     let agrees = verdict.value() == value && expected_score.zip(score).is_none_or(|(theirs, ours)| theirs == ours);
     Ok(Comparison {
-        disagreement: (!agrees).then(|| report::scored(verdict, score)),
+        disagreement: (!agrees).then(|| report::scored(verdict, table.score(position, verdict))),
         sign_only: expected_score.is_some() && score.is_none(),
     })
 }
 
-/// Reads `win`, `draw`, `loss` or a score, which a spreadsheet may have written as `3.0` or `−3`.
+/// Reads `win`, `draw`, `loss` or a score or margin, which a spreadsheet may have written as `3.0` or `−3`.
 fn read_expected(text: &str) -> Result<(Value, Option<i32>)> {
     let values = [Value::Loss, Value::Draw, Value::Win];
     if let Some(&value) = values.iter().find(|value| value.as_str().eq_ignore_ascii_case(text)) {

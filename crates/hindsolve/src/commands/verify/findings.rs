@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use hindsolve_engine::units;
-use hindsolve_query::{Audit, Error, ErrorKind};
+use hindsolve_query::{Audit, Error, ErrorKind, Mismatch};
 use serde_json::json;
 
 use crate::terminal::failure::{CommandResult, Failure, Status};
@@ -37,10 +37,10 @@ impl Findings {
         self.exhaustive = audit.exhaustive;
         self.mismatches += audit.mismatches - audit.examples.len() as u64;
         for wrong in audit.examples {
-            self.add_mismatch(format!(
-                "{}: the table says {}, its moves {}",
-                wrong.position, wrong.stored, wrong.derived
-            ));
+            let Mismatch { position, stored, derived } = wrong;
+            let moves =
+                if stored == derived { "take other plies to get there".to_owned() } else { derived.to_string() };
+            self.add_mismatch(format!("{position}: the table says {stored}, its moves {moves}"));
         }
     }
 

@@ -3,7 +3,12 @@
 //! A block gives each position's step from the one before, and then its code. A step is the gap between two keys of
 //! one layer, or else 0, the gap between the layers and the whole key. A block's first position has no step: the
 //! directory holds its layer (past the segment's first), its key and the block's offset, each as narrow as can be.
+//!
+//! The codes of a game with points are large numbers. So a palette of them, 32 bits each and commonest first, comes
+//! before the first block, and blocks give places in it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use hindsolve_games::{Key, Layer};
@@ -28,7 +33,24 @@ fn steps(from: Address, to: Address, mut put: impl FnMut(u128)) {
 }
 
 /// Writes a segment of these positions, which ascend.
-pub fn write_segment(positions: impl Iterator<Item = (Address, Code)> + Clone, out: &mut SegmentWriter) -> Result<()> {
+pub fn write_segment(
+    positions: impl Iterator<Item = (Address, Code)> + Clone,
+    has_points: bool,
+    out: &mut SegmentWriter,
+) -> Result<()> {
+    if !has_points {
+        return write_blocks(positions, out);
+    }
+    let mut numbers = BTreeMap::<u32, u32>::default();
+    positions.clone().for_each(|(_, code)| *numbers.entry(code.0).or_default() += 1);
+    let mut palette: Vec<u32> = numbers.keys().copied().collect();
+    palette.sort_unstable_by_key(|code| (Reverse(numbers[code]), *code));
+    numbers.extend(palette.iter().copied().zip(0..));
+    palette.iter().try_for_each(|code| out.append(&code.to_le_bytes()))?;
+    write_blocks(positions.map(|(address, code)| (address, Code(numbers[&code.0]))), out)
+}
+
+fn write_blocks(positions: impl Iterator<Item = (Address, Code)> + Clone, out: &mut SegmentWriter) -> Result<()> {
     let (mut step_counts, mut code_counts) = (Frequencies::new(), Frequencies::new());
     let mut previous = Address { layer: Layer(0), key: Key(0) };
     for ((address, code), number) in positions.clone().zip(0..) {
@@ -78,6 +100,7 @@ pub struct Reader {
     directory_at: u64,
     steps: Decoder,
     codes: Decoder,
+    palette: Vec<u32>,
 }
 
 impl Reader {
@@ -96,7 +119,11 @@ impl Reader {
         let decoder = |range| Decoder::new(&file.bytes(range)?).ok_or_else(|| file.malformed("a code is incomplete"));
         let (steps, codes) = (decoder(steps_at..codes_at)?, decoder(codes_at..tail_at)?);
         let widths = [layer_width, key_width, offset_width].map(|width| width as usize);
-        Ok(Self { file, first_layer: extent.first.layer, count: extent.count(), widths, directory_at, steps, codes })
+        let (first_layer, count) = (extent.first.layer, extent.count());
+        let reader = Self { file, first_layer, count, widths, directory_at, steps, codes, palette: Vec::new() };
+        let palette =
+            reader.file.bytes(0..reader.entry(0)?.1)?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+        Ok(Self { palette, ..reader })
     }
 
     /// The code of the position at this address, if the segment has one.
@@ -159,7 +186,9 @@ impl Reader {
                     gap => address.key.0 = address.key.0.wrapping_add(gap),
                 }
             }
-            if let ControlFlow::Break(found) = visit(address, Code(self.codes.take(&mut bits) as u32)) {
+            let number = self.codes.take(&mut bits) as u32;
+            let code = Code(self.palette.get(number as usize).copied().unwrap_or(number));
+            if let ControlFlow::Break(found) = visit(address, code) {
                 return Ok(Some(found));
             }
         }
