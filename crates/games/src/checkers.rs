@@ -2,6 +2,7 @@
 
 mod fen;
 mod numbering;
+mod pdn;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,8 @@ mod tests;
 pub use rules::{Move, Position};
 
 use crate::spec::whole_number;
-use crate::{Board, Cell, Game, GameError, Index, Key, Layer, Route, Spec, Style, Value};
+use crate::text::quoted;
+use crate::{Annotation, Board, Cell, Game, GameError, Index, Key, Layer, Route, Spec, Style, Value};
 use numbering::Numbering;
 use rules::{Colour, Squares, each, number, square};
 
@@ -114,13 +116,17 @@ impl Game for Checkers {
     }
 
     fn parse_position(&self, text: &str) -> Result<Position, GameError> {
-        let refuse = |cause: String| GameError::new(format!("the position {text:?} {cause}"));
-        let position = fen::parse(text).map_err(refuse)?;
+        self.parse_annotated(text).map(|(position, _)| position)
+    }
+
+    fn parse_annotated(&self, text: &str) -> Result<(Position, Annotation), GameError> {
+        let refuse = |cause: String| GameError::new(format!("the position {} {cause}", quoted(text)));
+        let (position, annotation) = pdn::parse(text).map_err(refuse)?;
         let pieces = (position.mover | position.waiter).count_ones() as usize;
         if !(1..=self.pieces).contains(&pieces) {
             return Err(refuse(format!("has {pieces} pieces, and {} holds 1 to {}", self.spec(), self.pieces)));
         }
-        Ok(position)
+        Ok((position, annotation))
     }
 
     fn format_position(&self, position: &Position) -> String {
@@ -128,8 +134,11 @@ impl Game for Checkers {
     }
 
     fn format_move(&self, _position: &Position, chosen: Move) -> String {
-        let squares: Vec<String> = chosen.path().into_iter().map(|square| (number(square) + 1).to_string()).collect();
-        squares.join(if chosen.taken == 0 { "-" } else { "x" })
+        pdn::format_move(chosen)
+    }
+
+    fn parse_move(&self, position: &Position, text: &str) -> Result<Option<Move>, GameError> {
+        pdn::parse_move(position, text).map_err(|cause| GameError::new(format!("{} {cause}", quoted(text))))
     }
 
     fn to_move(&self, position: &Position) -> Option<&'static str> {

@@ -1,17 +1,21 @@
 //! Chess endings of up to four men, with no castling and no fifty-move rule.
 
+mod epd;
 mod fen;
 mod geometry;
 mod material;
+mod notation;
 mod numbering;
 mod rules;
+mod san;
 #[cfg(test)]
 mod tests;
 
 pub use rules::{Move, Position};
 
-use crate::{Board, Cell, Game, GameError, Index, Key, Layer, Route, Spec, Style, Value};
-use geometry::{Colour, Man, Role, Square, Symmetry};
+use crate::text::quoted;
+use crate::{Annotation, Board, Cell, Game, GameError, Index, Key, Layer, Route, Spec, Style, Value};
+use geometry::{Colour, Man, Square, Symmetry};
 use material::Material;
 use numbering::Numbering;
 
@@ -103,13 +107,17 @@ impl Game for Chess {
     }
 
     fn parse_position(&self, text: &str) -> Result<Position, GameError> {
-        let refuse = |cause: String| GameError::new(format!("the position {text:?} {cause}"));
-        let position = fen::parse(text).map_err(refuse)?;
+        self.parse_annotated(text).map(|(position, _)| position)
+    }
+
+    fn parse_annotated(&self, text: &str) -> Result<(Position, Annotation), GameError> {
+        let refuse = |cause: String| GameError::new(format!("the position {} {cause}", quoted(text)));
+        let (position, annotation) = notation::parse(text.trim()).map_err(refuse)?;
         let material = Material::of(position.men);
         if !self.material.leads_to(material) {
             return Err(refuse(format!("is not in {} or an ending it leads to; ask chess:{material}", self.spec())));
         }
-        Ok(position)
+        Ok((position, annotation))
     }
 
     fn format_position(&self, position: &Position) -> String {
@@ -117,9 +125,11 @@ impl Game for Chess {
     }
 
     fn format_move(&self, _position: &Position, chosen: Move) -> String {
-        let mut text = format!("{}{}", chosen.from, chosen.to);
-        text.extend((chosen.promotion != Role::Absent).then(|| chosen.promotion.letter()));
-        text
+        san::in_squares(chosen)
+    }
+
+    fn parse_move(&self, position: &Position, text: &str) -> Result<Option<Move>, GameError> {
+        san::parse(position, text).map_err(|cause| GameError::new(format!("{} {cause}", quoted(text))))
     }
 
     fn to_move(&self, position: &Position) -> Option<&'static str> {

@@ -168,6 +168,10 @@ impl Game for Dots {
         self.grid.edge_name(edge)
     }
 
+    fn parse_move(&self, position: &Position, text: &str) -> Result<Option<Move>, GameError> {
+        Ok(notation::parse_edge(&self.grid, text).filter(|edge| position.edges >> edge & 1 == 0).map(Move))
+    }
+
     #[inline]
     fn to_move(&self, position: &Position) -> Option<&'static str> {
         Some(if position.mover == 0 { SIDES[0] } else { SIDES[1] })

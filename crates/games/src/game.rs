@@ -1,6 +1,6 @@
 //! The trait that gives hindsolve a game's rules.
 
-use crate::{Board, GameError, Index, Route, Spec, Value};
+use crate::{Annotation, Board, GameError, Index, Route, Spec, Value};
 
 /// A position packed into the low [`Game::key_bits`] bits of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -98,11 +98,23 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Reads a position, or says what is wrong with it. The word `start` never reaches this.
     fn parse_position(&self, text: &str) -> Result<Self::Position, GameError>;
 
+    /// Reads a position, with whatever else its text says.
+    #[doc(hidden)]
+    fn parse_annotated(&self, text: &str) -> Result<(Self::Position, Annotation), GameError> {
+        Ok((self.parse_position(text)?, Annotation::default()))
+    }
+
     /// Writes a position on one line, so that [`Game::parse_position`] reads it back.
     fn format_position(&self, position: &Self::Position) -> String;
 
     /// Writes a move. No two moves of one position are written alike.
     fn format_move(&self, position: &Self::Position, chosen: Self::Move) -> String;
+
+    /// Reads a move of an unfinished position that is not spelt as [`Game::format_move`] spells it. `None` if the
+    /// text names no legal move, and an error if it could name several.
+    fn parse_move(&self, _position: &Self::Position, _text: &str) -> Result<Option<Self::Move>, GameError> {
+        Ok(None)
+    }
 
     /// The name of the side to move, such as `x` or `white`, if the position tells.
     fn to_move(&self, _position: &Self::Position) -> Option<&'static str> {

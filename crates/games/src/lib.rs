@@ -4,6 +4,7 @@
 //! [`conformance`] from its tests.
 #![forbid(unsafe_code)]
 
+mod annotation;
 mod board;
 mod effect;
 mod error;
@@ -11,6 +12,7 @@ mod game;
 mod index;
 mod list;
 mod spec;
+mod text;
 mod value;
 
 pub mod checkers;
@@ -24,6 +26,8 @@ pub mod mnk;
 pub mod nim;
 pub mod takeaway;
 
+#[doc(hidden)]
+pub use annotation::{Annotation, Claim};
 pub use board::{Board, Cell, Route, Style};
 #[doc(hidden)]
 pub use effect::{Effect, check_ending, sequel};
@@ -35,4 +39,6 @@ pub use index::{check_index, check_place, place_of};
 #[doc(hidden)]
 pub use list::GameList;
 pub use spec::Spec;
+#[doc(hidden)]
+pub use text::tags::Tag;
 pub use value::{Value, Verdict};

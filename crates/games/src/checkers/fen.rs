@@ -2,21 +2,22 @@
 
 use super::Position;
 use super::rules::{CROWNING_ROWS, Colour, Squares, each, number, square};
+use crate::text::{is_number, quoted};
 
-/// Reads a FEN, bare or in its `[FEN "..."]` tag, or says what is wrong with it.
+/// Reads a FEN, or says what is wrong with it.
 pub(super) fn parse(text: &str) -> Result<Position, String> {
-    let bare: String = text.chars().filter(|&c| !c.is_whitespace() && c != '"').collect::<String>().to_uppercase();
-    let bare = bare.strip_prefix("[FEN").and_then(|rest| rest.strip_suffix(']')).unwrap_or(&bare);
+    let bare = without_spaces(text.trim_end_matches(['*', ' '])).to_uppercase();
     let mut fields = bare.trim_end_matches('.').split(':');
     let turn =
         fields.next().and_then(colour).ok_or("is not a FEN like \"B:W18,K24:B12,K1\": it must start with B: or W:")?;
     let (mut sides, mut kings): ([Option<Squares>; 2], Squares) = ([None; 2], 0);
     let mut occupied = 0;
-    for field in fields {
+    // Programs add the plies since the last capture, and the move's number.
+    for field in fields.filter(|field| !field.strip_prefix(['H', 'F']).is_some_and(is_number)) {
         let (side, list) = field
             .split_at_checked(1)
             .and_then(|(letter, list)| Some((colour(letter)?, list)))
-            .ok_or_else(|| format!("has {field:?} where W or B and a list of squares belongs"))?;
+            .ok_or_else(|| format!("has {} where W or B and a list of squares belongs", quoted(field)))?;
         let before = occupied;
         for item in list.split(',').filter(|item| !item.is_empty()) {
             let squares = parse_squares(item.strip_prefix('K').unwrap_or(item))?;
@@ -38,6 +39,19 @@ pub(super) fn parse(text: &str) -> Result<Position, String> {
     Ok(Position { mover: pieces(turn)?, waiter: pieces(turn.other())?, kings, turn })
 }
 
+/// A space between two squares stands for a comma, lest `1 4` be read as `14`.
+fn without_spaces(text: &str) -> String {
+    let mut bare = String::new();
+    for word in text.split(|letter: char| letter.is_whitespace() || letter == '"') {
+        let starts_square = word.starts_with(|letter: char| letter.is_ascii_digit() || "Kk".contains(letter));
+        if starts_square && bare.ends_with(|letter: char| letter.is_ascii_digit()) {
+            bare.push(',');
+        }
+        bare.push_str(word);
+    }
+    bare
+}
+
 fn colour(letter: &str) -> Option<Colour> {
     match letter {
         "B" => Some(Colour::Black),
@@ -51,7 +65,7 @@ fn parse_squares(text: &str) -> Result<Squares, String> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     match (first.parse::<u32>(), last.parse::<u32>()) {
         (Ok(first @ 1..), Ok(last @ ..=32)) if first <= last => Ok((first - 1..last).map(square).sum()),
-        _ => Err(format!("has {text:?} where a square from 1 to 32 belongs")),
+        _ => Err(format!("has {} where a square from 1 to 32 belongs", quoted(text))),
     }
 }
 

@@ -4,38 +4,80 @@ use super::geometry::{Colour, Man, Role, Square, king_steps};
 use super::material::two_slots;
 use super::rules::can_take_in_passing;
 use super::{LIMITS, Position};
+use crate::Annotation;
+use crate::text::{counted, is_number, quoted};
 
-/// Reads a FEN, or says what is wrong with it. The fields after the side to move may be left off.
-pub(super) fn parse(text: &str) -> Result<Position, String> {
-    let fields: Vec<&str> = text.split(|c: char| c.is_whitespace() || c == '_').filter(|f| !f.is_empty()).collect();
-    let field = |number: usize| fields.get(number).copied();
-    let men = parse_board(field(0).unwrap_or_default())?;
-    let turn = match field(1) {
+/// A FEN's fields, and what follows them.
+struct Fields<'a>(&'a str);
+
+impl<'a> Fields<'a> {
+    /// Takes the next field if it is of this kind.
+    fn next_if(&mut self, fits: impl FnOnce(&str) -> bool) -> Option<&'a str> {
+        let is_gap = |letter: char| letter.is_whitespace() || letter == '_';
+        self.0 = self.0.trim_start_matches(is_gap);
+        let (field, rest) =
+            self.0.split_at(self.0.find(|letter| is_gap(letter) || letter == ';').unwrap_or(self.0.len()));
+        (!field.is_empty() && fits(field)).then(|| {
+            self.0 = rest;
+            field
+        })
+    }
+}
+
+/// Reads the FEN that the text starts with, and gives the text after it. The fields after the side to move may be
+/// left off.
+pub(super) fn parse(text: &str) -> Result<(Position, Annotation, &str), String> {
+    let mut fields = Fields(text);
+    let men = parse_board(fields.next_if(|_| true).unwrap_or_default())?;
+    let turn = match fields.next_if(|_| true) {
         Some("w" | "W") => Colour::White,
         Some("b" | "B") => Colour::Black,
-        Some(other) => return Err(format!("has {other:?} where the side to move, w or b, belongs")),
+        Some(other) => return Err(format!("has {} where the side to move, w or b, belongs", quoted(other))),
         None => return Err("does not say who moves; add w or b after the board".to_owned()),
     };
-    if let Some(rights) = field(2).filter(|&rights| rights != "-") {
-        return Err(format!("has the castling rights {rights:?} where - belongs; {LIMITS}"));
+    let (mut position, mut annotation) = (arrange(&men, turn)?, Annotation::default());
+    let is_rights =
+        |field: &str| field.chars().all(|letter| matches!(letter.to_ascii_lowercase(), 'k' | 'q' | 'a'..='h'));
+    if let Some(rights) = fields.next_if(|field| is_dash(field) || is_rights(field)).filter(|field| !is_dash(field)) {
+        if rights.chars().any(|right| could_castle(&position, right)) {
+            return Err(format!("has the castling rights {} where - belongs; {LIMITS}", quoted(rights)));
+        }
+        annotation
+            .notes
+            .push(format!("The castling rights {} are ignored: no man here can have them.", quoted(rights)));
     }
-    if let Some(counter) = fields.iter().skip(4).find(|f| **f != "-" && !f.bytes().all(|byte| byte.is_ascii_digit())) {
-        return Err(format!("has {counter:?} where a count of moves belongs"));
-    }
-    if fields.len() > 6 {
-        return Err(format!("has {} fields, and a FEN has at most 6", fields.len()));
-    }
-    let mut position = arrange(&men, turn)?;
-    if let Some(target) = field(3).filter(|&target| target != "-") {
+    let is_square = |field: &str| matches!(field.as_bytes(), [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
+    if let Some(target) = fields.next_if(|field| is_dash(field) || is_square(field)).filter(|field| !is_dash(field)) {
         position.en_passant = parse_en_passant(&position, target)?;
     }
-    Ok(position)
+    let [quiet_plies, _] = [(); 2].map(|()| fields.next_if(|field| is_dash(field) || is_number(field)));
+    annotation.quiet_plies =
+        quiet_plies.filter(|count| is_number(count)).map(|count| count.parse().unwrap_or(u32::MAX));
+    match fields.next_if(is_number) {
+        Some(_) => Err("has a third count of moves, and a FEN has two".to_owned()),
+        None => Ok((position, annotation, fields.0)),
+    }
+}
+
+/// Word processors lengthen a hyphen that stands alone.
+fn is_dash(field: &str) -> bool {
+    matches!(field, "-" | "–" | "—" | "--")
+}
+
+/// Whether a king and a rook stand where this right needs them. A file's letter names a rook of Chess960.
+fn could_castle(position: &Position, right: char) -> bool {
+    let (row, king, rook) = if right.is_ascii_uppercase() { (7, 'K', 'R') } else { (0, 'k', 'r') };
+    let home = &grid(position)[row];
+    match right.to_ascii_lowercase() {
+        'k' => home[4] == king && home[7] == rook,
+        'q' => home[4] == king && home[0] == rook,
+        file => home.contains(&king) && home[usize::from(file as u8 - b'a')] == rook,
+    }
 }
 
 fn parse_board(board: &str) -> Result<Vec<Man>, String> {
-    let rows = board.split('/').count();
-    if rows != 8 {
-        return Err(format!("is not a FEN like \"8/8/8/4k3/8/8/4P3/4K3 w - - 0 1\": it needs 8 ranks, not {rows}"));
+    if board.split('/').count() != 8 {
+        return Err("is not a FEN like \"8/8/8/4k3/8/8/4P3/4K3 w - - 0 1\": it needs 8 ranks, joined by /".to_owned());
     }
     let mut men = Vec::new();
     for (row, letters) in (0..8).rev().zip(board.split('/')) {
@@ -52,7 +94,7 @@ fn parse_board(board: &str) -> Result<Vec<Man>, String> {
             file += 1;
         }
         if file != 8 {
-            return Err(format!("has {file} squares on rank {}, not 8", row + 1));
+            return Err(format!("has {} on rank {}, not 8", counted(file, "square"), row + 1));
         }
     }
     Ok(men)

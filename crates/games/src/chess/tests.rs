@@ -1,3 +1,4 @@
+use super::geometry::Role;
 use super::*;
 use crate::index::check_index;
 
@@ -93,7 +94,7 @@ fn mistakes_are_named() {
         ("4k3/8/8/8/8/8/8/4K2R w K - 0 1", "no castling"),
         ("4k3/8/8/8/8/8/8/4K2R w - e6 0 1", "no pawn has just passed"),
         ("4k3/8/8/8/8/8/8/4K2R w - - x 1", "count of moves"),
-        ("4k3/8/8/8/8/8/8/4K2R w - - 0 1 2", "7 fields"),
+        ("4k3/8/8/8/8/8/8/4K2R w - - 0 1 2", "third count"),
         ("4k3/8/8/8/8/8/8/4K3R w", "9 squares on rank 1"),
         ("4k3/8/8/8/8/8/8/4K2é w", "no man"),
         ("8/8/8/8/8/8/8/4K2R w", "0 black kings"),

@@ -1,37 +1,50 @@
-//! Reading a position: the columns played, or a grid.
+//! Reading a position: the columns played, or a board.
 
-use std::collections::HashSet;
+mod grid;
 
 use super::{Connect, Move, Position};
-use crate::{Game, GameError};
+use crate::text::{inside_brackets, is_number, quoted, shortened, unquoted};
+use crate::{Game, GameError, Value};
 
-/// The widest board on which one digit is one move.
-const WIDEST_WITHOUT_COMMAS: u8 = 9;
-/// Dead ends after which the search for a grid's move order gives it the benefit of the doubt.
-const MOST_DEAD_ENDS: usize = 50_000;
-/// More of a text than this is left out of an error.
-const LONGEST_QUOTE: usize = 120;
+const DIGITS: usize = 10;
 
 pub(super) fn parse(game: &Connect, text: &str) -> Result<Position, GameError> {
     if let Some(position) = parse_plain_digits(game, text) {
-        Ok(position)
-    } else if text.starts_with(['.', 'x', 'o', 'X', 'O']) || text.contains('/') {
-        parse_grid(game, text).map_err(|cause| GameError::new(format!("the grid {} {cause}", quoted(text))))
-    } else if text.contains(',') {
-        play_all(game, text, text.strip_suffix(',').unwrap_or(text).split(',').map(str::trim))
-    } else if game.width > WIDEST_WITHOUT_COMMAS {
-        play_all(game, text, text.split_whitespace())
-    } else {
-        play_all(game, text, text.matches(|letter: char| !letter.is_whitespace()))
+        return Ok(position);
     }
+    let as_board =
+        || grid::parse(game, text).map_err(|cause| GameError::new(format!("the grid {} {cause}", quoted(text))));
+    let is_board_meant = grid::shape(game).is_meant(text);
+    // No move has these, and a file of grids should not pay for trying.
+    if is_board_meant && text.contains(['/', '.']) {
+        return as_board();
+    }
+    let list = inside_brackets(text);
+    match parse_moves(game, text, list) {
+        // On the narrowest boards a whole game is as long as a flat board, and has the same digits.
+        Ok(played)
+            if list.is_some() && played.ply() == game.cells() && as_board().is_ok_and(|board| board != played) =>
+        {
+            let remedy = "leave the brackets off moves, or give the board a list for each row";
+            Err(GameError::new(format!("{} reads both as moves and as a board: {remedy}", quoted(text))))
+        }
+        Ok(played) => Ok(played),
+        Err(_) if is_board_meant => as_board(),
+        Err(error) => as_board().or(Err(error)),
+    }
+}
+
+/// Whether every column is named by one digit, so that moves need nothing between them.
+fn has_one_digit_labels(game: &Connect) -> bool {
+    game.column_label(game.width() - 1) < DIGITS
 }
 
 /// The common case at speed. Lines never go away, so looking for them once, before the last move, is enough.
 fn parse_plain_digits(game: &Connect, text: &str) -> Option<Position> {
-    if game.width > WIDEST_WITHOUT_COMMAS || game.key_bits() > u64::BITS {
+    if !has_one_digit_labels(game) || game.key_bits() > u64::BITS {
         return None;
     }
-    let mut heights = [0; WIDEST_WITHOUT_COMMAS as usize];
+    let mut heights = [0; DIGITS];
     let (mut mover, mut waiting, mut last) = (0_u64, 0_u64, 0_u64);
     for byte in text.bytes() {
         let column = usize::from(byte.wrapping_sub(b'0' + game.first_column));
@@ -40,8 +53,25 @@ fn parse_plain_digits(game: &Connect, text: &str) -> Option<Position> {
         *height += 1;
         (mover, waiting) = (waiting, mover | last);
     }
-    let ended_early = game.has_line_in(mover) || game.has_line_in(waiting ^ last);
+    let ended_early = game.has_line(mover.into()) || game.has_line((waiting ^ last).into());
     (!ended_early).then(|| Position { mover: mover.into(), filled: (mover | waiting).into(), ply: text.len() as u8 })
+}
+
+/// `list` is what is inside the text's brackets, if it has any.
+fn parse_moves(game: &Connect, text: &str, list: Option<&str>) -> Result<Position, GameError> {
+    let moves = list.unwrap_or(text);
+    if moves.contains(',') {
+        play_all(game, text, moves.strip_suffix(',').unwrap_or(moves).split(',').map(unquoted))
+    } else if list.is_some() {
+        play_all(game, text, moves.split_whitespace().map(unquoted))
+    } else if has_one_digit_labels(game) {
+        play_all(game, text, moves.matches(|letter: char| !letter.is_whitespace()))
+    } else if game.first_column == 0 && moves.len() > 1 && moves.starts_with('0') && is_number(moves) {
+        let remedy = "where a column's number can have two digits, put commas between the moves";
+        Err(GameError::new(format!("{} could be one move or several: {remedy}", quoted(text))))
+    } else {
+        play_all(game, text, moves.split_whitespace())
+    }
 }
 
 fn play_all<'a>(game: &Connect, text: &str, moves: impl Iterator<Item = &'a str>) -> Result<Position, GameError> {
@@ -52,17 +82,18 @@ fn play_all<'a>(game: &Connect, text: &str, moves: impl Iterator<Item = &'a str>
 }
 
 fn play_named(game: &Connect, position: &Position, name: &str) -> Result<Position, String> {
-    if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_digit()) {
+    if !is_number(name) {
         return Err(format!("is {}, which is not a column number", quoted(name)));
     }
     let column = name.parse::<u8>().ok().and_then(|label| label.checked_sub(game.first_column));
     let chosen = Move(column.filter(|&column| column < game.width).ok_or_else(|| out_of_range(game, name))?);
-    if game.has_line(position.waiting()) {
-        let winner = ["o", "x"][position.ply() % 2];
-        return Err(format!("comes after the game has ended: {winner} won on move {}", position.ply));
-    }
-    if position.ply() == game.cells() {
-        return Err("comes after the game has ended: the board is full".to_owned());
+    match game.outcome(position) {
+        Some(Value::Draw) => return Err("comes after the game has ended: the board is full".to_owned()),
+        Some(value) => {
+            let winner = ["x", "o"][(position.ply() + usize::from(value == Value::Loss)) % 2];
+            return Err(format!("comes after the game has ended: {winner} won on move {}", position.ply));
+        }
+        None => {}
     }
     if game.stones_in(position, chosen.column()) == game.height() {
         return Err(format!("drops into column {name}, which is full"));
@@ -73,101 +104,11 @@ fn play_named(game: &Connect, position: &Position, name: &str) -> Result<Positio
 fn out_of_range(game: &Connect, name: &str) -> String {
     let hint = if name == "0" {
         "; --first-column 0 counts them from 0"
-    } else if game.width > WIDEST_WITHOUT_COMMAS && name.len() > 1 {
-        "; past 9 columns, put commas between the moves"
+    } else if !has_one_digit_labels(game) && name.len() > 1 {
+        "; on a board this wide, put commas between the moves"
     } else {
         ""
     };
     let (first, last) = (game.first_column, game.column_label(game.width() - 1));
     format!("names column {}, which is out of range: the columns run from {first} to {last}{hint}", shortened(name))
-}
-
-fn parse_grid(game: &Connect, text: &str) -> Result<Position, String> {
-    let (crosses, noughts) = read_stones(game, text)?;
-    let filled = crosses | noughts;
-    let floating = filled & !(filled << 1 | game.bottom_row);
-    if floating != 0 {
-        let column = game.column_label(floating.trailing_zeros() as usize / (game.height() + 1));
-        return Err(format!("has a floating stone in column {column}: the cell below it is empty"));
-    }
-    let (x, o) = (crosses.count_ones(), noughts.count_ones());
-    if x != o && x != o + 1 {
-        return Err(format!("has wrong stone counts, {x} x and {o} o: x moves first, so has as many or one more"));
-    }
-    let position = Position { mover: if x == o { crosses } else { noughts }, filled, ply: (x + o) as u8 };
-    check_lines(game, &position)?;
-    if !can_be_played(game, &position, &mut HashSet::new()) {
-        return Err("cannot arise: no order of moves, with x first and turns taken, stacks the stones so".to_owned());
-    }
-    Ok(position)
-}
-
-/// The cells of `x` and of `o`.
-fn read_stones(game: &Connect, text: &str) -> Result<(u128, u128), String> {
-    let rows = text.split('/').count();
-    if rows != game.height() {
-        return Err(format!("has {rows} rows, separated by /, and the board has {}", game.height));
-    }
-    let (mut crosses, mut noughts) = (0, 0);
-    for (from_top, row) in text.split('/').enumerate() {
-        let mut cells = 0;
-        for letter in row.chars().filter(|letter| !letter.is_whitespace()) {
-            let cell = if cells < game.width() { 1 << game.bit(cells, rows - 1 - from_top) } else { 0 };
-            match letter {
-                'x' | 'X' => crosses |= cell,
-                'o' | 'O' => noughts |= cell,
-                '.' => {}
-                _ => return Err(format!("has {letter:?} in row {}, where x, o or . belongs", from_top + 1)),
-            }
-            cells += 1;
-        }
-        if cells != game.width() {
-            return Err(format!("has {cells} cells in row {}, and the board is {} wide", from_top + 1, game.width));
-        }
-    }
-    Ok((crosses, noughts))
-}
-
-fn check_lines(game: &Connect, position: &Position) -> Result<(), String> {
-    let [mover, waiting] = if position.ply.is_multiple_of(2) { ["x", "o"] } else { ["o", "x"] };
-    match (game.has_line(position.mover), game.has_line(position.waiting())) {
-        (true, true) => Err("gives both x and o a line, but the game ends at the first".to_owned()),
-        (true, false) => Err(format!("gives {mover} a line, but {waiting} has moved after the game ended")),
-        (false, true) if earlier(game, position).next().is_none() => {
-            Err(format!("gives {waiting} a line that the last move cannot have made, so the game had already ended"))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// The unfinished positions one move before this one.
-fn earlier(game: &Connect, position: &Position) -> impl Iterator<Item = Position> {
-    let tops = position.waiting() & !(position.filled >> 1);
-    let lift_lowest = |tops: &u128| Some(tops & tops.wrapping_sub(1)).filter(|&rest| rest != 0);
-    std::iter::successors(Some(tops).filter(|&tops| tops != 0), lift_lowest)
-        .map(|tops| tops & tops.wrapping_neg())
-        .map(|top| Position { mover: position.waiting() ^ top, filled: position.filled ^ top, ply: position.ply - 1 })
-        .filter(|before| !game.has_line(before.mover))
-}
-
-fn can_be_played(game: &Connect, position: &Position, dead_ends: &mut HashSet<u128>) -> bool {
-    if position.ply == 0 || dead_ends.len() > MOST_DEAD_ENDS {
-        return true;
-    }
-    if dead_ends.contains(&position.filled) {
-        return false;
-    }
-    let found = earlier(game, position).any(|before| can_be_played(game, &before, dead_ends));
-    if !found {
-        dead_ends.insert(position.filled);
-    }
-    found
-}
-
-fn quoted(text: &str) -> String {
-    format!("{:?}", shortened(text))
-}
-
-fn shortened(text: &str) -> String {
-    text.char_indices().nth(LONGEST_QUOTE).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -54,7 +54,7 @@ fn bad_positions_are_explained() {
         ("11x4", "4453", "commas"),
         ("3x2", "x../...", "floating stone in column 1"),
         ("3x2", ".../xx.", "2 x and 0 o"),
-        ("3x2", "...", "has 1 rows"),
+        ("3x2", "...", "has 3 cells on one line"),
         ("3x2", "..../...", "4 cells in row 1"),
         ("3x2", ".../.q.", "'q' in row 2"),
         ("3x2", "x../o..", "no order of moves"),

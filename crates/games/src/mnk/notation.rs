@@ -1,20 +1,27 @@
 //! Reads a position: the cells played, or a grid.
 
 use super::{Mnk, Move, Position, cells, column_letter};
+use crate::text::grid::{Grid, Mark};
+use crate::text::{inside_brackets, quoted, unquoted};
 use crate::{Game, GameError};
 
 pub(super) fn parse(game: &Mnk, text: &str) -> Result<Position, GameError> {
     let text = text.trim();
-    let is_grid = text.contains(['/', '.']) || (!text.is_empty() && text.chars().all(|mark| "xoXO".contains(mark)));
-    if is_grid { parse_grid(game, text) } else { parse_cells(game, text) }
+    let grid = Grid { width: game.width as usize, height: game.height as usize };
+    parse_cells(game, text).or_else(|error| {
+        let board = parse_grid(game, grid, text);
+        if grid.is_meant(text) { board } else { board.or(Err(error)) }
+    })
 }
 
 fn parse_cells(game: &Mnk, text: &str) -> Result<Position, GameError> {
-    let names = text.split(|letter: char| letter == ',' || letter.is_whitespace()).filter(|name| !name.is_empty());
+    let names = inside_brackets(text).unwrap_or(text).split(|letter: char| letter == ',' || letter.is_whitespace());
+    let names = names.filter(|name| !name.is_empty()).map(unquoted);
     names.zip(1..).try_fold(Position::EMPTY, |position, (name, number)| {
-        let refuse = |why: &str| GameError::new(format!("move {number} of {text:?} {why}"));
+        let refuse = |why: &str| GameError::new(format!("move {number} of {} {why}", quoted(text)));
         let cell = parse_cell(game, name).ok_or_else(|| {
-            refuse(&format!("is {name:?}, not a cell from a1 to {}{}", column_letter(game.width - 1), game.height))
+            let last = column_letter(game.width - 1);
+            refuse(&format!("is {}, not a cell from a1 to {last}{}", quoted(name), game.height))
         })?;
         if game.outcome(&position).is_some() {
             return Err(refuse("comes after the game has ended"));
@@ -33,26 +40,13 @@ fn parse_cell(game: &Mnk, name: &str) -> Option<u32> {
     (column < game.width && row < game.height).then(|| row * game.width + column)
 }
 
-fn parse_grid(game: &Mnk, text: &str) -> Result<Position, GameError> {
-    let refuse = |why: String| Err(GameError::new(format!("the grid {text:?} {why}")));
-    let rows: Vec<&str> = text.split('/').map(str::trim).collect();
-    if rows.len() != game.height as usize {
-        return refuse(format!("has {} rows, but the board has {}", rows.len(), game.height));
-    }
+fn parse_grid(game: &Mnk, grid: Grid, text: &str) -> Result<Position, GameError> {
+    let error = |why: String| GameError::new(format!("the grid {} {why}", quoted(text)));
+    let refuse = |why: String| Err(error(why));
     let (mut x, mut o) = (0u64, 0u64);
-    for (marks, row) in rows.iter().rev().zip(0..) {
-        let width = marks.chars().count();
-        if width != game.width as usize {
-            return refuse(format!("has {width} cells in its row {marks:?}, but the board has {}", game.width));
-        }
-        for (mark, cell) in marks.chars().zip(row * game.width..) {
-            match mark {
-                'x' | 'X' => x |= 1 << cell,
-                'o' | 'O' => o |= 1 << cell,
-                '.' => {}
-                _ => return refuse(format!("has {mark:?}; a cell is x, o or a dot")),
-            }
-        }
+    for (cell, &mark) in grid.read(text).map_err(error)?.chunks(grid.width).rev().flatten().enumerate() {
+        x |= u64::from(mark == Mark::X) << cell;
+        o |= u64::from(mark == Mark::O) << cell;
     }
     let (x_count, o_count) = (x.count_ones(), o.count_ones());
     if x_count != o_count && x_count != o_count + 1 {

@@ -1,0 +1,74 @@
+//! Reading a board, and checking that play can lead to it.
+
+use std::collections::HashSet;
+
+use crate::connect::{Connect, Position};
+use crate::text::grid::{Grid, Mark};
+
+/// Dead ends after which the search for a grid's move order gives it the benefit of the doubt.
+const MOST_DEAD_ENDS: usize = 50_000;
+
+pub(super) fn shape(game: &Connect) -> Grid {
+    Grid { width: game.width(), height: game.height() }
+}
+
+pub(super) fn parse(game: &Connect, text: &str) -> Result<Position, String> {
+    let (mut crosses, mut noughts) = (0_u128, 0_u128);
+    for (at, mark) in shape(game).read(text)?.into_iter().enumerate() {
+        let cell = 1 << game.bit(at % game.width(), game.height() - 1 - at / game.width());
+        crosses |= if mark == Mark::X { cell } else { 0 };
+        noughts |= if mark == Mark::O { cell } else { 0 };
+    }
+    let filled = crosses | noughts;
+    let floating = filled & !(filled << 1 | game.bottom_row);
+    if floating != 0 {
+        let column = game.column_label(floating.trailing_zeros() as usize / (game.height() + 1));
+        return Err(format!("has a floating stone in column {column}: the cell below it is empty"));
+    }
+    let (x, o) = (crosses.count_ones(), noughts.count_ones());
+    if x != o && x != o + 1 {
+        return Err(format!("has wrong stone counts, {x} x and {o} o: x moves first, so has as many or one more"));
+    }
+    let position = Position { mover: if x == o { crosses } else { noughts }, filled, ply: (x + o) as u8 };
+    check_lines(game, &position)?;
+    if !can_be_played(game, &position, &mut HashSet::new()) {
+        return Err("cannot arise: no order of moves, with x first and turns taken, stacks the stones so".to_owned());
+    }
+    Ok(position)
+}
+
+fn check_lines(game: &Connect, position: &Position) -> Result<(), String> {
+    let [mover, waiting] = if position.ply.is_multiple_of(2) { ["x", "o"] } else { ["o", "x"] };
+    match (game.has_line(position.mover), game.has_line(position.waiting())) {
+        (true, true) => Err("gives both x and o a line, but the game ends at the first".to_owned()),
+        (true, false) => Err(format!("gives {mover} a line, but {waiting} has moved after the game ended")),
+        (false, true) if earlier(game, position).next().is_none() => {
+            Err(format!("gives {waiting} a line that the last move cannot have made, so the game had already ended"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The unfinished positions one move before this one.
+fn earlier(game: &Connect, position: &Position) -> impl Iterator<Item = Position> {
+    let tops = position.waiting() & !(position.filled >> 1);
+    let lift_lowest = |tops: &u128| Some(tops & tops.wrapping_sub(1)).filter(|&rest| rest != 0);
+    std::iter::successors(Some(tops).filter(|&tops| tops != 0), lift_lowest)
+        .map(|tops| tops & tops.wrapping_neg())
+        .map(|top| Position { mover: position.waiting() ^ top, filled: position.filled ^ top, ply: position.ply - 1 })
+        .filter(|before| !game.has_line(before.mover))
+}
+
+fn can_be_played(game: &Connect, position: &Position, dead_ends: &mut HashSet<u128>) -> bool {
+    if position.ply == 0 || dead_ends.len() > MOST_DEAD_ENDS {
+        return true;
+    }
+    if dead_ends.contains(&position.filled) {
+        return false;
+    }
+    let found = earlier(game, position).any(|before| can_be_played(game, &before, dead_ends));
+    if !found {
+        dead_ends.insert(position.filled);
+    }
+    found
+}
