@@ -83,6 +83,11 @@ impl Scheduler {
         self.control.check()
     }
 
+    /// For work outside tasks to report its progress to.
+    pub(crate) fn control(&self) -> &Control {
+        &self.control
+    }
+
     /// Runs something outside any task in the scheduler's pool, so that rayon keeps to `--threads`.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)

@@ -2,18 +2,30 @@
 
 use std::iter::repeat_n;
 
-use hindsolve_games::chomp::Chomp;
+use hindsolve_games::chomp::{Chomp, Ranks};
 use hindsolve_storage::{ErrorKind, Result};
 use hindsolve_tablebase::sieve::Losing;
 use rayon::prelude::*;
 
 use crate::{Bar, Scheduler};
 
+/// About how many probes the census makes.
+pub(super) fn cost(ranks: &Ranks) -> f64 {
+    let bars = (1..=ranks.rows()).flat_map(|rows| (1..=ranks.columns()).map(move |columns| (rows, columns)));
+    bars.map(|bar| probes(ranks, bar)).sum()
+}
+
+/// Each row but the bar's first and the table's last is searched square by square.
+fn probes(ranks: &Ranks, (rows, columns): (usize, usize)) -> f64 {
+    (1 + (rows.min(ranks.rows() - 1).saturating_sub(1)) * columns) as f64
+}
+
 /// Every bar in the user's orientation, by rows and then columns. An unfinished table gives those that it can.
 pub(super) fn census(game: &Chomp, stored: &Losing, scheduler: &Scheduler) -> Result<Vec<Bar>> {
     let ranks = stored.layout().ranks();
     let mut bars = Vec::new();
     for rows in 1..=ranks.rows() {
+        scheduler.control().set_activity(&format!("finding winning bites, row {rows} of {}", ranks.rows()));
         // A bite in the first row leaves a narrower bar whatever the width was, so one search serves all widths.
         let narrower = (0..ranks.columns()).map(|keep| stored.contains(bitten(stored, (rows, keep), 0, keep)));
         let in_first_row = narrower.enumerate().find(|(_, losing)| !matches!(losing, Ok(false)));
@@ -26,6 +38,7 @@ pub(super) fn census(game: &Chomp, stored: &Losing, scheduler: &Scheduler) -> Re
             for row in 1..rows {
                 bites.extend(winning_keep(stored, (rows, columns), row)?.map(|keep| (row, keep)));
             }
+            scheduler.control().advance(probes(ranks, (rows, columns)));
             Ok(describe(game, (rows, columns), &bites))
         };
         let found = (1..=ranks.columns()).into_par_iter().map(bar);

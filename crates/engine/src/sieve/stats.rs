@@ -31,6 +31,13 @@ pub(super) fn count(game: &Chomp, table: &Store, options: &StatsOptions, schedul
     let all = shapes::squares(root) + 1;
     let end = solved.into_iter().chain(asked).fold(all, usize::min);
 
+    let units: Vec<usize> = (0..layout.units()).filter(|&unit| fewest_squares(unit) < end).collect();
+    // A byte of the table holds about one losing position, and counting that costs about a probe.
+    let unit_cost = table.table_bytes()? as f64 / layout.units() as f64;
+    let cost = unit_cost * units.len() as f64 + if options.bars { bars::cost(ranks) } else { 0.0 };
+    scheduler.control().begin(cost, cost);
+    scheduler.control().set_activity("counting losing positions");
+
     let tails = tabulate_squares(ranks);
     let count_unit = |mut losses: Vec<u64>, unit| {
         scheduler.check()?;
@@ -42,13 +49,14 @@ pub(super) fn count(game: &Chomp, table: &Store, options: &StatsOptions, schedul
         } else {
             scope.tally(ranks, losing, &mut losses);
         }
+        scheduler.control().advance(unit_cost);
         Ok(losses)
     };
     let none = || vec![0; ranks.rows() * ranks.columns() + 1];
     let add = |first: Vec<u64>, second: Vec<u64>| Ok(first.iter().zip(second).map(|(a, b)| a + b).collect());
-    let units = (0..layout.units()).into_par_iter().filter(|&unit| fewest_squares(unit) < end);
-    let losses = units.try_fold(none, count_unit).try_reduce(none, add)?;
+    let losses = units.into_par_iter().try_fold(none, count_unit).try_reduce(none, add)?;
 
+    scheduler.control().set_activity("counting all positions");
     let positions = scope.positions(scheduler)?;
     let layer = |squares: usize| LayerCounts {
         layer: squares as u64,

@@ -1,4 +1,5 @@
-use hindsolve_engine::{Counts, StatsOptions};
+use hindsolve_engine::sieve::Sieve;
+use hindsolve_engine::{Counts, Settings, StatsOptions};
 use hindsolve_games::Value;
 
 use crate::{Solved, minimax};
@@ -63,4 +64,13 @@ fn every_bar_has_the_bites_that_minimax_finds() {
             assert_eq!(bar.bites, bites.collect::<Vec<_>>(), "{whole:?}");
         }
     }
+}
+
+#[test]
+fn a_count_reports_its_progress() {
+    let (table, settings) = (Solved::bar(3, 40), Settings::default());
+    let (options, work) = (StatsOptions { bars: true, ..StatsOptions::default() }, table.folder.path().join("work"));
+    hindsolve_engine::count(&Sieve, &table.game, &table.store, &options, &work, &settings).unwrap();
+    let progress = settings.control.progress();
+    assert!(progress.fraction > 0.999 && progress.activity.contains("row 3 of 3"), "{progress:?}");
 }
