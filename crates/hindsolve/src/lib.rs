@@ -41,6 +41,9 @@ mod terminal;
 
 #[cfg(feature = "cli")]
 pub use cli::run;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use commands::batch::check_plan;
 pub use hindsolve_games::{self as games, Game};
 pub use hindsolve_query::{self as query, Error, ErrorKind, Result, Table, Value, Verdict};
 pub use registry::Registry;

@@ -1,6 +1,7 @@
 //! What the commands share: options, output, progress, signals and exit statuses.
 
 pub mod failure;
+mod harmless;
 pub mod options;
 pub mod output;
 mod picture;

@@ -21,6 +21,8 @@ pub struct RankedMove {
     pub(crate) keeps_turn: bool,
     /// Among moves with one margin, the greatest makes progress.
     pub(crate) code: Code,
+    /// Its place in the game's own order of moves.
+    pub(crate) number: u64,
 }
 
 impl RankedMove {
@@ -65,7 +67,9 @@ pub struct Answer {
     pub(crate) verdict: Verdict,
     pub(crate) score: Score,
     pub(crate) moves: Vec<RankedMove>,
+    pub(crate) best_move: Option<usize>,
     pub(crate) explanation: Option<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Answer {
@@ -99,6 +103,16 @@ impl Answer {
         &self.moves[..self.moves.partition_point(|ranked| ranked.verdict == self.moves[0].verdict)]
     }
 
+    /// The table's own choice among those: see [`Table::best_move`](crate::Table::best_move).
+    pub fn best_move(&self) -> Option<&RankedMove> {
+        self.best_move.map(|at| &self.moves[at])
+    }
+
+    /// Sentences on what the position's text said and the table ignores, such as a count for the fifty-move rule.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     /// Why the position has its value, in a game with a theorem.
     pub fn explanation(&self) -> Option<&str> {
         self.explanation.as_deref()
@@ -110,6 +124,7 @@ impl Serialize for RankedMove {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("move", &self.notation)?;
         serialize_verdict(&mut map, self.verdict, self.score)?;
+        self.ends_game.then(|| map.serialize_entry("ends_game", &true)).transpose()?;
         self.keeps_turn.then(|| map.serialize_entry("keeps_turn", &true)).transpose()?;
         map.end()
     }
@@ -123,8 +138,8 @@ impl Serialize for Answer {
         self.to_move.map(|side| map.serialize_entry("to_move", side)).transpose()?;
         map.serialize_entry("finished", &self.finished)?;
         serialize_verdict(&mut map, self.verdict, self.score)?;
-        map.serialize_entry("moves", &self.moves)?;
-        self.explanation.as_ref().map(|why| map.serialize_entry("explanation", why)).transpose()?;
+        serialize_moves(&mut map, self)?;
+        serialize_notes(&mut map, &self.notes)?;
         map.end()
     }
 }
@@ -134,6 +149,16 @@ pub(crate) fn serialize_verdict<M: SerializeMap>(map: &mut M, verdict: Verdict, 
     map.serialize_entry("plies_to_end", &verdict.plies_to_end())?;
     verdict.margin().map(|margin| map.serialize_entry("margin", &margin)).transpose()?;
     score.map_or(Ok(()), |score| map.serialize_entry("score", &score))
+}
+
+pub(crate) fn serialize_moves<M: SerializeMap>(map: &mut M, answer: &Answer) -> Result<(), M::Error> {
+    map.serialize_entry("moves", &answer.moves)?;
+    map.serialize_entry("best_move", &answer.best_move().map(RankedMove::notation))?;
+    answer.explanation.as_ref().map_or(Ok(()), |why| map.serialize_entry("explanation", why))
+}
+
+pub(crate) fn serialize_notes<M: SerializeMap>(map: &mut M, notes: &[String]) -> Result<(), M::Error> {
+    if notes.is_empty() { Ok(()) } else { map.serialize_entry("notes", notes) }
 }
 
 pub(crate) fn best_first(a: &RankedMove, b: &RankedMove) -> Ordering {

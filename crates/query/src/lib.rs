@@ -19,12 +19,14 @@
 
 mod answer;
 mod audit;
-mod comment;
 mod info;
 mod line;
 mod open;
 mod opening;
 mod position;
+#[cfg(feature = "files")]
+#[doc(hidden)]
+pub mod positions;
 mod row;
 mod rules;
 mod table;
@@ -32,8 +34,6 @@ mod table;
 pub use answer::{Answer, RankedMove};
 #[doc(hidden)]
 pub use audit::{Audit, AuditOptions, Mismatch};
-#[doc(hidden)]
-pub use comment::is_comment;
 pub use hindsolve_games::{Board, Cell, Route, Style, Value, Verdict};
 pub use hindsolve_storage::{Error, ErrorKind, Result};
 pub use info::Info;

@@ -33,15 +33,20 @@ impl Table {
     pub fn best_move(&self, position: &Position) -> Result<Option<RankedMove>> {
         self.probe(position)?;
         let mut moves = self.moves(position)?;
+        Ok(self.choose(position, &moves)?.map(|at| moves.swap_remove(at)))
+    }
+
+    /// Which of the position's moves, sorted best first, is [`Table::best_move`].
+    pub(crate) fn choose(&self, position: &Position, moves: &[RankedMove]) -> Result<Option<usize>> {
         let Some(best) = moves.first().map(RankedMove::verdict) else { return Ok(None) };
-        moves.retain(|ranked| ranked.verdict() == best);
+        let moves = &moves[..moves.partition_point(|ranked| ranked.verdict() == best)];
         let preferred = match (best.value(), best.plies_to_end()) {
             _ if self.has_points() => (0..moves.len()).min_by_key(|&at| Reverse((moves[at].code, moves[at].ends_game))),
             (Value::Win, None) => moves.iter().position(RankedMove::ends_game),
-            (Value::Loss, None) => self.most_stubborn(position, &moves)?,
+            (Value::Loss, None) => self.most_stubborn(position, moves)?,
             _ => None,
         };
-        Ok(Some(moves.swap_remove(preferred.unwrap_or(0))))
+        Ok(Some(preferred.unwrap_or(0)))
     }
 
     /// Plays [`Table::best_move`] for both sides until the game ends.
@@ -74,14 +79,13 @@ impl Table {
     /// Among losing moves, one after which the other side cannot win at once, or else one that does not lose at once.
     /// Those that go least deep come first: in Chomp, the smallest bites.
     fn most_stubborn(&self, position: &Position, moves: &[RankedMove]) -> Result<Option<usize>> {
-        let after = |at: usize| self.play(position, moves[at].notation());
+        let after = |at: usize| self.successor(position, moves[at].number).map(|next| next.unwrap_or(position.clone()));
         let mut going_on: Vec<usize> = (0..moves.len()).filter(|&at| !moves[at].ends_game()).collect();
         if going_on.len() <= MOST_MOVES_TO_STALL {
             going_on.sort_by_cached_key(|&at| after(at).and_then(|next| self.rules().layer(&next)).ok());
         }
         for &at in going_on.iter().take(MOST_REPLIES_EXAMINED) {
-            let replies = self.rules().successors(&after(at)?)?;
-            if replies.iter().all(|reply| !matches!(self.outcome(reply), Ok(Some(Value::Loss)))) {
+            if !self.rules().can_win_at_once(&after(at)?)? {
                 return Ok(Some(at));
             }
         }

@@ -7,7 +7,8 @@ use crate::{Position, Result, Table};
 const CANDIDATES: usize = 200;
 
 impl Table {
-    /// The table's start. Chess and checkers endings have none, and get the longest win among some random positions.
+    /// The table's start. Chess and checkers endings have none, and get the longest win among some random positions
+    /// of the ending that was named.
     #[doc(hidden)]
     pub fn opening(&self, seed: u64) -> Result<Position> {
         if let Some(start) = self.start() {
@@ -17,7 +18,8 @@ impl Table {
         for _ in 0..CANDIDATES {
             let Some(position) = self.random_position(&mut random)? else { break };
             let verdict = self.probe(&position)?;
-            let interest = (self.outcome(&position)?.is_none(), verdict.value(), verdict.plies_to_end());
+            let is_named = self.rules().is_counted(&position)?;
+            let interest = (is_named, self.outcome(&position)?.is_none(), verdict.value(), verdict.plies_to_end());
             candidates.push((interest, position));
         }
         let best = candidates.into_iter().max_by_key(|(interest, _)| *interest);

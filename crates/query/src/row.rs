@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::answer::{Score, serialize_verdict};
+use crate::answer::{Score, serialize_moves, serialize_notes, serialize_verdict};
 use crate::{Answer, Position, Result, Table, Verdict};
 
 /// What a batch says of one position.
@@ -14,6 +14,8 @@ pub struct Lookup {
     score: Score,
     /// Absent unless the moves were asked for.
     pub answer: Option<Answer>,
+    /// See [`Answer::notes`].
+    pub notes: Vec<String>,
 }
 
 impl Lookup {
@@ -30,7 +32,13 @@ impl Table {
         let answer = with_moves.then(|| self.answer(position)).transpose()?;
         let verdict = answer.as_ref().map_or_else(|| self.probe(position), |answer| Ok(answer.verdict()))?;
         let score = self.connect().map(|_| self.score(position, verdict));
-        Ok(Lookup { finished: self.outcome(position)?.is_some(), verdict, score, answer })
+        Ok(Lookup {
+            finished: self.outcome(position)?.is_some(),
+            verdict,
+            score,
+            answer,
+            notes: position.notes(verdict),
+        })
     }
 }
 
@@ -56,10 +64,8 @@ impl Serialize for BatchRow<'_> {
                 map.serialize_entry("game", self.game)?;
                 map.serialize_entry("finished", &found.finished)?;
                 serialize_verdict(&mut map, found.verdict, found.score)?;
-                if let Some(answer) = &found.answer {
-                    map.serialize_entry("moves", answer.moves())?;
-                    answer.explanation().map(|why| map.serialize_entry("explanation", why)).transpose()?;
-                }
+                found.answer.as_ref().map(|answer| serialize_moves(&mut map, answer)).transpose()?;
+                serialize_notes(&mut map, &found.notes)?;
             }
             Err((message, kind)) => {
                 map.serialize_entry("error", message)?;

@@ -1,6 +1,7 @@
 //! The one place where a game's type is erased.
 
 use std::any::Any;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use hindsolve_games::connect::Connect;
@@ -23,6 +24,11 @@ pub(crate) trait Rules: Send + Sync {
     fn board(&self, position: &Position) -> Result<Option<Board>>;
     fn explain(&self, position: &Position) -> Result<Option<String>>;
     fn play(&self, position: &Position, notation: &str) -> Result<Position>;
+    /// The move as the game spells it.
+    fn spell(&self, position: &Position, notation: &str) -> Result<String>;
+    fn can_win_at_once(&self, position: &Position) -> Result<bool>;
+    /// Whether the position is of the ending that was named, and not of one that it leads to.
+    fn is_counted(&self, position: &Position) -> Result<bool>;
     fn keeps_turn(&self, position: &Position, notation: &str) -> Result<bool>;
     fn has_points(&self) -> bool;
     fn lead(&self, position: &Position) -> Result<i32>;
@@ -62,7 +68,7 @@ pub(crate) struct Typed<G: Game> {
 
 impl<G: Game> Typed<G> {
     fn wrap(&self, position: G::Position) -> Position {
-        Position { game: self.id, inner: Arc::new(position) }
+        Position { game: self.id, inner: Arc::new(position), annotation: None }
     }
 
     fn unwrap<'a>(&self, position: &'a Position) -> Result<&'a G::Position> {
@@ -124,7 +130,15 @@ impl<G: Game> Typed<G> {
     fn read_move(&self, position: &G::Position, notation: &str) -> Result<G::Move> {
         let moves = self.legal_moves(position);
         let names: Vec<String> = moves.iter().map(|&chosen| self.game.format_move(position, chosen)).collect();
-        Ok(moves[find_move(&names, notation)?])
+        let typed = notation.trim();
+        // Letter case matters only where it tells two moves apart.
+        let exact = names.iter().position(|name| name == typed);
+        if let Some(at) = exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(typed))) {
+            return Ok(moves[at]);
+        }
+        let other =
+            if moves.is_empty() { None } else { self.game.parse_move(position, typed).map_err(bad_position)? };
+        other.filter(|chosen| moves.contains(chosen)).ok_or_else(|| no_such_move(&names, typed))
     }
 
     fn typed_score(&self, position: &G::Position, verdict: Verdict) -> Option<i32> {
@@ -138,8 +152,8 @@ impl<G: Game> Rules for Typed<G> {
     }
 
     fn parse(&self, text: &str) -> Result<Position> {
-        let position = self.game.parse_position(text).map_err(|cause| Error::new(ErrorKind::BadPosition, cause))?;
-        Ok(self.wrap(position))
+        let (position, annotation) = self.game.parse_annotated(text).map_err(bad_position)?;
+        Ok(Position { annotation: (!annotation.is_empty()).then(|| Arc::new(annotation)), ..self.wrap(position) })
     }
 
     fn format(&self, position: &Position) -> Result<String> {
@@ -176,6 +190,25 @@ impl<G: Game> Rules for Typed<G> {
         Ok(self.wrap(self.game.play(position, self.read_move(position, notation)?)))
     }
 
+    fn spell(&self, position: &Position, notation: &str) -> Result<String> {
+        let position = self.unwrap(position)?;
+        Ok(self.game.format_move(position, self.read_move(position, notation)?))
+    }
+
+    fn can_win_at_once(&self, position: &Position) -> Result<bool> {
+        let position = self.unwrap(position)?;
+        let wins = |chosen| {
+            let won = if self.game.keeps_turn(position, chosen) { Value::Win } else { Value::Loss };
+            self.game.outcome(&self.game.play(position, chosen)) == Some(won)
+        };
+        Ok(self.legal_moves(position).into_iter().any(wins))
+    }
+
+    fn is_counted(&self, position: &Position) -> Result<bool> {
+        let layer = self.game.layer(self.unwrap(position)?);
+        Ok(self.game.index().is_none_or(|index| index.is_counted(layer)))
+    }
+
     fn keeps_turn(&self, position: &Position, notation: &str) -> Result<bool> {
         let position = self.unwrap(position)?;
         Ok(self.game.keeps_turn(position, self.read_move(position, notation)?))
@@ -208,7 +241,7 @@ impl<G: Game> Rules for Typed<G> {
 
     fn moves(&self, position: &Position) -> Result<Vec<RankedMove>> {
         let position = self.unwrap(position)?;
-        let rank = |chosen| {
+        let rank = |(number, chosen)| {
             let (verdict, code, ends_game) = self.judge(position, chosen)?;
             Ok(RankedMove {
                 notation: self.game.format_move(position, chosen),
@@ -218,9 +251,10 @@ impl<G: Game> Rules for Typed<G> {
                 ends_game,
                 keeps_turn: self.game.keeps_turn(position, chosen),
                 code,
+                number,
             })
         };
-        self.legal_moves(position).into_iter().map(rank).collect()
+        (0..).zip(self.legal_moves(position)).map(rank).collect()
     }
 
     fn derive(&self, position: &Position) -> Result<Derived> {
@@ -263,17 +297,16 @@ impl<G: Game> Rules for Typed<G> {
     }
 }
 
-/// Letter case matters only where it tells two moves apart.
-fn find_move(names: &[String], typed: &str) -> Result<usize> {
+fn no_such_move(names: &[String], typed: &str) -> Error {
     const MOST_LISTED: usize = 12;
-    let typed = typed.trim();
-    let exact = names.iter().position(|name| name == typed);
-    exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(typed))).ok_or_else(|| {
-        let choice = match names.len() {
-            0 => "the game is over".to_owned(),
-            1..=MOST_LISTED => format!("the moves are {}", names.join(" ")),
-            all => format!("the {all} moves include {}", names[..MOST_LISTED].join(" ")),
-        };
-        Error::new(ErrorKind::BadPosition, format!("{typed:?} is not a legal move here: {choice}"))
-    })
+    let choice = match names.len() {
+        0 => "the game is over".to_owned(),
+        1..=MOST_LISTED => format!("the moves are {}", names.join(" ")),
+        all => format!("the {all} moves include {}", names[..MOST_LISTED].join(" ")),
+    };
+    bad_position(format!("{typed:?} is not a legal move here: {choice}"))
+}
+
+fn bad_position(cause: impl Display) -> Error {
+    Error::new(ErrorKind::BadPosition, cause)
 }

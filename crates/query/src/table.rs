@@ -89,7 +89,7 @@ impl Table {
 
     /// All that `hindsolve query` says of a position. It serialises to that command's JSON.
     pub fn answer(&self, position: &Position) -> Result<Answer> {
-        let verdict = self.probe(position)?;
+        let (verdict, moves) = (self.probe(position)?, self.moves(position)?);
         Ok(Answer {
             game: self.game().to_owned(),
             position: self.format(position)?,
@@ -97,7 +97,9 @@ impl Table {
             finished: self.outcome(position)?.is_some(),
             verdict,
             score: self.connect().map(|_| self.score(position, verdict)),
-            moves: self.moves(position)?,
+            best_move: self.choose(position, &moves)?,
+            moves,
+            notes: position.notes(verdict),
             explanation: self.rules().explain(position)?,
         })
     }
@@ -105,6 +107,11 @@ impl Table {
     /// The position after a move, given in the game's notation.
     pub fn play(&self, position: &Position, notation: &str) -> Result<Position> {
         self.rules().play(position, notation)
+    }
+
+    /// A move as [`Table::moves`] spells it, from any spelling that [`Table::play`] reads: `f6g6` for `Kg6`.
+    pub fn spell_move(&self, position: &Position, notation: &str) -> Result<String> {
+        self.rules().spell(position, notation)
     }
 
     /// Whether the player who makes this move then moves again. No file is read.

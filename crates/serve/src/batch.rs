@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use hindsolve_query::{BatchRow, Table, is_comment};
+use hindsolve_query::positions::{Event, Form, PositionFile, Record, Scores};
+use hindsolve_query::{BatchRow, Table};
 use serde::Deserialize;
 
 use crate::limits;
@@ -24,28 +25,24 @@ struct JsonBody {
 }
 
 struct Batch {
-    /// Each position with its place in the list or its line in the text, from 1.
-    positions: Vec<(u64, String)>,
+    positions: Vec<Record>,
     with_moves: Option<bool>,
 }
 
 pub fn answer(entry: &Entry, table: &Table, parameters: &Parameters, body: &[u8]) -> Reply {
-    let batch = read(body)?;
-    if batch.positions.len() > limits::BATCH_POSITIONS {
-        let most = limits::BATCH_POSITIONS;
-        return Err(Refusal::too_large(format!("a batch has at most {most} positions; send it in parts")));
-    }
+    let batch = read(body, table)?;
+    check_length(&batch.positions)?;
     let with_moves = batch.with_moves.or(parameters.moves.map(|flag| flag.0)).unwrap_or(true);
     let (mut json, begun) = (Json(b"{\"answers\":[".to_vec()), Instant::now());
-    for (done, &(line, ref position)) in batch.positions.iter().enumerate() {
+    for (done, record) in batch.positions.iter().enumerate() {
         check_cost(&json, begun, done)?;
         json.0.extend((done > 0).then_some(b','));
-        let found = table.parse(position).and_then(|position| table.look_up(&position, with_moves));
+        let found = record.parse(table).and_then(|position| table.look_up(&position, with_moves));
         let result = match found.as_ref().map_err(|error| Refusal::from(error.clone())) {
             Err(refusal) if refusal.is_fault() => return Err(refusal),
             result => result.map_err(|refusal| entry.without_path(refusal)).map_err(|it| (it.error, it.kind)),
         };
-        json.append(&BatchRow { line, position, game: table.game(), result });
+        json.append(&BatchRow { line: record.line, position: &record.typed, game: table.game(), result });
     }
     json.0.extend(b"]}\n");
     Ok(json)
@@ -62,23 +59,39 @@ fn check_cost(json: &Json, begun: Instant, done: usize) -> Reply<()> {
     Err(Refusal::too_large(format!("the first {done} answers already {excess}; send fewer, or set moves=false")))
 }
 
-/// No built-in notation begins with a bracket, so the body tells its own type, whatever a client's header says.
-fn read(body: &[u8]) -> Reply<Batch> {
-    let text = str::from_utf8(body).map_err(|_| Refusal::bad_request("the body is not UTF-8"))?;
-    let text = text.trim_start_matches('\u{feff}');
-    let parsed = match text.trim_start().bytes().next() {
-        Some(b'{') => serde_json::from_str(text),
-        Some(b'[') => serde_json::from_str(text).map(|positions| JsonBody { positions, moves: None }),
-        _ => return Ok(read_lines(text)),
+fn check_length(positions: &[Record]) -> Reply<()> {
+    let most = limits::BATCH_POSITIONS;
+    if positions.len() > most {
+        return Err(Refusal::too_large(format!("a batch has at most {most} positions; send it in parts")));
+    }
+    Ok(())
+}
+
+/// The body tells its own type, whatever a client's header says: JSON is an object, or a list of strings.
+fn read(body: &[u8], table: &Table) -> Reply<Batch> {
+    let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).trim_ascii_start();
+    let parsed = match json {
+        [b'{', ..] => serde_json::from_slice(json),
+        // A list of numbers may as well be positions without their quotes, so it is not taken for one position.
+        [b'[', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_alphabetic) => {
+            serde_json::from_slice(json).map(|positions| JsonBody { positions, moves: None })
+        }
+        _ => return read_file(body, table),
     };
     let JsonBody { positions, moves } = parsed.map_err(|cause| {
         Refusal::bad_request(format!(r#"the body is not like {{"positions":["...","..."]}}: {cause}"#))
     })?;
-    Ok(Batch { positions: (1..).zip(positions).collect(), with_moves: moves })
+    let positions = (1..).zip(positions).take(limits::BATCH_POSITIONS + 1).map(|(line, it)| Record::listed(line, it));
+    Ok(Batch { positions: positions.collect(), with_moves: moves })
 }
 
-fn read_lines(text: &str) -> Batch {
-    let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !is_comment(line));
-    let enough_to_refuse = lines.take(limits::BATCH_POSITIONS + 1);
-    Batch { positions: enough_to_refuse.map(|(number, line)| (number, line.to_owned())).collect(), with_moves: None }
+fn read_file(body: &[u8], table: &Table) -> Reply<Batch> {
+    let mut positions = Vec::new();
+    PositionFile::new("the body", body, Form::Auto, table).scores(Scores::Absent).read(&mut |event| {
+        if let Event::Record(record) = event {
+            positions.push(record);
+        }
+        check_length(&positions)
+    })?;
+    Ok(Batch { positions, with_moves: None })
 }

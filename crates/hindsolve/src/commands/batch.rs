@@ -46,6 +46,13 @@ pub(crate) struct Args {
     output: FormatOption,
 }
 
+/// Reads a plan for the built-in games, and gives its mistakes. The fuzzer calls this.
+pub fn check_plan(bytes: &[u8]) -> Result<(), String> {
+    let output = FormatOption { format: Default::default() };
+    let args = Args { plan: "plan".into(), folder: None, dry_run: true, run: RunOptions::default(), output };
+    plan::parse(bytes, &args, &crate::Registry::builtin()).map(drop).map_err(|failure| failure.message)
+}
+
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let deadline = args.run.time_limit.and_then(|limit| Instant::now().checked_add(limit));
     let plan = plan::read(args, &context.registry)?;

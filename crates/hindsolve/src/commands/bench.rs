@@ -116,6 +116,6 @@ fn measure(
 fn read_old(path: &Path) -> CommandResult<Benchmark> {
     let refuse = |cause: String| Failure::bad_request(format!("cannot compare with {}: {cause}", path.display()));
     let bytes = fs::read(path).map_err(|cause| refuse(cause.to_string()))?;
-    let text = crate::positions::decode_whole(bytes).map_err(|cause| refuse(cause.to_string()))?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     serde_json::from_str(&text).map_err(|cause| refuse(format!("it is not the JSON of `bench`: {cause}")))
 }

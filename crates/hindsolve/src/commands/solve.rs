@@ -109,7 +109,7 @@ fn flat_fields(solved: &Solved<'_>) -> serde_json::Map<String, serde_json::Value
     let best: Vec<&str> = solved.root.iter().flat_map(Answer::best_moves).map(|best| best.notation()).collect();
     let flatten =
         |(key, value): (String, _)| if key == "moves" { ("best_moves".to_owned(), json!(best)) } else { (key, value) };
-    fields(solved).into_iter().map(flatten).collect()
+    fields(solved).into_iter().filter(|(key, _)| key != "best_move").map(flatten).collect()
 }
 
 fn write_text(out: &mut Out, solved: &Solved<'_>, program: &str) -> CommandResult {
@@ -134,7 +134,7 @@ fn example_position(table: &Table) -> Option<String> {
     const PLIES: usize = 2;
     const LONGEST: usize = 110;
     let Some(mut position) = table.start() else {
-        return table.format(&table.random_position(&mut fastrand::Rng::with_seed(1)).ok()??).ok();
+        return table.format(&table.opening(1).ok()?).ok();
     };
     let mut played = Vec::new();
     for _ in 0..PLIES {

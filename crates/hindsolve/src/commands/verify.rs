@@ -1,6 +1,7 @@
 //! `hindsolve verify`: one check for bytes, one for game logic, and one against someone else's values.
 
 mod against;
+mod expected;
 mod findings;
 
 use std::path::PathBuf;

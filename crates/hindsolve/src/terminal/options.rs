@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hindsolve_engine::{Control, Order, Problem, Resources, Settings};
 use hindsolve_query::Result;
 use hindsolve_storage::Locking;
@@ -58,8 +59,25 @@ impl ColumnOption {
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct InputOption {
     /// The form of the file of positions
-    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = form_parser())]
     pub input: Form,
+}
+
+const FORMS: [(&str, Form, &str); 7] = [
+    ("auto", Form::Auto, "Tell from the file's first lines"),
+    ("lines", Form::Lines, "One position a line"),
+    ("csv", Form::Csv, "CSV or TSV with a `position` column, and for `verify` an `expected` one"),
+    ("pons", Form::Pons, "Connect's moves, white space and a score"),
+    ("uci", Form::Uci, "The 42 cells of Connect Four and the first player's result"),
+    ("pgn", Form::Pgn, "Games in PGN or PDN, each of which gives the position of its FEN tag"),
+    ("boards", Form::Boards, "Boards drawn over several lines, with an empty line between them"),
+];
+
+fn form_parser() -> impl TypedValueParser<Value = Form> {
+    let names = PossibleValuesParser::new(FORMS.map(|(name, _, help)| PossibleValue::new(name).help(help)));
+    names.map(|typed| {
+        FORMS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(&typed)).map_or(Form::Auto, |form| form.1)
+    })
 }
 
 /// What long work may use.

@@ -9,6 +9,8 @@ use csv::{QuoteStyle, WriterBuilder};
 use hindsolve_query::Value;
 use serde::Serialize;
 
+use super::harmless::Harmless;
+
 /// Room for a usual row of CSV.
 const ROW_BYTES: usize = 128;
 
@@ -29,15 +31,15 @@ pub(crate) struct FormatOption {
 }
 
 /// Standard output. The command line flushes it, and reports a failure to.
-pub(crate) type Out = BufWriter<StdoutLock<'static>>;
+pub(crate) type Out = BufWriter<Harmless<StdoutLock<'static>>>;
 
 pub(crate) fn stdout() -> Out {
-    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+    BufWriter::with_capacity(1 << 16, Harmless::new(io::stdout().lock(), Palette::for_stdout().enabled))
 }
 
 /// Writes a line to standard error, which may be gone after a hang-up.
 pub(crate) fn tell(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = Harmless::new(io::stderr(), false).write_all(format!("{line}\n").as_bytes());
 }
 
 pub(crate) fn json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {

@@ -19,8 +19,8 @@ pub(crate) fn write_answer(out: &mut impl Write, table: &Table, position: &Posit
     writeln!(out, "{}  {}\n", table.game(), abridged(answer.position()))?;
     write_board(out, table, position, answer.moves())?;
     writeln!(out, "{}", summary(table.to_move(position)?, answer, palette))?;
-    if let Some(why) = answer.explanation() {
-        write_wrapped(out, "", why.split(' '))?;
+    for sentences in answer.explanation().into_iter().chain(answer.notes().iter().map(String::as_str)) {
+        write_wrapped(out, "", sentences.split(' '))?;
     }
     if !answer.moves().is_empty() {
         writeln!(out)?;

@@ -20,8 +20,10 @@ fn a_query_gives_values_for_the_side_to_move_best_first() {
         {"move": "3", "value": "loss", "plies_to_end": 2},
     ]);
     let game = "takeaway:21,take=1-3";
-    let expected =
-        json!({"game": game, "position": "5", "finished": false, "value": "win", "plies_to_end": 3, "moves": moves});
+    let expected = json!({
+        "game": game, "position": "5", "finished": false, "value": "win", "plies_to_end": 3,
+        "moves": moves, "best_move": "1",
+    });
     assert_eq!(answer, expected);
 }
 
@@ -112,7 +114,7 @@ fn wrong_requests_name_their_cause() {
 fn every_listed_game_can_be_read_by_the_query_library() {
     let desk = Desk::new();
     let examples = column(&desk.json("games")["games"], "example");
-    assert_eq!(examples.as_array().unwrap().len(), 8);
+    assert_eq!(examples.as_array().unwrap().len(), 10);
     for example in examples.as_array().unwrap() {
         let run = desk.run(&format!("query {} ? --format json", example.as_str().unwrap()));
         assert_eq!(run.objects()[0]["kind"], "bad_position", "{run:?}");

@@ -5,4 +5,6 @@ mod contract;
 mod faults;
 mod files;
 mod library;
+mod misreading;
+mod notations;
 mod support;

@@ -91,6 +91,28 @@ fn a_plan_saved_on_windows_reads_the_same() {
 }
 
 #[test]
+fn a_stray_byte_matters_only_in_a_value() {
+    let desk = Desk::new();
+    fs::write(desk.path("plan.toml"), b"# caf\xe9\n[[solve]]\ngame = 'nim:3'\n").unwrap();
+    assert_eq!(desk.json("batch plan.toml --dry-run")["game"], "nim:3");
+    fs::write(desk.path("plan.toml"), b"[[solve]]\ngame = 'nim:3'\noutput = 'caf\xe9'\n").unwrap();
+    desk.fails("batch plan.toml --dry-run", 2, "line 3: output has a byte that is not UTF-8");
+}
+
+#[test]
+fn a_text_that_every_solve_would_copy_is_limited() {
+    let (spaces, many) = (" ".repeat(100_000), "game = 'nim:1..9999'");
+    for lines in [
+        format!("game = 'nim:1..9999{spaces}+1'"),
+        format!("game = 'nim:1{}'", "+1..1".repeat(100_000)),
+        format!("{many}\noutput = 'a{spaces}b'"),
+        format!("{many}\nfrom = '1{spaces},1'"),
+    ] {
+        with_plan(&format!("[[solve]]\n{lines}\n")).fails("batch plan.toml --dry-run", 2, "more than 4096 bytes");
+    }
+}
+
+#[test]
 fn failures_are_foretold_at_the_start_and_the_rest_is_still_solved() {
     let desk = with_plan(
         "[[solve]]\ngame = 'chomp:32x32'\n[[solve]]\ngame = 'nim:3'\noutput = 'taken'\n[[solve]]\ngame = 'tictactoe'",

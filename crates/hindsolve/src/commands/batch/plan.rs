@@ -3,6 +3,7 @@
 mod options;
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
@@ -59,8 +60,18 @@ impl Entry {
 
 pub(super) fn read(args: &Args, registry: &Registry) -> CommandResult<Batch> {
     Resources::new(args.run.threads, args.run.memory)?;
-    let file = args.plan.display();
-    let text = read_text(&args.plan).map_err(|cause| Failure::bad_request(format!("cannot read {file}: {cause}")))?;
+    let mut bytes = Vec::new();
+    let read = File::open(&args.plan).and_then(|file| file.take(LARGEST_PLAN + 1).read_to_end(&mut bytes));
+    let refuse = |cause: &dyn Display| Failure::bad_request(format!("cannot read {}: {cause}", args.plan.display()));
+    if read.map_err(|cause| refuse(&cause))? as u64 > LARGEST_PLAN {
+        return Err(refuse(&"it is over 1 MiB, the most for a plan"));
+    }
+    parse(&bytes, args, registry)
+}
+
+/// TOML is UTF-8, but Windows' editors and shells also write UTF-16.
+pub(super) fn parse(bytes: &[u8], args: &Args, registry: &Registry) -> CommandResult<Batch> {
+    let (file, (text, ..)) = (args.plan.display(), encoding_rs::UTF_8.decode(bytes));
     let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let mut reader = PlanReader { args, registry, line_ends, mistakes: Vec::new(), entries: Vec::new() };
     let folder = match DeTable::parse(&text) {
@@ -79,26 +90,6 @@ pub(super) fn read(args: &Args, registry: &Registry) -> CommandResult<Batch> {
     let listed = mistakes.iter().take(MISTAKES_SHOWN).map(|(line, cause)| format!("{file}, line {line}: {cause}"));
     let more = (mistakes.len() > MISTAKES_SHOWN).then(|| format!("and {} more", mistakes.len() - MISTAKES_SHOWN));
     Err(Failure::bad_request(listed.chain(more).collect::<Vec<_>>().join("\n       ")))
-}
-
-/// The file as text. TOML is UTF-8, but Windows' editors and shells also write UTF-16.
-fn read_text(file: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read = File::open(file).and_then(|file| file.take(LARGEST_PLAN + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| cause.to_string())? as u64 > LARGEST_PLAN {
-        return Err("it is over 1 MiB, the most for a plan".to_owned());
-    }
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    Ok(match &bytes[..] {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        all => String::from_utf8(all.to_vec()).map_err(|error| {
-            let line = 1 + memchr::memchr_iter(b'\n', &all[..error.utf8_error().valid_up_to()]).count();
-            format!("line {line} is not UTF-8; save the plan as that")
-        })?,
-    })
 }
 
 struct PlanReader<'a> {
@@ -154,9 +145,9 @@ impl PlanReader<'_> {
         };
         let options = self.read_options(table, defaults.clone(), false);
         for (at, pattern) in &options.games {
-            let added = expand(pattern).and_then(|games| {
+            let added = expand(pattern).and_then(|mut games| {
                 let name_it = |game: &str, cause| if game == pattern { cause } else { format!("{game}: {cause}") };
-                games.iter().try_for_each(|game| self.add(*at, game, &options, folder).map_err(|it| name_it(game, it)))
+                games.try_for_each(|game| self.add(*at, &game, &options, folder).map_err(|it| name_it(&game, it)))
             });
             added.unwrap_or_else(|cause| self.fault(*at, cause));
         }

@@ -97,10 +97,11 @@ impl<'a> History<'a> {
     }
 
     pub fn play(&mut self, notation: &str) -> Result<()> {
+        let spelt = self.table.spell_move(self.position(), notation)?;
         let next = self.table.play(self.position(), notation)?;
         let is_persons = self.is_persons_turn() == self.table.keeps_turn(self.position(), notation)?;
         self.moments.push(Moment { verdict: self.table.probe(&next)?, position: next, is_persons });
-        self.moves.push(notation.to_owned());
+        self.moves.push(spelt);
         Ok(())
     }
 

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::Args;
 use super::row::{write_header, write_row};
 use crate::locate::Located;
-use crate::positions::{Event, OwnedRecord, PositionFile, Tables};
+use crate::positions::{Event, PositionFile, Record, Tables};
 use crate::terminal::failure::{CommandResult, Refusals};
-use crate::terminal::output::{Format, Out};
+use crate::terminal::output::{Format, Out, tell};
 
 /// How many positions a thread takes at a time. With moves they cost more, and their answers may be long.
 const PART_OF_VALUES: usize = 128;
@@ -34,8 +34,10 @@ pub(super) fn run(args: &Args, file: &Path, source: &Located<'_>, out: &mut Out)
     let (mut waiting, mut refusals) = (Vec::new(), Refusals::default());
     positions.read(&mut |event| -> CommandResult {
         let paused = matches!(event, Event::Pause);
-        if let Event::Record(record) = event {
-            waiting.push(OwnedRecord::from(record));
+        match event {
+            Event::Record(record) => waiting.push(record),
+            Event::Warning(warning) => tell(format_args!("warning: {warning}")),
+            Event::Pause => {}
         }
         if paused || waiting.len() == most_waiting {
             batch.answer(&waiting, &mut refusals, out)?;
@@ -68,7 +70,7 @@ impl Answerer<'_> {
     }
 
     /// Writes the rows of these positions, up to the first that shows the table to be damaged.
-    fn answer(&self, records: &[OwnedRecord], refusals: &mut Refusals, out: &mut Out) -> CommandResult {
+    fn answer(&self, records: &[Record], refusals: &mut Refusals, out: &mut Out) -> CommandResult {
         let parts = records.par_chunks(self.part_size()).map(|records| self.answer_part(records));
         for part in parts.collect::<io::Result<Vec<Part>>>()? {
             for (error, line, start) in part.errors {
@@ -82,12 +84,12 @@ impl Answerer<'_> {
         Ok(())
     }
 
-    fn answer_part(&self, records: &[OwnedRecord]) -> io::Result<Part> {
+    fn answer_part(&self, records: &[Record]) -> io::Result<Part> {
         let mut part = Part::default();
-        for record in records.iter().map(OwnedRecord::borrowed) {
-            let row = self.tables.ask(&record, |table, position| table.look_up(position, self.with_moves));
+        for record in records {
+            let row = self.tables.ask(record, |table, position| table.look_up(position, self.with_moves));
             let start = part.text.len();
-            write_row(&mut part.text, self.format, self.table, &record, &row)?;
+            write_row(&mut part.text, self.format, self.table, record, &row)?;
             part.errors.extend(row.err().map(|error| (error, record.line, start)));
         }
         Ok(part)

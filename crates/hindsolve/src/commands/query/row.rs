@@ -17,10 +17,10 @@ pub(super) fn write_row(
     out: &mut Vec<u8>,
     format: Format,
     table: &Table,
-    record: &Record<'_>,
+    record: &Record,
     row: &Result<Lookup>,
 ) -> io::Result<()> {
-    let Record { line, typed, .. } = *record;
+    let (line, typed) = (record.line, record.typed.as_str());
     match (format, row) {
         (Format::Json, _) => {
             let result = row.as_ref().map_err(|error| (error.to_string(), error.kind().as_str()));
@@ -42,12 +42,15 @@ pub(super) fn write_row(
             csv_row(out, [&line, typed, "", "", "", "", "", &error].into_iter().chain(margin))
         }
         (Format::Text, Ok(row)) => {
-            write!(out, "{typed}\t{}", report::scored(row.verdict, row.score()))?;
+            let one_line = typed.contains('\n').then(|| typed.replace('\n', " "));
+            write!(out, "{}\t{}", one_line.as_deref().unwrap_or(typed), report::scored(row.verdict, row.score()))?;
             match (row.finished, &row.answer) {
-                (true, _) => writeln!(out, "\tfinished"),
-                (false, Some(_)) => writeln!(out, "\tbest: {}", best_moves(row)),
-                (false, None) => writeln!(out),
+                (true, _) => write!(out, "\tfinished")?,
+                (false, Some(_)) => write!(out, "\tbest: {}", best_moves(row))?,
+                (false, None) => {}
             }
+            row.notes.iter().try_for_each(|note| write!(out, "\t{note}"))?;
+            writeln!(out)
         }
         (Format::Text, Err(error)) => writeln!(out, "{}\terror on line {line}: {error}", typed.escape_debug()),
     }

@@ -1,87 +1,87 @@
 //! `verify --against`: comparing a table with a file of expected values.
 
-use hindsolve_engine::units;
-use hindsolve_query::{Error, ErrorKind, Position, Result, Table, Value};
+use std::collections::BTreeSet;
 
+use hindsolve_engine::units;
+use hindsolve_query::ErrorKind;
+
+use super::expected::{self, Comparison, NO_VALUE};
 use super::findings::Findings;
 use crate::locate::Located;
-use crate::positions::{Event, PositionFile, Record, Tables};
+use crate::positions::{Event, PositionFile, Record, Scores, Tables};
 use crate::terminal::failure::{CommandResult, Failure, Refusals};
-use crate::terminal::report;
 
-/// How one line compared.
-struct Comparison {
-    /// What the table says, if it disagrees.
-    disagreement: Option<String>,
-    sign_only: bool,
+/// What the lines so far have shown, beside their mismatches.
+#[derive(Default)]
+struct Summary {
+    checked: u64,
+    /// Positions of which the file says nothing that can be checked.
+    unstated: u64,
+    has_signs_only: bool,
+    /// Whether some number was a distance, so that 1 and -1 are distances too.
+    has_distances: bool,
+    /// The lines that are wrong if they are.
+    if_distances: Findings,
+    unchecked: BTreeSet<String>,
 }
 
 pub(super) fn compare(file: PositionFile<'_>, source: &Located<'_>, findings: &mut Findings) -> CommandResult {
     let tables = Tables::new(source)?;
-    let (mut checked, mut outside, mut signs_only) = (0, 0, false);
-    let mut refusals = Refusals::default();
-    file.read(&mut |event| -> CommandResult {
-        let Event::Record(record) = event else { return Ok(()) };
-        match tables.ask(&record, |table, position| compare_one(table, position, &record)) {
+    let (mut summary, mut refusals) = (Summary::default(), Refusals::default());
+    file.scores(Scores::Expected).read(&mut |event| -> CommandResult {
+        let record = match event {
+            Event::Record(record) => record,
+            Event::Warning(warning) => {
+                findings.notes.push(format!("{warning}."));
+                return Ok(());
+            }
+            Event::Pause => return Ok(()),
+        };
+        match tables.ask(&record, |table, position| expected::compare(table, position, record.expected.as_deref())) {
             // A table from one root holds only some of a set of positions; those are what it is checked on.
-            Err(error) if error.kind() == ErrorKind::OutsideTable => outside += 1,
+            Err(error) if error.kind() == ErrorKind::OutsideTable => findings.skipped += 1,
             Err(error) => {
                 refusals.admit(record.line, error)?;
                 findings.skipped += 1;
             }
-            Ok(Comparison { disagreement, sign_only }) => {
-                checked += 1;
-                signs_only |= sign_only;
-                if let Some(actual) = disagreement {
-                    let Record { line, typed, expected, .. } = record;
-                    findings
-                        .add_mismatch(format!("line {line}, {typed}: expected {expected}, the table says {actual}"));
-                }
-            }
+            Ok(comparison) => summary.add(&record, comparison, findings),
         }
         Ok(())
     })?;
-    *findings.checked.get_or_insert(0) += checked;
-    findings.skipped += outside;
-    findings.notes.push(format!("Compared {} positions with their expected values.", units::count(checked)));
-    findings
-        .notes
-        .extend(signs_only.then(|| "The table has no distances, so only the scores' signs were compared.".into()));
-    let nothing = || Failure::bad_request("nothing was compared: the file has no position that the table holds");
-    findings.refusal = refusals.into_result().err().or_else(|| (checked == 0).then(nothing));
+    let cause = if summary.unstated > 0 { NO_VALUE } else { "the file has no position that the table holds" };
+    let nothing = || Failure::bad_request(format!("nothing was compared: {cause}"));
+    findings.refusal = refusals.into_result().err().or_else(|| (summary.checked == 0).then(nothing));
+    summary.conclude(findings);
     Ok(())
 }
 
-fn compare_one(table: &Table, position: &Position, record: &Record<'_>) -> Result<Comparison> {
-    let (value, expected_score) = read_expected(record.expected)?;
-    let verdict = table.probe(position)?;
-    let score = table.score(position, verdict).or(verdict.margin());
-    let agrees = verdict.value() == value && expected_score.zip(score).is_none_or(|(theirs, ours)| theirs == ours);
-    Ok(Comparison {
-        disagreement: (!agrees).then(|| report::scored(verdict, table.score(position, verdict))),
-        sign_only: expected_score.is_some() && score.is_none(),
-    })
-}
-
-/// Reads `win`, `draw`, `loss` or a score or margin, which a spreadsheet may have written as `3.0` or `−3`.
-fn read_expected(text: &str) -> Result<(Value, Option<i32>)> {
-    let values = [Value::Loss, Value::Draw, Value::Win];
-    if let Some(&value) = values.iter().find(|value| value.as_str().eq_ignore_ascii_case(text)) {
-        return Ok((value, None));
+impl Summary {
+    fn add(&mut self, record: &Record, comparison: Comparison, findings: &mut Findings) {
+        *(if comparison.is_checked { &mut self.checked } else { &mut self.unstated }) += 1;
+        self.has_signs_only |= comparison.is_sign_only;
+        self.has_distances |= comparison.is_distance;
+        self.unchecked.extend(comparison.unchecked);
+        let placed = |disagreement: String| format!("line {}, {}: {disagreement}", record.line, record.typed);
+        match (comparison.disagreement, comparison.disagreement_as_distance) {
+            (Some(disagreement), _) => findings.add_mismatch(placed(disagreement)),
+            (None, Some(disagreement)) => self.if_distances.add_mismatch(placed(disagreement)),
+            (None, None) => {}
+        }
     }
-    let number = text.replace(['−', '–'], "-");
-    let whole = match number.split_once(['.', ',']) {
-        Some((whole, decimals)) if decimals.len() < 3 && decimals.bytes().all(|digit| digit == b'0') => whole,
-        _ => &number,
-    };
-    let score: i32 = whole.parse().map_err(|_| {
-        let message = match text {
-            "" => {
-                "there is no expected value; give lines of moves and a score, or CSV with an `expected` column".into()
-            }
-            _ => format!("the expected value {text:?} is not win, draw, loss or a whole number"),
-        };
-        Error::new(ErrorKind::BadRequest, message)
-    })?;
-    Ok((values[(score.signum() + 1) as usize], Some(score)))
+
+    fn conclude(self, findings: &mut Findings) {
+        *findings.checked.get_or_insert(0) += self.checked;
+        findings.skipped += self.unstated;
+        let mut note = |applies: bool, sentence: String| findings.notes.extend(applies.then_some(sentence));
+        note(true, format!("Compared {} positions with their expected values.", units::count(self.checked)));
+        note(self.unstated > 0, format!("Positions with nothing to compare: {}.", units::count(self.unstated)));
+        note(self.has_signs_only, "Where the table has no distances, only the numbers' signs were compared.".into());
+        note(!self.unchecked.is_empty(), format!("Not checked: {}.", Vec::from_iter(self.unchecked).join(", ")));
+        let Findings { mismatches, examples, .. } = self.if_distances;
+        note(mismatches > 0 && !self.has_distances, "1 and -1 were taken for win and loss, not for plies.".into());
+        if self.has_distances {
+            findings.mismatches += mismatches - examples.len() as u64;
+            examples.into_iter().for_each(|example| findings.add_mismatch(example));
+        }
+    }
 }

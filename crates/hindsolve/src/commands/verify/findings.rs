@@ -100,7 +100,7 @@ impl Findings {
         self.damage.iter().try_for_each(|error| writeln!(out, "  {error}"))?;
         self.notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
         if self.skipped > 0 {
-            writeln!(out, "Skipped, as they could not be answered: {}.", units::count(self.skipped))?;
+            writeln!(out, "Skipped, as they could not be compared: {}.", units::count(self.skipped))?;
         }
         if self.checked.is_some() {
             writeln!(out, "Mismatches: {}.", units::count(self.mismatches))?;

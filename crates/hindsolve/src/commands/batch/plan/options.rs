@@ -10,6 +10,8 @@ use toml::de::DeValue;
 use crate::solve::parse_method;
 use crate::terminal::options::{parse_duration, parse_size};
 
+/// Each of a plan's solves keeps its own copy of a name, a position and a path.
+const LONGEST_TEXT: usize = 4096;
 const KEYS: &str = "game, output, folder, distance, from, method, keep_every, threads, memory, time_limit, force, \
     no_lock and samples";
 
@@ -71,8 +73,16 @@ impl Field<'_> {
     /// A number is taken as it was typed, so that `from = 4453` means what it seems to.
     fn text(&self) -> Result<String, String> {
         match self.value {
+            DeValue::String(text) if text.trim().len() > LONGEST_TEXT => {
+                Err(format!("{} has more than {LONGEST_TEXT} bytes, the most for a text in a plan", self.key))
+            }
+            DeValue::String(text) if text.contains(char::REPLACEMENT_CHARACTER) => {
+                Err(format!("{} has a byte that is not UTF-8; save the plan as that", self.key))
+            }
             DeValue::String(text) => Ok(text.trim().to_owned()),
-            DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str().to_owned()),
+            DeValue::Integer(number) if number.radix() == 10 && number.as_str().len() <= LONGEST_TEXT => {
+                Ok(number.as_str().to_owned())
+            }
             other => Err(format!("{} takes text in quotes, not this {}", self.key, other.type_str())),
         }
     }
