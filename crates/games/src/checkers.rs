@@ -1,6 +1,7 @@
 //! English draughts endings.
 
 mod fen;
+mod guide;
 mod numbering;
 mod pdn;
 mod rules;
@@ -11,7 +12,7 @@ pub use rules::{Move, Position};
 
 use crate::spec::whole_number;
 use crate::text::quoted;
-use crate::{Annotation, Board, Cell, Game, GameError, Index, Key, Layer, Route, Spec, Style, Value};
+use crate::{Annotation, Board, Cell, Game, GameError, Guide, Index, Key, Layer, Route, Spec, Style, Value};
 use numbering::Numbering;
 use rules::{Colour, Squares, each, number, square};
 
@@ -143,6 +144,10 @@ impl Game for Checkers {
 
     fn to_move(&self, position: &Position) -> Option<&'static str> {
         Some(position.turn.name())
+    }
+
+    fn guide(&self) -> Option<&dyn Guide<Position, Move>> {
+        Some(self)
     }
 
     fn board(&self, position: &Position) -> Option<Board> {

@@ -3,6 +3,7 @@
 mod epd;
 mod fen;
 mod geometry;
+mod guide;
 mod material;
 mod notation;
 mod numbering;
@@ -14,7 +15,7 @@ mod tests;
 pub use rules::{Move, Position};
 
 use crate::text::quoted;
-use crate::{Annotation, Board, Cell, Game, GameError, Index, Key, Layer, Route, Spec, Style, Value};
+use crate::{Annotation, Board, Cell, Game, GameError, Guide, Index, Key, Layer, Route, Spec, Style, Value};
 use geometry::{Colour, Man, Square, Symmetry};
 use material::Material;
 use numbering::Numbering;
@@ -134,6 +135,10 @@ impl Game for Chess {
 
     fn to_move(&self, position: &Position) -> Option<&'static str> {
         Some(position.turn.name())
+    }
+
+    fn guide(&self) -> Option<&dyn Guide<Position, Move>> {
+        Some(self)
     }
 
     fn board(&self, position: &Position) -> Option<Board> {

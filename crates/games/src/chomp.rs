@@ -1,5 +1,6 @@
 //! Chomp: players bite a corner off a bar of chocolate, and whoever eats the poisoned square loses.
 
+mod guide;
 mod ranks;
 #[cfg(test)]
 mod tests;
@@ -8,7 +9,7 @@ mod tests;
 pub use ranks::Ranks;
 
 use crate::spec::whole_number;
-use crate::{Board, Cell, Game, GameError, Key, Layer, Route, Spec, Style, Value};
+use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value};
 
 /// No bar with a longer short side has ranks that fit.
 const MAX_STRIPS: usize = 32;
@@ -244,6 +245,10 @@ impl Game for Chomp {
     fn format_move(&self, _position: &Position, bite: Bite) -> String {
         let (row, column) = self.turn(bite.strip, bite.keep);
         format!("{}:{}", row + 1, column + 1)
+    }
+
+    fn guide(&self) -> Option<&dyn Guide<Position, Bite>> {
+        Some(self)
     }
 
     fn board(&self, position: &Position) -> Option<Board> {

@@ -1,6 +1,6 @@
 //! The trait that gives hindsolve a game's rules.
 
-use crate::{Annotation, Board, GameError, Index, Route, Spec, Value};
+use crate::{Annotation, Board, GameError, Guide, Index, Route, Spec, Value};
 
 /// A position packed into the low [`Game::key_bits`] bits of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -128,6 +128,11 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Where a move shows on [`Game::board`].
     fn route(&self, _position: &Self::Position, _chosen: Self::Move) -> Option<Route> {
+        None
+    }
+
+    /// The rules and advice in words, and what else people who play the game are shown.
+    fn guide(&self) -> Option<&dyn Guide<Self::Position, Self::Move>> {
         None
     }
 

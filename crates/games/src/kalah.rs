@@ -1,10 +1,11 @@
 //! Kalah: seeds are sown round two rows of holes, and whoever stores more of them wins.
 
+mod guide;
 mod notation;
 #[cfg(test)]
 mod tests;
 
-use crate::{Board, Cell, Game, GameError, Key, Layer, Route, Spec, Style, Value};
+use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value};
 
 /// These keep a count in a byte, and a key within 128 bits.
 const MOST_HOLES: usize = 12;
@@ -204,6 +205,10 @@ impl Game for Kalah {
     }
 
     /// The side to move sits at the bottom, and seeds go round anticlockwise.
+    fn guide(&self) -> Option<&dyn Guide<Position, Move>> {
+        Some(self)
+    }
+
     fn board(&self, Position([own, other]): &Position) -> Option<Board> {
         let holes = "o".repeat(self.holes);
         let rows = [format!("S{holes} "), format!(" {holes}S")].map(|row| row.chars().collect());

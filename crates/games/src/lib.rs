@@ -9,6 +9,7 @@ mod board;
 mod effect;
 mod error;
 mod game;
+mod guide;
 mod index;
 mod list;
 mod spec;
@@ -33,6 +34,7 @@ pub use board::{Board, Cell, Route, Style};
 pub use effect::{Effect, check_ending, sequel};
 pub use error::GameError;
 pub use game::{Game, Key, Layer};
+pub use guide::{Guide, Remark};
 pub use index::{Index, Place, Rank, Tally};
 #[doc(hidden)]
 pub use index::{check_index, check_place, place_of};

@@ -1,5 +1,6 @@
 //! The m,n,k games: two players mark cells in turn, and the first with k in a line wins.
 
+mod guide;
 mod notation;
 mod symmetry;
 mod tictactoe;
@@ -7,7 +8,7 @@ mod tictactoe;
 use symmetry::Symmetries;
 pub use tictactoe::TicTacToe;
 
-use crate::{Board, Cell, Game, GameError, Key, Layer, Route, Spec, Style, Value};
+use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value};
 
 const MAX_CELLS: u64 = 64;
 /// Columns are named by letters.
@@ -216,6 +217,10 @@ impl Game for Mnk {
 
     fn to_move(&self, position: &Position) -> Option<&'static str> {
         Some(if position.x_to_move { "x" } else { "o" })
+    }
+
+    fn guide(&self) -> Option<&dyn Guide<Position, Move>> {
+        Some(self)
     }
 
     fn board(&self, position: &Position) -> Option<Board> {

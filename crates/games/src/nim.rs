@@ -1,7 +1,9 @@
 //! Nim: take any number of counters from one heap. Taking the last wins, or in misère play loses.
 
+mod guide;
+
 use crate::spec::whole_number;
-use crate::{Board, Cell, Game, GameError, Key, Layer, Route, Spec, Style, Value};
+use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value};
 
 const MAX_HEAPS: usize = 16;
 /// A position has a move for each counter, so past this many the moves are not all listed.
@@ -229,6 +231,10 @@ impl Game for Nim {
 
     fn format_move(&self, _position: &Position, chosen: Move) -> String {
         format!("{}:{}", chosen.heap + 1, chosen.taken)
+    }
+
+    fn guide(&self) -> Option<&dyn Guide<Position, Move>> {
+        Some(self)
     }
 
     fn board(&self, position: &Position) -> Option<Board> {

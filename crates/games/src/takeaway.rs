@@ -1,5 +1,6 @@
 //! Take-away games: one pile, and a set of numbers that may be taken from it.
 
+mod guide;
 mod period;
 
 use std::sync::OnceLock;
@@ -8,7 +9,7 @@ use period::LosingPiles;
 
 use crate::nim::{MAX_DRAWN, draw_heaps, is_misere};
 use crate::spec::whole_number;
-use crate::{Board, Cell, Game, GameError, Key, Layer, Route, Spec, Value};
+use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Value};
 
 const MAX_TAKE: u64 = 100_000;
 
@@ -152,6 +153,10 @@ impl Game for Takeaway {
 
     fn format_move(&self, _position: &Position, chosen: Move) -> String {
         chosen.0.to_string()
+    }
+
+    fn guide(&self) -> Option<&dyn Guide<Position, Move>> {
+        Some(self)
     }
 
     fn board(&self, position: &Position) -> Option<Board> {
