@@ -25,7 +25,7 @@ fn hot_loops(criterion: &mut Criterion) {
     let folder = new_folder();
     let store = solve(&game, folder.path());
     let layout = Layout::read(&game, store.plan()).expect("the plan is sound");
-    let segment = store.segment(layout.values(PLY, 0)).expect("the segment opens");
+    let segment = store.segment(layout.value_files(PLY).next().expect("a ply has a file")).expect("the segment opens");
     let stored = layout.ranks(PLY, 0).filter_map(|slot| encoded(&segment, slot).ok());
     let bytes = stored.max_by_key(|bytes| bytes.len()).expect("the ply has diagrams");
 

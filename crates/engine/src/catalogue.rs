@@ -8,6 +8,7 @@ use hindsolve_games::connect::Connect;
 use hindsolve_games::{Game, GameError, GameList, Spec};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::diagram::Keep;
 
 use crate::diagram::Diagram;
 use crate::enumerate::by_index::ByIndex;
@@ -28,18 +29,27 @@ pub struct Order {
     pub method: Option<MethodName>,
     /// Keep only every so many layers.
     pub keep_every: Option<u32>,
+    /// Keep no layer past this one.
+    pub keep_to: Option<u32>,
 }
 
 impl Order {
     /// The order that a table answers.
     pub fn of_plan(plan: &Plan) -> Self {
+        let keep = Keep::of_plan(plan).unwrap_or_default();
         Self {
             game: plan.game.clone(),
             distance: plan.distance,
             from: plan.from.clone(),
             method: MethodName::parse(&plan.method),
-            keep_every: plan.option("keep-every").and_then(|every| every.parse().ok()),
+            keep_every: keep.every,
+            keep_to: keep.to,
         }
+    }
+
+    /// The plies that it keeps.
+    pub fn keep(&self) -> Keep {
+        Keep { every: self.keep_every.filter(|&every| every != 1), to: self.keep_to }
     }
 }
 
@@ -135,7 +145,8 @@ fn pose<G: Game>(spec: &Spec, order: &Order, own: Option<Named<G>>) -> Result<Bo
         distance: order.distance && own.is_some_and(|(own, _)| own == name || order.method.is_none()),
         from: from.as_ref().map(|root| game.format_position(root)),
         method: Some(name).filter(|&name| name != usual),
-        keep_every: order.keep_every.filter(|&every| every != 1),
+        keep_every: order.keep().every,
+        keep_to: order.keep_to,
     };
     // Chomp's distances and its other method are one table, under one name.
     let order = match own {
@@ -144,7 +155,8 @@ fn pose<G: Game>(spec: &Spec, order: &Order, own: Option<Named<G>>) -> Result<Bo
         }
         _ => order,
     };
-    let request = Request { distance: order.distance, from, keep_every: order.keep_every.unwrap_or(1) };
+    let request =
+        Request { distance: order.distance, from, keep_every: order.keep_every.unwrap_or(1), keep_to: order.keep_to };
     Ok(Box::new(Posed { game, request, order, name, method }))
 }
 
@@ -155,10 +167,8 @@ fn check_method(order: &Order, game: &str, method: MethodName, own: Option<Metho
         format!("the {name} method does not solve {game}; use {methods}")
     } else if order.distance && method == MethodName::Sieve {
         "the sieve method keeps no distances; leave out --method or --distance".to_owned()
-    } else if order.keep_every.is_some_and(|every| !(1..=4).contains(&every)) {
-        "--keep-every takes a number from 1 to 4".to_owned()
-    } else if order.keep_every.is_some_and(|every| every != 1) && method != MethodName::Diagram {
-        format!("--keep-every is for Connect's diagram method, not for {name}")
+    } else if let Some((option, _)) = order.keep().options().next().filter(|_| method != MethodName::Diagram) {
+        format!("--{option} is for Connect's diagram method, not for {name}")
     } else {
         return Ok(());
     };

@@ -11,24 +11,25 @@ mod pool;
 mod solve;
 mod symmetry;
 mod tally;
+mod thin;
 
+use std::path::Path;
 use std::time::Duration;
 
 use hindsolve_games::connect::Connect;
-use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
+use hindsolve_storage::{Access, Plan, Result, Store};
 use hindsolve_tablebase::MethodName;
-use hindsolve_tablebase::diagram::{ENCODING_VERSION, Layout, MOST_KEEP_EVERY};
+use hindsolve_tablebase::diagram::{Keep, Layout};
 
-use self::estimate::Model;
-use self::lines::Lines;
-use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
+use crate::{Estimate, Method, Request, Resources, Scheduler, Settings, Stats, StatsOptions};
 
 /// The `diagram` method.
 pub struct Diagram;
 
 impl Method<Connect> for Diagram {
     fn plan(&self, game: &Connect, request: &Request<Connect>) -> Result<Plan> {
-        Ok(choose_layout(game, request)?.record(request.plan(game, MethodName::Diagram, ENCODING_VERSION)))
+        let layout = choose_layout(game, request)?;
+        Ok(layout.record(request.plan(game, MethodName::Diagram, layout.encoding_version())))
     }
 
     fn estimate(
@@ -38,8 +39,7 @@ impl Method<Connect> for Diagram {
         resources: Resources,
         _: Duration,
     ) -> Result<Estimate> {
-        let layout = choose_layout(game, request)?;
-        Ok(Model::new(&layout, &Lines::new(&layout)).estimate(resources))
+        Ok(estimate::estimate(&choose_layout(game, request)?, resources))
     }
 
     fn solve(&self, game: &Connect, scheduler: &Scheduler) -> Result<()> {
@@ -52,10 +52,34 @@ impl Method<Connect> for Diagram {
 }
 
 fn choose_layout(game: &Connect, request: &Request<Connect>) -> Result<Layout> {
-    let keep_every = request.keep_every as usize;
-    if !(1..=MOST_KEEP_EVERY).contains(&keep_every) {
-        let message = format!("--keep-every must be from 1 to {MOST_KEEP_EVERY}, not {keep_every}");
-        return Err(Error::new(ErrorKind::BadRequest, message));
+    let keep = Keep { every: Some(request.keep_every), to: request.keep_to };
+    Layout::choose(game, request.from.unwrap_or_default(), request.distance, keep)
+}
+
+/// A smaller table to be made from a finished one, with no solving.
+pub struct Thinning<'a> {
+    table: &'a Store,
+    source: Layout,
+    /// The plan of the smaller table.
+    pub plan: Plan,
+}
+
+impl<'a> Thinning<'a> {
+    /// Keeps those of the table's plies that `keep` does, and its distances if `distance` is set.
+    pub fn new(game: &Connect, table: &'a Store, keep: Keep, distance: bool) -> Result<Self> {
+        let source = Layout::read(game, table.plan())?;
+        let layout = thin::layout(&source, keep, distance)?;
+        let (encoding_version, distance) = (layout.encoding_version(), layout.distance);
+        let plan =
+            Plan { encoding_version, distance, options: Vec::new(), choices: Vec::new(), ..table.plan().clone() };
+        Ok(Self { table, source, plan: layout.record(plan) })
     }
-    Ok(Layout::choose(game, request.from.unwrap_or_default(), request.distance, keep_every))
+
+    /// Writes the smaller table into an empty folder.
+    pub fn run(&self, folder: &Path, settings: &Settings) -> Result<Store> {
+        let scheduler = Scheduler::open(folder, &self.plan, settings)?;
+        thin::thin(&self.source, self.table, &scheduler)?;
+        scheduler.finish()?;
+        Store::open(folder, Access::Mapped)
+    }
 }

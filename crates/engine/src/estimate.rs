@@ -37,6 +37,8 @@ pub struct Estimate {
     pub basis: Basis,
     /// A sentence on how sure they are, if there is more to say than the basis.
     pub note: Option<String>,
+    /// Changes of options, as in "with --keep-every 2", and the peak disk of each. Those that give up least come first.
+    pub leaner: Vec<(String, f64)>,
 }
 
 impl Estimate {
@@ -61,13 +63,23 @@ impl Estimate {
 
     fn shortfall_despite(&self, doubt: f64, folder: &Path, resources: Resources) -> Option<String> {
         if let Some(needed) = self.least_memory_bytes.filter(|needed| needed / doubt > resources.memory as f64) {
+            let mebibytes = (needed / f64::from(1 << 20)).ceil();
+            let remedy =
+                (needed < machine::available_memory() as f64).then(|| format!("; --memory {mebibytes}M would do"));
             let (needed, allowed) = (units::bytes_f64(needed), units::bytes(resources.memory));
-            return Some(format!("needs about {needed} of memory, and --memory allows {allowed}"));
+            return Some(format!(
+                "needs about {needed} of memory, and --memory allows {allowed}{}",
+                remedy.unwrap_or_default()
+            ));
         }
         let (peak, written, free) = (self.peak_disk_bytes?, written(folder), machine::free_disk(folder)?);
         (peak / doubt - written > free as f64).then(|| {
+            let remedy = match self.leaner.iter().find(|(_, peak)| *peak <= free as f64) {
+                Some((change, peak)) => format!("{change} it would need {}", units::bytes_f64(*peak)),
+                None => "give -o a larger disk, or solve only --from a later position".to_owned(),
+            };
             let (needed, free) = (units::bytes_f64(peak - written), units::bytes(free));
-            format!("needs about {needed} more disk, and {free} is free at {}", folder.display())
+            format!("needs about {needed} more disk, and {free} is free at {}; {remedy}", folder.display())
         })
     }
 }

@@ -17,11 +17,13 @@ pub struct Request<G: Game> {
     pub from: Option<G::Position>,
     /// Keep only every so many layers; 1 keeps all.
     pub keep_every: u32,
+    /// Keep no layer past this one.
+    pub keep_to: Option<u32>,
 }
 
 impl<G: Game> Default for Request<G> {
     fn default() -> Self {
-        Self { distance: false, from: None, keep_every: 1 }
+        Self { distance: false, from: None, keep_every: 1, keep_to: None }
     }
 }
 

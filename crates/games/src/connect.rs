@@ -10,11 +10,10 @@
 //! # Ok::<(), hindsolve_games::GameError>(())
 //! ```
 
+mod lines;
 mod notation;
 #[cfg(test)]
 mod tests;
-
-use std::ops::{BitAnd, BitOr, Shl, Shr};
 
 use crate::{Board, Cell, Game, GameError, Key, Layer, Route, Spec, Style, Value, Verdict};
 
@@ -22,16 +21,18 @@ const LONGEST_SIDE: u64 = 13;
 const MOST_CELLS: u64 = 100;
 const USUAL_LINE: u8 = 4;
 
-/// The rules: stones drop into columns, and the first line of `k` wins.
+/// The rules: stones drop into columns, and the first line of `k` wins, or in misère loses.
 ///
 /// A set of cells is a bit set with bit `column * (height + 1) + row`. The spare bit above each column stops a line
-/// from running on into the next.
+/// from running on into the next. On a cylinder the last column is followed by the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Connect {
     width: u8,
     height: u8,
     line: u8,
     first_column: u8,
+    misere: bool,
+    cylinder: bool,
     bottom_row: u128,
 }
 
@@ -108,7 +109,8 @@ impl Connect {
             return Err(GameError::new(format!("k, the length of a line, runs from 2 to {LONGEST_SIDE}, not {line}")));
         }
         let bottom_row = (0..width).map(|column| 1 << (column * (height + 1))).sum();
-        Ok(Self { width: width as u8, height: height as u8, line: line as u8, first_column: 1, bottom_row })
+        let [width, height, line] = [width, height, line].map(|number| number as u8);
+        Ok(Self { width, height, line, first_column: 1, misere: false, cylinder: false, bottom_row })
     }
 
     /// The same game, reading and writing the leftmost column as `first`, which is 0 or 1.
@@ -132,6 +134,18 @@ impl Connect {
     #[inline]
     pub fn line_length(&self) -> usize {
         self.line.into()
+    }
+
+    /// Whether whoever makes a line loses.
+    #[inline]
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
+    /// Whether rows and diagonals wrap round from the last column to the first.
+    #[inline]
+    pub fn is_cylinder(&self) -> bool {
+        self.cylinder
     }
 
     /// Pascal Pons' score for the verdict of `position` or of one of its moves: 0 for a draw, and further from 0 the
@@ -167,64 +181,6 @@ impl Connect {
         ((position.filled >> self.bit(column, 0)) as u32).trailing_ones() as usize
     }
 
-    /// The position with left and right exchanged.
-    #[doc(hidden)]
-    #[inline]
-    pub fn mirrored(&self, position: &Position) -> Position {
-        Position { mover: self.mirror(position.mover), filled: self.mirror(position.filled), ply: position.ply }
-    }
-
-    /// The cells of every line.
-    #[doc(hidden)]
-    pub fn lines(&self) -> Vec<u128> {
-        let line = |start: usize, (across, up): (usize, isize)| -> Option<u128> {
-            let cell = |step: usize| {
-                let column = start / self.height() + step * across;
-                let row = (start % self.height()).checked_add_signed(up * step as isize)?;
-                (column < self.width() && row < self.height()).then(|| 1 << self.bit(column, row))
-            };
-            (0..self.line_length()).map(cell).sum()
-        };
-        let ways = [(1, 0), (0, 1), (1, 1), (1, -1)];
-        (0..self.cells()).flat_map(|start| ways.map(|way| line(start, way))).flatten().collect()
-    }
-
-    /// Whether these cells hold a whole line.
-    #[doc(hidden)]
-    #[inline]
-    pub fn has_line(&self, cells: u128) -> bool {
-        if self.key_bits() <= u64::BITS { self.has_line_in(cells as u64) } else { self.has_line_in(cells) }
-    }
-
-    #[inline]
-    fn has_line_in<B: Bits>(&self, cells: B) -> bool {
-        let height = u32::from(self.height);
-        let steps = [1, height, height + 1, height + 2];
-        let run_starts = if self.line == USUAL_LINE {
-            steps.map(|step| (cells & cells >> step, step)).map(|(pairs, step)| pairs & pairs >> (2 * step))
-        } else {
-            steps.map(|step| (1..self.line).fold(cells, |runs, _| cells & runs >> step))
-        };
-        run_starts[0] | run_starts[1] | run_starts[2] | run_starts[3] != B::from(0)
-    }
-
-    #[inline]
-    fn mirror(&self, cells: u128) -> u128 {
-        if self.key_bits() <= u64::BITS { self.mirror_in(cells as u64).into() } else { self.mirror_in(cells) }
-    }
-
-    #[inline]
-    fn mirror_in<B: Bits>(&self, mut cells: B) -> B {
-        let stride = u32::from(self.height) + 1;
-        let column = B::from((1 << stride) - 1);
-        let mut image = B::from(0);
-        for _ in 0..self.width {
-            image = image << stride | cells & column;
-            cells = cells >> stride;
-        }
-        image
-    }
-
     fn column_label(&self, column: usize) -> usize {
         column + usize::from(self.first_column)
     }
@@ -237,32 +193,27 @@ impl Connect {
     }
 }
 
-/// A bit set. Boards that fit 64 bits use that width, which is twice as fast.
-trait Bits:
-    Copy + Eq + From<u16> + BitAnd<Output = Self> + BitOr<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
-{
-}
-
-impl Bits for u64 {}
-impl Bits for u128 {}
-
 impl Game for Connect {
     type Position = Position;
     type Move = Move;
 
     const NAME: &'static str = "connect";
     const EXAMPLE: &'static str = "connect:7x6";
-    const SUMMARY: &'static str = "Connect Four, width x height; k=3 changes the length of a line";
+    const SUMMARY: &'static str =
+        "Connect Four, width x height; k=3 changes the length of a line; also misere and cylinder";
 
     fn from_spec(spec: &Spec) -> Result<Self, GameError> {
-        spec.allow_options(&["k"])?;
+        spec.allow_options(&["k", "misere", "cylinder"])?;
         let (width, height) = spec.dimensions()?;
-        Self::new(width, height, spec.number("k")?.unwrap_or(USUAL_LINE.into()))
+        let game = Self::new(width, height, spec.number("k")?.unwrap_or(USUAL_LINE.into()))?;
+        Ok(Self { misere: spec.flag("misere")?, cylinder: spec.flag("cylinder")?, ..game })
     }
 
     fn spec(&self) -> String {
         let option = if self.line == USUAL_LINE { String::new() } else { format!(",k={}", self.line) };
-        format!("connect:{}x{}{option}", self.width, self.height)
+        let flags =
+            [(self.misere, ",misere"), (self.cylinder, ",cylinder")].map(|(on, flag)| if on { flag } else { "" });
+        format!("connect:{}x{}{option}{}", self.width, self.height, flags.concat())
     }
 
     fn start(&self) -> Option<Position> {
@@ -272,7 +223,7 @@ impl Game for Connect {
     #[inline]
     fn outcome(&self, position: &Position) -> Option<Value> {
         if self.has_line(position.waiting()) {
-            Some(Value::Loss)
+            Some(if self.misere { Value::Win } else { Value::Loss })
         } else {
             (position.ply() == self.cells()).then_some(Value::Draw)
         }

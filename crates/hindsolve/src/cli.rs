@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::Registry;
 #[cfg(feature = "serve")]
 use crate::commands::serve;
-use crate::commands::{batch, bench, estimate, games, info, play, query, sample, solve, stats, tree, verify};
+use crate::commands::{batch, bench, estimate, games, info, pack, play, query, sample, solve, stats, tree, verify};
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::output::{self, Out, json_line, tell};
@@ -38,6 +38,8 @@ enum Command {
     Query(query::Args),
     /// Check a table's files, and its values
     Verify(verify::Args),
+    /// Write a table as one file, or thin Connect's into a book
+    Pack(pack::Args),
     /// Describe a table
     Info(info::Args),
     /// Count a table's wins, draws and losses
@@ -102,6 +104,7 @@ fn dispatch(command: Command, context: &Context, out: &mut Out) -> CommandResult
         Command::Solve(args) => solve::run(&args, context, out),
         Command::Query(args) => query::run(&args, context, out),
         Command::Verify(args) => verify::run(&args, context, out),
+        Command::Pack(args) => pack::run(&args, context, out),
         Command::Info(args) => info::run(&args, context, out),
         Command::Stats(args) => stats::run(&args, context, out),
         Command::Estimate(args) => estimate::run(&args, context, out),

@@ -5,6 +5,7 @@ pub mod bench;
 pub mod estimate;
 pub mod games;
 pub mod info;
+pub mod pack;
 pub mod play;
 pub mod query;
 pub mod sample;

@@ -1,11 +1,14 @@
-//! Finding the table that a TABLE argument means: a folder, a game's default folder, or a solve on the spot.
+//! Finding the table that a TABLE argument means: a folder or file, a game's default folder, a built-in book, a search
+//! or a solve on the spot.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use hindsolve_engine::{Basis, Control, Order, Problem, Settings};
-use hindsolve_query::{Error, ErrorKind, OpenOptions, Position, Result, Table};
+use hindsolve_games::Game;
+use hindsolve_query::{Error, ErrorKind, Limit, OpenOptions, Position, Result, Table};
 use hindsolve_storage::{Access, Store};
 use hindsolve_tablebase::MethodName;
 use tempfile::TempDir;
@@ -13,11 +16,19 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Registry;
 
+/// How the names of packed tables end by custom.
+pub const PACKED: &str = ".hspack";
+
 /// A solve on the spot is tried if it is expected to take no longer than this, and given up after the longer time.
 const QUICK: Duration = Duration::from_secs(6);
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Where there is another way to an answer, only this long is spent on one with distances.
 const INSTANT: Duration = Duration::from_millis(500);
+/// Unless the user sets a limit, a board with no table is searched for this long before a solve is tried, and for the
+/// longer time after. With more empty cells than the last figure, a search that is not over at once will not be soon.
+const BRIEF_SEARCH: Duration = Duration::from_millis(200);
+const LONG_SEARCH: Duration = Duration::from_secs(10);
+const MOST_CELLS_TO_SEARCH: usize = 38;
 const ESTIMATE_EFFORT: Duration = Duration::from_millis(100);
 
 /// A solve on the spot, which gives `None` if it would not be quick.
@@ -55,28 +66,34 @@ pub struct Located<'a> {
     is_game: bool,
     /// A solve takes every core, so threads that want one take turns.
     solving: Mutex<()>,
+    /// For Connect with no table. One search serves every position, so that each profits from the last.
+    search: Option<Table>,
+    limit: Limit,
 }
 
 impl<'a> Located<'a> {
-    /// An existing folder wins, then a game's default folder.
+    /// An existing folder or packed file wins, then a game's default folder or file, then its built-in book.
     pub fn find(host: &'a dyn Host, name: &Path, opening: OpenOptions) -> Result<Self> {
         let text = name.to_string_lossy();
-        let looks_like_a_path = text.contains(std::path::is_separator) || text.ends_with(".hs");
-        if name.is_dir() || looks_like_a_path {
-            return Ok(Self { host, table: opening.open(name)?, opening, is_game: false, solving: Mutex::default() });
-        }
-        let rules = opening.without_table(&text).map_err(|error| match name.exists() {
-            true => Error::new(ErrorKind::BadRequest, format!("{text} is a file, and a table is a folder")),
-            false if text.contains(':') => error,
-            false => Error::new(error.kind(), format!("there is no folder {text}, and {error}")),
-        })?;
-        let mut tables = Vec::new();
-        for folder in usual_folders(rules.game()).filter(|folder| folder.is_dir()) {
-            tables.extend(Some(opening.open(folder)?).filter(|table| table.game() == rules.game()));
-        }
-        let finished = tables.iter().position(|table| table.store().is_some_and(|store| store.manifest().is_some()));
-        let table = tables.into_iter().nth(finished.unwrap_or(0)).unwrap_or(rules);
-        Ok(Self { host, opening, table, is_game: true, solving: Mutex::default() })
+        let looks_like_a_path =
+            text.contains(std::path::is_separator) || text.ends_with(".hs") || text.ends_with(PACKED);
+        let rules = (!name.is_dir() && !looks_like_a_path).then(|| opening.without_table(&text));
+        let (table, is_game) = match rules {
+            Some(Ok(rules)) => (usual_table(&opening, rules)?, true),
+            Some(Err(error)) if !name.exists() && text.contains(':') => return Err(error),
+            Some(Err(error)) if !name.exists() => {
+                return Err(Error::new(error.kind(), format!("there is no folder {text}, and {error}")));
+            }
+            _ => (opening.open(name)?, false),
+        };
+        let search = table.by_search().filter(|_| table.store().is_none());
+        Ok(Self { host, opening, table, is_game, solving: Mutex::default(), search, limit: Limit::default() })
+    }
+
+    /// Puts the searches of every table that this gives under a limit.
+    #[must_use]
+    pub fn within(self, limit: Limit) -> Self {
+        Self { table: self.table.within(&limit), limit, ..self }
     }
 
     /// A table of the whole game.
@@ -87,13 +104,40 @@ impl<'a> Located<'a> {
     /// A table for many positions: of the whole game, or a theorem if solving would take a noticeable time.
     pub fn whole_if_worthwhile(&self) -> Result<Found> {
         match self.table.start() {
-            Some(start) if self.table.outcome(&start)?.is_none() => self.covering(&start),
+            Some(start) if self.table.outcome(&start)?.is_none() => self.solved_from(&start),
             _ => self.whole(),
         }
     }
 
-    /// A table that answers this position and all that follows it.
+    /// A table that answers this position and all that follows it. For Connect it may be one that only searches.
     pub fn covering(&self, position: &Position) -> Result<Found> {
+        let (Some(search), Some(game)) = (&self.search, self.table.connect()) else {
+            return self.solved_from(position);
+        };
+        let searched = |time: Duration| {
+            let limit = Limit { each: self.limit.each.or(Some(time)), ..self.limit.clone() };
+            search.within(&limit.starting_now()).moves(position).map(|_| Found::lasting(search.within(&self.limit)))
+        };
+        let is_late = |error: &Error| error.kind() == ErrorKind::TimeLimit && self.limit.each.is_none();
+        let refusal = match searched(BRIEF_SEARCH) {
+            Err(error) if is_late(&error) => match self.solved_from(position) {
+                Err(refusal) if refusal.kind() == ErrorKind::Unfinished => refusal,
+                solved => return solved,
+            },
+            found => return found,
+        };
+        let stones = game.parse_position(&self.table.format(position)?).map_or(0, |position| position.ply());
+        match (game.cells() - stones <= MOST_CELLS_TO_SEARCH).then(|| searched(LONG_SEARCH)) {
+            Some(found) if !found.as_ref().is_err_and(is_late) => found,
+            _ => Err(Error::new(
+                refusal.kind(),
+                format!("the search did not finish, though --time-limit can give it longer. {refusal}"),
+            )),
+        }
+    }
+
+    /// [`Located::covering`], but never by a search alone.
+    pub fn solved_from(&self, position: &Position) -> Result<Found> {
         if self.is_on_disk() || self.table.outcome(position)?.is_some() {
             return match self.may_go_beyond(&self.table).then(|| self.table.probe(position)) {
                 Some(Err(error)) if error.kind() == ErrorKind::OutsideTable => {
@@ -200,20 +244,47 @@ pub fn default_folder(order: &Order) -> PathBuf {
         order.method.map(|method| method.as_str().to_owned()),
         order.distance.then(|| "distance".to_owned()),
         order.keep_every.map(|every| format!("every{every}")),
+        order.keep_to.map(|ply| format!("to{ply}")),
         order.from.as_deref().map(|root| format!("from-{}", short_hash(root))),
     ];
     name.extend(details.into_iter().flatten().map(|detail| format!("-{detail}")));
     PathBuf::from(name + ".hs")
 }
 
-/// The default folders of a game's whole tables, the most telling first.
-fn usual_folders(game: &str) -> impl Iterator<Item = PathBuf> {
-    let enumerate = Some(MethodName::Enumerate);
+/// The most telling of a game's tables that have their default names, or else its built-in book, or else `rules`.
+fn usual_table(opening: &OpenOptions, rules: Table) -> Result<Table> {
+    let (game, mut unfinished) = (rules.game(), None);
+    let books =
+        std::iter::once_with(|| if rules.connect().is_some() { plies_of_books() } else { Vec::new() }).flatten();
+    for path in [None].into_iter().chain(books.map(Some)).flat_map(|keep_to| usual_names(game, keep_to)) {
+        match path.exists().then(|| opening.open(&path)).transpose()?.filter(|table| table.game() == game) {
+            Some(table) if table.store().is_some_and(|store| store.manifest().is_some()) => return Ok(table),
+            table => unfinished = unfinished.or(table),
+        }
+    }
+    match unfinished.map_or_else(|| opening.open_built_in(game), Ok) {
+        Err(error) if error.kind() == ErrorKind::Unfinished => Ok(rules),
+        found => found,
+    }
+}
+
+/// The default folders of a game's tables that start at its start, the most telling first, each with its packed file.
+fn usual_names(game: &str, keep_to: Option<u32>) -> impl Iterator<Item = PathBuf> {
+    let enumerate = Some(hindsolve_tablebase::MethodName::Enumerate);
     [(true, None), (false, enumerate), (false, None)].into_iter().flat_map(move |(distance, method)| {
-        [None, Some(2), Some(3), Some(4)].map(|keep_every| {
-            default_folder(&Order { game: game.to_owned(), distance, from: None, method, keep_every })
+        [None, Some(2), Some(3), Some(4)].into_iter().flat_map(move |keep_every| {
+            let order = Order { game: game.to_owned(), distance, from: None, method, keep_every, keep_to };
+            let folder = default_folder(&order);
+            [folder.clone(), folder.with_extension(&PACKED[1..])]
         })
     })
+}
+
+/// The plies that the names in the current folder say that books end at, the deepest first.
+fn plies_of_books() -> Vec<u32> {
+    let ply = |path: PathBuf| path.file_stem()?.to_str()?.rsplit_once("-to")?.1.parse().ok();
+    let entries = std::fs::read_dir(".").into_iter().flatten().flatten();
+    entries.filter_map(|entry| ply(entry.path())).collect::<BTreeSet<u32>>().into_iter().rev().collect()
 }
 
 fn short_hash(text: &str) -> String {
@@ -227,6 +298,7 @@ fn solve_command(program: &str, order: &Order) -> String {
         order.from.as_deref().map(|root| format!("--from {}", shell_word(root))),
         order.method.map(|method| format!("--method {}", method.as_str())),
         order.keep_every.map(|every| format!("--keep-every {every}")),
+        order.keep_to.map(|ply| format!("--keep-to {ply}")),
     ];
     let options: String = options.into_iter().flatten().map(|option| format!(" {option}")).collect();
     format!("{} solve {}{options}", shell_word(program), shell_word(&order.game))

@@ -66,6 +66,12 @@ impl Solve {
         self
     }
 
+    /// For Connect, keeps no ply past this one, and searches there when probing.
+    pub fn keep_to(mut self, ply: u32) -> Self {
+        self.order.keep_to = Some(ply);
+        self
+    }
+
     /// Uses this many threads, and not all cores.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }

@@ -1,6 +1,7 @@
 //! The check on game logic: each position's verdict must follow from its moves' verdicts.
 //!
 //! Finished positions are judged by the rules, so a table that passes everywhere is right by induction.
+//! A book is checked as far as its deepest ply, whose moves are judged by the search.
 
 use std::collections::HashSet;
 
@@ -17,6 +18,9 @@ const BYTES_FOR_A_WALK: u64 = 1 << 20;
 /// A sample of no given size ends at whichever of these comes first.
 const USUAL_SAMPLES: u64 = 100_000;
 const USUAL_PROBES: u64 = 10_000_000;
+/// The same, for the positions of a book's deepest ply. All of those are checked only if so few cells are left.
+const USUAL_SEARCHES: u64 = 200;
+const CELLS_OF_A_QUICK_SEARCH: usize = 16;
 const LONGEST_PLAY: usize = 100;
 const MISMATCHES_KEPT: usize = 20;
 
@@ -49,6 +53,8 @@ pub struct Audit {
     pub checked: u64,
     /// Positions that an unfinished table cannot answer yet.
     pub skipped: u64,
+    /// Those of them that lie in a book's deepest ply.
+    pub searched: u64,
     /// Whether every position was checked.
     pub exhaustive: bool,
     /// How many positions are wrong.
@@ -61,8 +67,8 @@ impl Table {
     /// Checks that verdicts follow from their moves' verdicts: everywhere in a small table, else by sampling.
     #[doc(hidden)]
     pub fn audit(&self, options: &AuditOptions) -> Result<Audit> {
-        let mut auditor =
-            Auditor { table: self, audit: Audit::default(), probes: 0, random: Rng::with_seed(options.seed) };
+        let (deepest, random) = (self.last_kept_ply(), Rng::with_seed(options.seed));
+        let mut auditor = Auditor { table: self, deepest, audit: Audit::default(), probes: 0, random };
         let numbers = self.rules().numbers().filter(|_| options.at.is_none());
         let root = options.at.clone().or_else(|| self.start());
         let everywhere = options.samples.is_none()
@@ -81,6 +87,8 @@ impl Table {
 
 struct Auditor<'a> {
     table: &'a Table,
+    /// A book's last ply.
+    deepest: Option<usize>,
     audit: Audit,
     probes: u64,
     random: Rng,
@@ -97,6 +105,7 @@ impl Auditor<'_> {
             other => other?,
         };
         self.audit.checked += 1;
+        self.audit.searched += u64::from(is_deepest(self.table, self.deepest, position)?);
         self.probes += moves + 1;
         if !is_sound {
             self.audit.mismatches += 1;
@@ -134,12 +143,17 @@ impl Auditor<'_> {
     fn check_all_after(&mut self, root: &Position) -> Result<bool> {
         let small = self.table.info().is_ok_and(|info| info.table_bytes <= BYTES_FOR_A_WALK);
         let (table, most) = (self.table, if small { POSITIONS_IN_A_WALK } else { USUAL_SAMPLES as usize });
-        Ok(walk(table, root, most, |_| Ok(()))? && walk(table, root, most, |position| self.check(position).map(drop))?)
+        let deepest = self.deepest;
+        if deepest.zip(table.connect()).is_some_and(|(ply, game)| game.cells() - ply > CELLS_OF_A_QUICK_SEARCH) {
+            return Ok(false);
+        }
+        let goes_on = |position: &Position| is_deepest(table, deepest, position).map(|stops| !stops);
+        Ok(walk(table, root, most, goes_on)? && walk(table, root, most, |at| self.check(at).and_then(|_| goes_on(at)))?)
     }
 
     /// A win is only as sound as the loss that it leads to, so those are checked with it.
     fn check_with_best_moves(&mut self, position: &Position) -> Result<()> {
-        if self.check(position)?.is_some() {
+        if self.check(position)?.is_some() && !is_deepest(self.table, self.deepest, position)? {
             let answer = self.table.answer(position)?;
             for best in answer.best_moves().iter().filter(|best| best.verdict().value() != Value::Loss) {
                 self.check(&self.table.play(position, best.notation())?)?;
@@ -151,7 +165,8 @@ impl Auditor<'_> {
     fn sample(&mut self, root: Option<&Position>, numbered: bool, samples: Option<u64>) -> Result<()> {
         let enough = |this: &Self| {
             let tried = this.audit.checked + this.audit.skipped;
-            samples.map_or(tried >= USUAL_SAMPLES || this.probes >= USUAL_PROBES, |samples| tried >= samples)
+            let usual = tried >= USUAL_SAMPLES || this.probes >= USUAL_PROBES || this.audit.searched >= USUAL_SEARCHES;
+            samples.map_or(usual, |samples| tried >= samples)
         };
         while !enough(self) {
             // An even draw rarely meets a lost position, so each is followed by the one after its best move.
@@ -171,6 +186,9 @@ impl Auditor<'_> {
             for _ in 0..plies {
                 let Some(position) = next.filter(|_| !enough(self)) else { break };
                 let best = self.check(&position)?.filter(|_| self.random.f64() < care);
+                if is_deepest(self.table, self.deepest, &position)? {
+                    break;
+                }
                 next = self.table.successor(&position, best.unwrap_or_else(|| self.random.u64(..)))?;
             }
         }
@@ -178,12 +196,18 @@ impl Auditor<'_> {
     }
 }
 
-/// Visits each position that can follow `root` once. Gives up, with `false`, past `most` positions.
-fn walk(table: &Table, root: &Position, most: usize, mut visit: impl FnMut(&Position) -> Result<()>) -> Result<bool> {
+fn is_deepest(table: &Table, deepest: Option<usize>, position: &Position) -> Result<bool> {
+    deepest.map_or(Ok(false), |ply| Ok(table.rules().layer(position)?.0 >= ply as u64))
+}
+
+/// Visits each position that can follow `root` once, going on where `visit` says so. Gives up, with `false`, past `most` positions.
+fn walk(table: &Table, root: &Position, most: usize, mut visit: impl FnMut(&Position) -> Result<bool>) -> Result<bool> {
     let Some(key) = table.rules().key(root)? else { return Ok(false) };
     let (mut seen, mut waiting) = (HashSet::from([key]), vec![root.clone()]);
     while let Some(position) = waiting.pop() {
-        visit(&position)?;
+        if !visit(&position)? {
+            continue;
+        }
         for after in table.rules().successors(&position)? {
             if table.rules().key(&after)?.is_some_and(|key| seen.insert(key)) {
                 waiting.push(after);

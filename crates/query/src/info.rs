@@ -1,6 +1,7 @@
 //! What a table is, and how far it has come.
 
 use hindsolve_storage::Store;
+use hindsolve_tablebase::diagram::Keep;
 use hindsolve_tablebase::enumerate::POINTS;
 use serde::Serialize;
 
@@ -34,6 +35,8 @@ pub struct Info {
     pub digest: Option<String>,
     /// Whether the game has points, so that margins are stored.
     pub points: bool,
+    /// For a book, the ply past which nothing is stored, and positions are searched.
+    pub keep_to: Option<u32>,
 }
 
 impl Table {
@@ -50,13 +53,14 @@ impl Info {
     pub fn of(store: &Store) -> Result<Self> {
         let (plan, names) = (store.plan(), store.segment_names()?);
         let segments_done = names.iter().filter(|name| store.file_bytes(name).is_some()).count() as u64;
+        let keep = Keep::of_plan(plan)?;
         let listed = store.manifest().map(|_| names.len() as u64);
         Ok(Self {
             game: plan.game.clone(),
             method: plan.method.clone(),
             distance: plan.distance,
             from: plan.from.clone(),
-            keep_every: plan.option("keep-every").and_then(|every| every.parse().ok()).unwrap_or(1),
+            keep_every: keep.every.unwrap_or(1),
             complete: listed == Some(segments_done),
             segments_done,
             segments_total: listed,
@@ -64,6 +68,7 @@ impl Info {
             format_version: store.format_version(),
             digest: store.manifest().map(|manifest| manifest.digest()),
             points: plan.choice(POINTS).is_ok(),
+            keep_to: keep.to,
         })
     }
 }

@@ -19,6 +19,7 @@
 
 mod answer;
 mod audit;
+mod book;
 mod info;
 mod line;
 mod open;
@@ -36,6 +37,8 @@ pub use answer::{Answer, RankedMove};
 pub use audit::{Audit, AuditOptions, Mismatch};
 pub use hindsolve_games::{Board, Cell, Route, Style, Value, Verdict};
 pub use hindsolve_storage::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use hindsolve_tablebase::search::Limit;
 pub use info::Info;
 pub use line::Line;
 pub use open::OpenOptions;

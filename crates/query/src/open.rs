@@ -7,6 +7,7 @@ use hindsolve_games::chomp::Chomp;
 use hindsolve_games::connect::Connect;
 use hindsolve_games::{Game, GameError, GameList, Spec, Verdict};
 use hindsolve_storage::{Access, Store};
+use hindsolve_tablebase::search::Search;
 use hindsolve_tablebase::{self as tablebase, MethodName, Probe, diagram, sieve};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -64,9 +65,12 @@ impl OpenOptions {
         self
     }
 
-    /// Opens the table in this folder. It costs the same for any size: segments are opened and checked as needed.
+    /// Opens the table in this folder or packed file. It costs the same for any size: segments are opened and checked as needed.
     pub fn open(&self, folder: impl AsRef<Path>) -> Result<Table> {
-        let store = Store::open(folder.as_ref(), self.access)?;
+        self.open_store(Store::open(folder.as_ref(), self.access)?)
+    }
+
+    pub(crate) fn open_store(&self, store: Store) -> Result<Table> {
         let plan = store.plan().clone();
         let spec: Spec = plan.game.parse().map_err(|cause: GameError| plan.unusable(&cause.to_string()))?;
         let opener = self.opener(&spec).ok_or_else(|| plan.unusable("the game is not built into this program"))?;
@@ -92,6 +96,14 @@ impl OpenOptions {
     }
 }
 
+impl Table {
+    /// For Connect, a table with no files that answers every position by a search.
+    #[doc(hidden)]
+    pub fn by_search(&self) -> Option<Self> {
+        self.connect().map(|game| with_no_files(Arc::new(*game), Box::new(Search::new(game, true))))
+    }
+}
+
 impl GameList for OpenOptions {
     fn and<G: Game>(self) -> Self {
         self.with::<G>()
@@ -109,12 +121,7 @@ fn open_chomp(spec: &Spec, store: Option<Store>, _: u8) -> Result<Table> {
 
 fn open_game<G: Game>(game: Result<G, GameError>, store: Option<Store>, own: Option<Reader<G>>) -> Result<Table> {
     let game = Arc::new(game.map_err(bad_game)?);
-    let name = game.spec();
-    let id = GameId(xxh3_64(name.as_bytes()));
-    let Some(store) = store else {
-        let table = Box::new(NoTable(name.clone()));
-        return Ok(Table::new(name, None, Box::new(Typed { root: game.start(), game, id, distance: true, table })));
-    };
+    let Some(store) = store else { return Ok(with_no_files(Arc::clone(&game), Box::new(NoTable(game.spec())))) };
     let plan = store.plan();
     if plan.rules_version != G::RULES_VERSION {
         let (theirs, ours) = (plan.rules_version, G::RULES_VERSION);
@@ -125,8 +132,20 @@ fn open_game<G: Game>(game: Result<G, GameError>, store: Option<Store>, own: Opt
         (Some(method), Some((own, open))) if method == own => open(Arc::clone(&game), store.clone())?,
         _ => return Err(plan.unusable(&format!("the method {:?} is unknown; upgrade hindsolve", plan.method))),
     };
-    let rules = Typed { root: tablebase::root(&*game, plan)?, game, id, distance: plan.distance, table };
-    Ok(Table::new(name, Some(store), Box::new(rules)))
+    let (root, distance) = (tablebase::root(&*game, plan)?, plan.distance);
+    Ok(Table::new(game.spec(), Some(store), Box::new(Typed { id: id_of(&*game), root, game, distance, table })))
+}
+
+fn with_no_files<G: Game>(game: Arc<G>, table: Box<dyn Probe<G>>) -> Table {
+    Table::new(
+        game.spec(),
+        None,
+        Box::new(Typed { id: id_of(&*game), root: game.start(), game, distance: true, table }),
+    )
+}
+
+fn id_of(game: &impl Game) -> GameId {
+    GameId(xxh3_64(game.spec().as_bytes()))
 }
 
 fn bad_game(cause: GameError) -> Error {

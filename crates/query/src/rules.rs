@@ -10,7 +10,7 @@ use hindsolve_tablebase::Probe;
 use hindsolve_tablebase::enumerate::Code;
 
 use crate::position::GameId;
-use crate::{Error, ErrorKind, Position, RankedMove, Result};
+use crate::{Error, ErrorKind, Limit, Position, RankedMove, Result};
 
 /// A game and its table, over positions of any type. A position of another game is an error.
 pub(crate) trait Rules: Send + Sync {
@@ -42,6 +42,8 @@ pub(crate) trait Rules: Send + Sync {
     fn connect(&self) -> Option<&Connect>;
     fn score(&self, position: &Position, verdict: Verdict) -> Option<i32>;
     fn segments_total(&self) -> Option<u64>;
+    /// The same, with its searches under this limit, if it has any.
+    fn searching_within(&self, limit: &Limit) -> Option<Box<dyn Rules>>;
     fn numbers(&self) -> Option<u64>;
     fn numbered(&self, number: u64) -> Result<Option<Position>>;
 }
@@ -286,6 +288,11 @@ impl<G: Game> Rules for Typed<G> {
 
     fn segments_total(&self) -> Option<u64> {
         self.table.segments_total()
+    }
+
+    fn searching_within(&self, limit: &Limit) -> Option<Box<dyn Rules>> {
+        let table = self.table.searching_within(limit.clone())?;
+        Some(Box::new(Self { game: Arc::clone(&self.game), root: self.root.clone(), table, ..*self }))
     }
 
     fn numbers(&self) -> Option<u64> {

@@ -21,7 +21,7 @@ struct Shared {
 }
 
 impl Table {
-    /// Opens the table of a built-in game in this folder. [`OpenOptions`] has other ways.
+    /// Opens the table of a built-in game in this folder or packed file. [`OpenOptions`] has other ways.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         OpenOptions::new().open(folder)
     }
@@ -37,7 +37,7 @@ impl Table {
 
     /// Whether verdicts come with distances.
     pub fn has_distances(&self) -> bool {
-        self.store().is_some_and(|store| store.plan().distance)
+        self.store().map_or_else(|| self.searches(), |store| store.plan().distance)
     }
 
     /// Whether the game is played for points, so that verdicts have margins, and no distances.

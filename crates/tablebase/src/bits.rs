@@ -129,3 +129,19 @@ impl<'a> BitReader<'a> {
         number
     }
 }
+
+/// Appends a number as LEB128: seven bits a byte, the lowest first.
+pub(crate) fn push_varint(bytes: &mut Vec<u8>, mut number: usize) {
+    while number >= 128 {
+        bytes.push(number as u8 | 128);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+/// Takes a number of up to five bytes of LEB128 off the front.
+#[inline(always)]
+pub(crate) fn take_varint(bytes: &mut &[u8]) -> Option<usize> {
+    let digits = bytes.split_off(..=bytes.iter().take(5).position(|&byte| byte < 128)?)?;
+    Some(digits.iter().rev().fold(0, |number, &digit| number << 7 | usize::from(digit & 127)))
+}

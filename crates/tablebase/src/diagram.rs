@@ -2,10 +2,16 @@
 //!
 //! A [`Profile`] says how tall each column is. Within one, the value depends only on who owns each stone, and a
 //! [`Diagram`] holds that function. It is right for every unfinished position, and arbitrary for other colourings.
+//!
+//! Encoding 1 has a diagram for each profile of each kept ply. Encoding 2 may stop at some ply, past which a probe
+//! searches, and may hold its shallow plies as a [`list`].
 
 mod encoding;
+mod keep;
 mod layout;
+pub mod list;
 mod nodes;
+mod ply;
 mod profile;
 mod reader;
 mod segment;
@@ -16,8 +22,10 @@ use hindsolve_games::connect::Connect;
 use hindsolve_storage::{Result, Store};
 
 pub use self::encoding::{MOST_NODES, decode, encode};
-pub use self::layout::{ENCODING_VERSION, KEEP_EVERY, Layout, MOST_KEEP_EVERY, Slot};
+pub use self::keep::Keep;
+pub use self::layout::Layout;
 pub use self::nodes::{CONSTANTS, Diagram, Leaf, Node, Side};
+pub use self::ply::Ply;
 pub use self::profile::{Levels, Profile, Profiles, Square};
 pub use self::segment::{directory, encoded, end_of_diagrams};
 use crate::Probe;

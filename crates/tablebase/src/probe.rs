@@ -6,6 +6,7 @@ use hindsolve_games::{Game, Verdict};
 use hindsolve_storage::{Plan, Result, Store};
 
 use crate::enumerate::{Code, POINTS, by_index, by_key};
+use crate::search::Limit;
 
 /// The methods, as plans and `--method` name them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,11 @@ pub trait Probe<G: Game>: Send + Sync {
 
     /// How many segments the finished table has, if that is known yet.
     fn segments_total(&self) -> Option<u64>;
+
+    /// If some positions are answered by a search, the same table with that search under another limit.
+    fn searching_within(&self, _limit: Limit) -> Option<Box<dyn Probe<G>>> {
+        None
+    }
 
     /// How many numbers [`Probe::numbered`] takes, if the table numbers its positions. `verify --deep` and `sample`
     /// use the numbers in place of play from the root, so a game with no start needs them.

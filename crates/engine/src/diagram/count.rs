@@ -2,14 +2,13 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use hindsolve_games::{Game, Value};
 use hindsolve_storage::{Error, ErrorKind, Result, SegmentId, SegmentWriter, Store};
-use hindsolve_tablebase::diagram::{Diagram, Layout, Leaf, Profile, Side, Square, directory};
+use hindsolve_tablebase::diagram::{Diagram, Layout, Leaf, Ply, Profile, Side, Square, directory};
 
 use super::estimate::Model;
 use super::kernel::{self, Kernel, Operand, Precision};
 use super::lines::Lines;
-use super::pool::{Failure, KernelPool, Ply};
+use super::pool::{Failure, KernelPool};
 use super::tally::Tally;
 use super::{solve, symmetry};
 use crate::{Job, LayerCounts, Scheduler, Stats, StatsOptions, Step, Task};
@@ -31,7 +30,7 @@ struct Counter<'a> {
 }
 
 pub fn count(layout: &Layout, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
-    let last = options.to_ply.unwrap_or(u64::MAX).min(*layout.plies().end() as u64) as usize;
+    let last = options.to_ply.unwrap_or(u64::MAX).min(layout.last_answered() as u64) as usize;
     let counter = Counter {
         pool: KernelPool::new(layout, scheduler.resources()),
         lines: Lines::new(layout),
@@ -68,11 +67,12 @@ fn tally_file(ply: usize) -> SegmentId {
 fn steps(layout: &Layout, model: &Model, ply: usize) -> Vec<Step> {
     /// How many times longer a ply takes to count than to solve.
     const EFFORT: f64 = 2.0;
-    let gap = if layout.depth(ply) % layout.keep_every == 1 { layout.keep_every - 1 } else { 0 };
+    let stride = layout.keep.stride();
+    let gap = if layout.depth(ply) % stride == 1 { stride - 1 } else { 0 };
     let left_out = (ply..ply + gap).rev().filter(|ply| layout.plies().contains(ply));
     let cost = EFFORT * model.seconds(ply) / layout.segments(ply) as f64;
     let shallower = || (ply > layout.root.ply()).then(|| reached_files(layout, ply - 1)).into_iter().flatten();
-    let reach = |file| Task::new(file, cost).reading(shallower()).reading(solve::value_files(layout, ply));
+    let reach = |file| Task::new(file, cost).reading(shallower()).reading(layout.value_files(ply));
     let tally = Task::new(tally_file(ply), 0.0).reading(reached_files(layout, ply));
     let label = format!("ply {ply}");
     let counting = [Step::new(&label, reached_files(layout, ply).map(reach)), Step::new(&label, [tally])];
@@ -100,13 +100,13 @@ impl Counter<'_> {
     }
 
     fn row(&self, ply: usize) -> Result<LayerCounts> {
-        Tally::read(&self.work.segment(tally_file(ply))?)?.row(ply).ok_or_else(too_many)
+        Tally::read(&self.work.segment(tally_file(ply))?)?.row(self.pool.layout, ply).ok_or_else(too_many)
     }
 
     fn write_reached(&self, job: &Job, writer: &mut SegmentWriter) -> Result<()> {
         let (layout, ply) = (self.pool.layout, job.output.layer as usize);
-        let shallower = Ply::new(self.work, reached_files(layout, ply.saturating_sub(1).max(layout.root.ply())));
-        let values = Ply::new(self.home_of_values(ply), solve::value_files(layout, ply));
+        let shallower = Ply::diagrams(self.work, reached_files(layout, ply.saturating_sub(1).max(layout.root.ply())));
+        let values = Ply::values(layout, self.home_of_values(ply), ply);
         let slowest_win = AtomicU32::new(0);
         let make = |kernel: &mut Kernel, profile: &Profile| {
             let sets = self.reach(kernel, &shallower, profile)?;
@@ -160,9 +160,9 @@ impl Counter<'_> {
         let (layout, order) = (self.pool.layout, &self.pool.layout.order(profile));
         let base = layout.profiles.base();
         if profile == base {
-            let is_lost = layout.game.outcome(&layout.root) == Some(Value::Loss);
+            let has_line = layout.game.has_line(layout.root.mover() ^ layout.root.filled());
             return Ok(
-                [Leaf::HIGH, if is_lost { Leaf::LOW } else { Leaf::HIGH }].map(|leaf| Diagram::constant(0, leaf))
+                [Leaf::HIGH, if has_line { Leaf::LOW } else { Leaf::HIGH }].map(|leaf| Diagram::constant(0, leaf))
             );
         }
         let mover = Side::to_move(profile.ply()).other();
@@ -183,7 +183,7 @@ impl Counter<'_> {
         Ok([all, unfinished])
     }
 
-    /// Counts what [`Counter::reach`] found. `slowest_win` is raised, in the winner's moves, if one here is slower.
+    /// Counts what [`Counter::reach`] found. `slowest_win` is raised, as [`Tally`] counts it, if one here is slower.
     fn tally(
         &self,
         kernel: &mut Kernel,
@@ -194,7 +194,7 @@ impl Counter<'_> {
     ) -> kernel::Result<Tally> {
         let (layout, mover) = (self.pool.layout, Side::to_move(profile.ply()));
         let moves_to_win =
-            |leaf: Leaf| leaf.winner().filter(|(winner, _)| *winner == mover).map_or(0, |(_, moves)| moves);
+            |leaf: Leaf| leaf.winner().filter(|(winner, _)| *winner == mover).map_or(0, |(_, steps)| steps + 1);
         let known = slowest_win.load(Relaxed);
         let mut slower: Vec<_> = values.leaves.iter().map(|&leaf| moves_to_win(leaf)).collect();
         slower.retain(|&moves| layout.distance && moves > known);

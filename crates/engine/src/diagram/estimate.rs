@@ -4,7 +4,7 @@
 //! fitted to what the root leaves of the board's lines. The fit is to 65 solves: whole boards up to 7x6, late positions
 //! of boards up to 13x7, lines of 2 to 7, with and without distances. It gave from 0.46 to 1.96 times their sizes.
 
-use hindsolve_tablebase::diagram::Layout;
+use hindsolve_tablebase::diagram::{Keep, Layout};
 
 use super::lines::{Lines, Openings};
 use super::pool::{CACHE_FOR_A_THREAD, KernelPool};
@@ -23,6 +23,34 @@ const SECONDS_FOR_A_CHILD: f64 = 1.1e-6;
 const SECONDS_FOR_A_PLY: f64 = 3e-3;
 /// How many times larger a diagram is in memory than on disk.
 const DECODED: f64 = 7.0;
+
+/// The solve's cost, with the options that would make it take less disk.
+pub fn estimate(layout: &Layout, resources: Resources) -> Estimate {
+    let lines = Lines::new(layout);
+    let peak = |distance, keep| {
+        let mut other = layout.clone();
+        (other.distance, other.keep) = (distance, keep);
+        Model::new(&other, &lines).peak_disk()
+    };
+    // Keeping more than the first half of the plies saves little.
+    let (first, last) = (layout.root.ply(), layout.last_answered());
+    let books = (0..=8).rev().map(|sixteenths| (first + (last - first) * sixteenths / 16) as u32);
+    let books = books.map(|to| Keep { to: Some(to), ..layout.keep });
+    let thinner = layout.keep.every.is_none().then_some(Keep { every: Some(2), ..layout.keep });
+    let keeps: Vec<Keep> = [layout.keep].into_iter().chain(thinner).chain(books).collect();
+    let mut leaner = Vec::new();
+    for distance in [true, false].into_iter().filter(|&distance| distance <= layout.distance) {
+        for &keep in &keeps {
+            let options: Vec<_> = keep.options().map(|(name, number)| format!("--{name} {number}")).collect();
+            let changes = [
+                (keep != layout.keep).then(|| format!("with {}", options.join(" "))),
+                (distance != layout.distance).then(|| "without --distance".to_owned()),
+            ];
+            leaner.push((changes.into_iter().flatten().collect::<Vec<_>>().join(" and "), peak(distance, keep)));
+        }
+    }
+    Estimate { leaner: leaner.split_off(1), ..Model::new(layout, &lines).estimate(resources) }
+}
 
 /// The expected sizes of a table's plies.
 pub struct Model<'a> {
@@ -63,12 +91,22 @@ impl<'a> Model<'a> {
         self.plies[self.layout.depth(ply)] + BYTES_OF_A_FILE * self.layout.segments(ply) as f64
     }
 
-    pub fn estimate(&self, resources: Resources) -> Estimate {
+    /// Going up from the last ply, the disk holds what has been kept, the ply in hand and the one that it reads.
+    fn peak_disk(&self) -> f64 {
+        let (mut peak, mut kept, mut scratch) = (0.0_f64, 0.0, 0.0);
+        for ply in self.layout.plies().rev() {
+            peak = peak.max(kept + scratch + self.bytes(ply));
+            (kept, scratch) =
+                if self.layout.keeps(ply) { (kept + self.bytes(ply), 0.0) } else { (kept, self.bytes(ply)) };
+        }
+        peak
+    }
+
+    fn estimate(&self, resources: Resources) -> Estimate {
         let layout = self.layout;
         let all_plies: f64 = layout.plies().map(|ply| self.bytes(ply)).sum();
         let table: f64 = layout.plies().filter(|&ply| layout.keeps(ply)).map(|ply| self.bytes(ply)).sum();
         let largest_ply = self.plies.iter().copied().fold(0.0, f64::max);
-        let scratch = largest_ply * (layout.keep_every - 1).min(2) as f64;
 
         let threads = resources.threads as f64;
         let cache = (DECODED * largest_ply).min(CACHE_FOR_A_THREAD as f64 * threads);
@@ -83,11 +121,11 @@ impl<'a> Model<'a> {
             seconds: Some(work * machine::slowness() / cores + SECONDS_FOR_A_PLY * self.plies.len() as f64),
             memory_bytes: Some(memory.min(resources.memory as f64)),
             least_memory_bytes: Some(KernelPool::budget_for(self.kernel_bytes())),
-            peak_disk_bytes: Some(table + scratch),
+            peak_disk_bytes: Some(self.peak_disk()),
             table_bytes: Some(table),
-            positions: None,
             basis: if is_fitted { Basis::Fitted } else { Basis::Extrapolated },
             note: (!is_fitted).then(|| format!("The model was fitted to solves no larger than connect:7x6: {doubt}.")),
+            ..Estimate::default()
         }
     }
 

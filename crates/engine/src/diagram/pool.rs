@@ -2,10 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use hindsolve_storage::{Error, ErrorKind, LazySegment, Result, SegmentId, SegmentWriter, Store, cache_of};
-use hindsolve_tablebase::diagram::{
-    Diagram, Instructions, Layout, Profile, Square, decode, directory, encode, encoded,
-};
+use hindsolve_storage::{Error, ErrorKind, Result, SegmentId, SegmentWriter, cache_of};
+use hindsolve_tablebase::diagram::{Diagram, Instructions, Layout, Ply, Profile, Square, directory, encode};
 use rayon::prelude::*;
 
 use super::kernel::{Kernel, Outgrown};
@@ -47,20 +45,6 @@ impl<K> quick_cache::Weighter<K, Arc<Diagram>> for ByBytes {
     }
 }
 
-/// The segments of one ply, opened as they are needed.
-pub struct Ply {
-    stem: &'static str,
-    segments: Vec<LazySegment>,
-}
-
-impl Ply {
-    pub fn new(store: &Store, files: impl IntoIterator<Item = SegmentId>) -> Self {
-        let mut stem = "";
-        let segments = files.into_iter().inspect(|file| stem = file.stem).map(|file| store.lazy(file)).collect();
-        Self { stem, segments }
-    }
-}
-
 pub struct KernelPool<'a> {
     pub layout: &'a Layout,
     resources: Resources,
@@ -86,12 +70,12 @@ impl<'a> KernelPool<'a> {
     }
 
     /// The diagram of any profile of a ply, stored or not.
-    pub fn fetch(&self, kernel: &mut Kernel, stored_ply: &Ply, profile: &Profile) -> Result<Arc<Diagram>, Failure> {
-        let diagram = match self.cache.get(&(stored_ply.stem, *profile)) {
+    pub fn fetch(&self, kernel: &mut Kernel, ply: &Ply, profile: &Profile) -> Result<Arc<Diagram>, Failure> {
+        let diagram = match self.cache.get(&(ply.stem, *profile)) {
             Some(diagram) => diagram,
             None => {
-                let diagram = Arc::new(self.load(kernel, stored_ply, profile)?);
-                self.cache.insert((stored_ply.stem, *profile), Arc::clone(&diagram));
+                let diagram = Arc::new(self.load(kernel, ply, profile)?);
+                self.cache.insert((ply.stem, *profile), Arc::clone(&diagram));
                 diagram
             }
         };
@@ -100,19 +84,15 @@ impl<'a> KernelPool<'a> {
     }
 
     /// [`KernelPool::fetch`] for a diagram that is wanted only once.
-    pub fn load(&self, kernel: &mut Kernel, stored_ply: &Ply, profile: &Profile) -> Result<Diagram, Failure> {
+    pub fn load(&self, kernel: &mut Kernel, ply: &Ply, profile: &Profile) -> Result<Diagram, Failure> {
         let layout = self.layout;
         if !layout.stores(profile) {
             let (image, order) = (profile.mirrored(), layout.order(profile));
             let target = |&square: &Square| order.level(layout.twin(square));
-            let stored = self.fetch(kernel, stored_ply, &image)?;
+            let stored = self.fetch(kernel, ply, &image)?;
             return Ok(kernel.reorder(&stored, layout.order(&image).squares().iter().map(target).collect())?);
         }
-        let place = layout.place(profile.ply(), profile);
-        let segment = stored_ply.segments[place.segment as usize].get()?;
-        let bytes = encoded(segment, place.slot)?;
-        let diagram = decode(&bytes, layout.depth(profile.ply()), kernel.instructions());
-        Ok(diagram.ok_or_else(|| segment.malformed("a diagram does not decode"))?)
+        Ok(ply.diagram(layout, profile, kernel.instructions())?)
     }
 
     /// Writes the diagrams of the job's segment, and gives the directory that must end it. Whatever else `make` finds

@@ -1,7 +1,7 @@
 //! The counts of some profiles, as they are kept between steps.
 
 use hindsolve_storage::{Result, Segment};
-use hindsolve_tablebase::diagram::end_of_diagrams;
+use hindsolve_tablebase::diagram::{Layout, Leaf, Side, end_of_diagrams};
 
 use crate::{Counts, LayerCounts};
 
@@ -11,11 +11,11 @@ pub struct Tally {
     pub all: u64,
     pub wins: u64,
     pub draws: u64,
-    /// Lost already.
+    /// Over already, by a line.
     pub lines: u64,
     /// Drawn already.
     pub full_boards: u64,
-    /// In the winner's moves; 0 if there is none, or distances are not known.
+    /// One more than the steps of its [`Leaf`]; 0 if there is none, or distances are not known.
     pub slowest_win: u64,
 }
 
@@ -56,12 +56,15 @@ impl Tally {
     }
 
     /// The row of the report, unless a count has overflowed.
-    pub fn row(self, ply: usize) -> Option<LayerCounts> {
+    pub fn row(self, layout: &Layout, ply: usize) -> Option<LayerCounts> {
+        let won = if layout.game.is_misere() { self.lines } else { 0 };
+        let (wins, slowest_win) = (self.wins.checked_add(won)?, self.slowest_win.max(won.min(1)));
+        let plies = |steps| layout.verdict(Leaf::win(Side::First, steps as u32), Side::First).plies_to_end();
         (self.all < u64::MAX).then(|| LayerCounts {
             layer: ply as u64,
-            counts: Counts { wins: self.wins, draws: self.draws, losses: self.all - self.wins - self.draws },
-            finished: Some(Counts { wins: 0, draws: self.full_boards, losses: self.lines }),
-            longest_win: (self.slowest_win > 0).then(|| 2 * self.slowest_win as u32 - 1),
+            counts: Counts { wins, draws: self.draws, losses: self.all - wins - self.draws },
+            finished: Some(Counts { wins: won, draws: self.full_boards, losses: self.lines - won }),
+            longest_win: slowest_win.checked_sub(1).and_then(plies),
             ..LayerCounts::default()
         })
     }

@@ -78,6 +78,7 @@ pub(super) fn estimate(ranks: &Ranks, resources: Resources) -> Estimate {
         positions: Some(positions),
         basis: if fitted { Basis::Fitted } else { Basis::Extrapolated },
         note: (!fitted).then_some(beyond),
+        ..Estimate::default()
     }
 }
 

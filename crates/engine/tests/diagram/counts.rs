@@ -13,7 +13,7 @@ fn one(value: Value) -> Counts {
     Counts { wins: is(Value::Win), draws: is(Value::Draw), losses: is(Value::Loss) }
 }
 
-fn rows_one_by_one(game: &Connect, root: Position, distance: bool, up_to_symmetry: bool) -> Vec<LayerCounts> {
+pub fn rows_one_by_one(game: &Connect, root: Position, distance: bool, up_to_symmetry: bool) -> Vec<LayerCounts> {
     let verdicts = minimax::solve(game, root);
     let mut rows = BTreeMap::new();
     for (position, verdict) in &verdicts {

@@ -1,21 +1,24 @@
 //! The `diagram` method against plain minimax and published figures.
 
+mod books;
 mod counts;
 mod estimates;
 mod minimax;
 mod published;
+mod search;
 mod tables;
 mod values;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use hindsolve_engine::diagram::Diagram;
+use hindsolve_engine::diagram::{Diagram, Thinning};
 use hindsolve_engine::{Request, Settings, Stats, StatsOptions};
 use hindsolve_games::Game;
 use hindsolve_games::connect::Connect;
 use hindsolve_storage::{Result, Store};
 use hindsolve_tablebase::Probe;
+use hindsolve_tablebase::diagram::Keep;
 use tempfile::TempDir;
 
 fn game(size: &str) -> Connect {
@@ -23,7 +26,8 @@ fn game(size: &str) -> Connect {
 }
 
 fn request(game: &Connect, from: &str, distance: bool, keep_every: u32) -> Request<Connect> {
-    Request { distance, from: (!from.is_empty()).then(|| game.parse_position(from).unwrap()), keep_every }
+    let from = (!from.is_empty()).then(|| game.parse_position(from).unwrap());
+    Request { distance, from, keep_every, keep_to: None }
 }
 
 /// A solved table in a folder of its own.
@@ -45,6 +49,14 @@ impl Table {
         let store = hindsolve_engine::solve(&Diagram, game, request, &folder.path().join("table"), settings)?.store;
         let probe = hindsolve_tablebase::diagram::open(Arc::new(*game), store.clone())?;
         Ok(Self { game: *game, store, probe, folder })
+    }
+
+    fn thinned(&self, keep: Keep, distance: bool) -> Result<Self> {
+        let folder = tempfile::tempdir_in(self.folder.path().parent().unwrap()).unwrap();
+        let store = Thinning::new(&self.game, &self.store, keep, distance)?
+            .run(&folder.path().join("table"), &Settings::default())?;
+        let probe = hindsolve_tablebase::diagram::open(Arc::new(self.game), store.clone())?;
+        Ok(Self { game: self.game, store, probe, folder })
     }
 
     fn path(&self) -> &Path {

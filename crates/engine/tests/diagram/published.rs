@@ -68,3 +68,23 @@ fn boards_of_up_to_24_cells_have_the_published_values_and_counts() {
     }
     assert!(valued == 5 && counted > 0, "{valued} values and {counted} tables of counts were compared");
 }
+
+/// Computed by an independent program: the start's verdict, and the wins, draws and losses.
+#[test]
+fn misere_and_cylinder_have_the_known_values_and_counts() {
+    let cases = [
+        ("4x4,misere", Verdict::new(Value::Loss, Some(13)), [49_017, 90_674, 21_338]),
+        ("5x4,misere", Verdict::new(Value::Loss, Some(17)), [1_782_377, 1_391_027, 772_307]),
+        ("4x4,cylinder", Verdict::new(Value::Draw, None), [53_858, 51_569, 44_974]),
+        ("5x4,cylinder", Verdict::new(Value::Draw, None), [1_338_560, 267_826, 1_307_360]),
+    ];
+    for (size, verdict, [wins, draws, losses]) in cases {
+        let table = Table::solve(&game(size), &request(&game(size), "", true, 1));
+        assert_eq!(table.probe.probe(&Position::default()).unwrap(), verdict, "{size}");
+        assert_eq!(table.stats(&StatsOptions::default()).unwrap().total(), Counts { wins, draws, losses }, "{size}");
+    }
+    for (size, value) in [("5x5,misere", Value::Win), ("6x4,cylinder", Value::Draw)] {
+        let table = Table::solve(&game(size), &request(&game(size), "", false, 1));
+        assert_eq!(table.probe.probe(&Position::default()).unwrap().value(), value, "{size}");
+    }
+}

@@ -14,12 +14,12 @@ use crate::{Table, game, minimax, request};
 fn check_everywhere(game: &Connect, root: Position, variants: &[(bool, u32)]) {
     let expected = minimax::solve(game, root);
     for &(distance, keep_every) in variants {
-        let table = Table::solve(game, &Request { distance, from: Some(root), keep_every });
+        let table = Table::solve(game, &Request { distance, from: Some(root), keep_every, keep_to: None });
         check_table(game, &table.store, &expected);
     }
 }
 
-fn check_table(game: &Connect, store: &Store, expected: &HashMap<Position, Verdict>) {
+pub fn check_table(game: &Connect, store: &Store, expected: &HashMap<Position, Verdict>) {
     let probe = hindsolve_tablebase::diagram::open(Arc::new(*game), store.clone()).unwrap();
     for (position, verdict) in expected.iter().filter(|(position, _)| game.outcome(position).is_none()) {
         let verdict = Verdict::new(verdict.value(), verdict.plies_to_end().filter(|_| store.plan().distance));
@@ -51,7 +51,7 @@ fn small_boards_agree_with_minimax() {
 #[test]
 fn huge_boards_agree_with_minimax_from_late_positions() {
     let mut random = fastrand::Rng::with_seed(1);
-    for size in ["13x7", "7x13", "10x10,k=5", "13x7,k=6", "9x7", "8x8"] {
+    for size in ["13x7", "7x13", "10x10,k=5", "13x7,k=6", "9x7", "8x8", "9x7,misere", "13x7,k=6,cylinder"] {
         let game = game(size);
         check_everywhere(&game, minimax::late_position(&game, 13, &mut random), &[(false, 1), (true, 1)]);
     }
@@ -59,7 +59,7 @@ fn huge_boards_agree_with_minimax_from_late_positions() {
 
 #[test]
 fn keeping_fewer_plies_changes_no_answer() {
-    for (size, from) in [("4x3,k=3", ""), ("5x4", "315253341"), ("3x4", "")] {
+    for (size, from) in [("4x3,k=3", ""), ("5x4", "315253341"), ("3x4", ""), ("4x3,k=3,misere", "")] {
         let game = game(size);
         let variants = [(false, 2), (true, 2), (false, 3), (true, 3), (false, 4), (true, 4)];
         check_everywhere(&game, game.parse_position(from).unwrap(), &variants);

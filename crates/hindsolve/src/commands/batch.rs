@@ -28,6 +28,8 @@ use crate::terminal::signals::SignalGuard;
 
 /// Positions are sampled this many at a time, so that a signal is soon noticed.
 const SAMPLES_AT_ONCE: u64 = 200;
+/// A book of a large board may stop too early to be searched from, so a search this long ends the sample.
+const LONGEST_SEARCH: std::time::Duration = std::time::Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(after_help = "--time-limit is for the whole plan. The other options overrule the plan's own.")]
@@ -157,7 +159,11 @@ impl Runner<'_> {
         for seed in (0..samples).step_by(SAMPLES_AT_ONCE as usize) {
             self.interruption()?;
             let options = AuditOptions { samples: Some(SAMPLES_AT_ONCE.min(samples - seed)), seed, at: None };
-            if let Some(wrong) = table.audit(&options)?.examples.first() {
+            let audit = match table.with_time_limit(LONGEST_SEARCH).audit(&options) {
+                Err(error) if error.kind() == ErrorKind::TimeLimit => break,
+                audit => audit?,
+            };
+            if let Some(wrong) = audit.examples.first() {
                 let message = format!(
                     "verification failed: {} is stored as {}, and its moves give {}",
                     wrong.position, wrong.stored, wrong.derived

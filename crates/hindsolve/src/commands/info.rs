@@ -12,7 +12,7 @@ use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line, 
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A table's folder, or a game
+    /// A table's folder or file, or a game
     table: PathBuf,
     #[command(flatten)]
     output: FormatOption,
@@ -51,6 +51,7 @@ fn describe(info: Info) -> Vec<Vec<String>> {
         ("Method", Some(info.method)),
         ("Holds", Some(holds.to_owned())),
         ("Stores", (info.keep_every > 1).then(|| format!("one ply in {}", info.keep_every))),
+        ("Searches", info.keep_to.map(|ply| format!("past ply {ply}"))),
         ("Progress", Some(progress)),
         ("Size", Some(units::bytes(info.table_bytes))),
         ("Format", Some(format!("version {}", info.format_version))),

@@ -7,11 +7,11 @@ mod review;
 use std::io::Write;
 use std::path::PathBuf;
 
-use hindsolve_query::{Error, ErrorKind, Position, RankedMove, Table};
+use hindsolve_query::{Error, ErrorKind, Limit, Position, RankedMove, Table};
 
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure};
-use crate::terminal::options::ColumnOption;
+use crate::terminal::options::{ColumnOption, SearchOption};
 use crate::terminal::output::{Out, Palette};
 use crate::terminal::report;
 use crate::terminal::signals::SignalGuard;
@@ -30,7 +30,7 @@ const MOST_KEPT_TURNS: usize = 200;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A table's folder, or a game, which is solved on the spot if that is quick
+    /// A table's folder or file, or a game, which is solved on the spot if that is quick
     table: PathBuf,
     /// Where to begin [default: the start, or in chess and checkers a long win]
     position: Option<String>,
@@ -45,6 +45,8 @@ pub(crate) struct Args {
     seed: Option<u64>,
     #[command(flatten)]
     columns: ColumnOption,
+    #[command(flatten)]
+    search: SearchOption,
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
@@ -52,6 +54,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let source = context.locate(&args.table, opening)?;
     // Caught, so that the folder of a table solved on the spot is deleted.
     let signals = SignalGuard::begin();
+    let source = source.within(Limit { stop: Some(signals.flag()), ..args.search.limit() });
     let asked = args.position.as_deref().map(|text| source.table.parse(text)).transpose()?;
     let found = asked.as_ref().map_or_else(|| source.whole_if_worthwhile(), |root| source.covering(root))?;
     let table = &found.table;

@@ -11,13 +11,13 @@ use serde_json::json;
 
 use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
-use crate::terminal::options::{ColumnOption, InputOption};
+use crate::terminal::options::{ColumnOption, InputOption, SearchOption};
 use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, json_object};
 use crate::terminal::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A table's folder, or a game, which is solved on the spot if that is quick
+    /// A table's folder or file, or a game, which is solved on the spot if that is quick
     table: PathBuf,
     /// The position, in the game's notation [default: the start]
     position: Option<String>,
@@ -35,6 +35,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     columns: ColumnOption,
     #[command(flatten)]
+    search: SearchOption,
+    #[command(flatten)]
     output: FormatOption,
 }
 
@@ -42,8 +44,9 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
     let source = context.locate(&args.table, opening)?;
     if let Some(file) = &args.batch {
-        return batch::run(args, file, &source, out);
+        return batch::run(args, file, &source.within(args.search.limit()), out);
     }
+    let source = source.within(args.search.limit().starting_now());
     let position = source.table.parse(args.position.as_deref().unwrap_or_default())?;
     let found = source.covering(&position)?;
     let table = &found.table;

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::sample::{Sample, Sampling};
 use crate::terminal::failure::CommandResult;
-use crate::terminal::options::ColumnOption;
+use crate::terminal::options::{ColumnOption, SearchOption};
 use crate::terminal::output::{Format, Out, csv_row, json_line};
 use crate::terminal::signals::SignalGuard;
 use crate::terminal::{Context, report};
@@ -18,7 +18,7 @@ const DEEPEST_PLY: i64 = 100_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A table's folder, or a game, which is solved on the spot if that is quick
+    /// A table's folder or file, or a game, which is solved on the spot if that is quick
     table: PathBuf,
     /// How many positions to write
     #[arg(short = 'n', long, value_name = "N")]
@@ -34,6 +34,8 @@ pub(crate) struct Args {
     unique: bool,
     #[command(flatten)]
     columns: ColumnOption,
+    #[command(flatten)]
+    search: SearchOption,
     /// How to write the positions; json is one object a line
     #[arg(long, value_enum, default_value_t = Format::Csv, ignore_case = true)]
     format: Format,
@@ -50,7 +52,7 @@ struct SampleRow<'a> {
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
-    let source = context.locate(&args.table, opening)?;
+    let source = context.locate(&args.table, opening)?.within(args.search.limit());
     // A table solved on the spot has a folder to delete.
     let signals = (!source.is_on_disk()).then(SignalGuard::begin);
     let stop = signals.as_ref().map(SignalGuard::flag).unwrap_or_default();

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use hindsolve_engine::{Cluster, Settings, units};
-use hindsolve_query::{Answer, Table};
+use hindsolve_query::{Answer, ErrorKind, Table};
 use serde_json::json;
 
 use crate::locate::{default_folder, shell_word};
@@ -51,8 +51,13 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let (folder, outcome) = concluded?;
 
     let table = context.registry.opening().columns_from_zero(args.order.columns.is_zero()).open(&folder)?;
+    // A book that keeps only its root has to search even the first moves.
+    let table = table.with_time_limit(Duration::from_secs(1));
+    let root = table.start().map(|root| table.answer(&root));
     let solved = Solved {
-        root: table.start().map(|root| table.answer(&root)).transpose()?,
+        root: root
+            .filter(|answer| !answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::TimeLimit))
+            .transpose()?,
         table_bytes: outcome.store.table_bytes()?,
         table,
         folder: &folder,

@@ -12,7 +12,7 @@ use crate::count::{chomp, count};
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::options::RunOptions;
-use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, text_table};
+use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, tell, text_table};
 use crate::terminal::progress;
 use crate::terminal::signals::SignalGuard;
 
@@ -21,7 +21,7 @@ const MOST_TEXT_ROWS: usize = 500;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A table's folder, or a game
+    /// A table's folder or file, or a game
     table: PathBuf,
     /// Count only up to this layer
     #[arg(long, value_name = "N")]
@@ -55,7 +55,12 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let work = || count(&context.registry, &found.table, &options, args.work_dir.as_deref(), &settings);
     let stats = progress::watch(game, &settings.control, context.quiet, work)?;
 
-    let report = to_json(game, &stats);
+    let mut report = to_json(game, &stats);
+    let uncounted = found.table.last_kept_ply().zip(found.table.connect()).map(|(kept, game)| (kept + 1, game.cells()));
+    if let Some((from, to)) = uncounted.filter(|&(from, _)| args.to_ply.is_none_or(|last| last >= from as u64)) {
+        tell(format_args!("note: plies {from} to {to} cannot be counted, as this table does not keep them"));
+        report["not_kept"] = json!({ "from": from, "to": to });
+    }
     let rows = |name: &str| report[name].as_array().into_iter().flatten();
     match (args.output.format, &stats.bars) {
         (Format::Json, _) => json_line(out, &report)?,

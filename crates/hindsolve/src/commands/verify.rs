@@ -14,12 +14,12 @@ use crate::locate::{Found, Located, foreign};
 use crate::positions::PositionFile;
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure};
-use crate::terminal::options::{ColumnOption, InputOption};
+use crate::terminal::options::{ColumnOption, InputOption, SearchOption};
 use crate::terminal::output::{FormatOption, Out};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A table's folder, or a game
+    /// A table's folder or file, or a game
     table: PathBuf,
     /// Also check that values follow from their moves' values: everywhere in a small table, else by sampling
     #[arg(long)]
@@ -41,6 +41,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     columns: ColumnOption,
     #[command(flatten)]
+    search: SearchOption,
+    #[command(flatten)]
     output: FormatOption,
 }
 
@@ -52,7 +54,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         return findings.report(out, args.output.format);
     }
     match context.locate(&args.table, opening) {
-        Ok(source) => check(args, &source, &mut findings)?,
+        Ok(source) => check(args, &source.within(args.search.limit()), &mut findings)?,
         Err(error) => findings.add_damage(error)?,
     }
     findings.report(out, args.output.format)
@@ -63,7 +65,7 @@ fn check(args: &Args, source: &Located<'_>, findings: &mut Findings) -> CommandR
     let expectations = args.against.as_deref().map(|file| PositionFile::open(file, args.input.input, &source.table));
     let expectations = expectations.transpose()?;
     let found: Option<Found> = match &at {
-        Some(position) => Some(source.covering(position)?),
+        Some(position) => Some(source.solved_from(position)?),
         None if source.is_on_disk() || args.deep || expectations.is_none() => Some(source.whole()?),
         None => None,
     };

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hindsolve_engine::{Control, Order, Problem, Resources, Settings};
-use hindsolve_query::Result;
+use hindsolve_query::{Limit, Result};
 use hindsolve_storage::Locking;
 use hindsolve_tablebase::MethodName;
 
@@ -30,14 +30,17 @@ pub(crate) struct OrderOptions {
     /// For Connect: store one ply in N, up to 4, and look ahead when probing
     #[arg(long, value_name = "N")]
     pub keep_every: Option<u32>,
+    /// For Connect: keep no ply past this one, and search there when probing
+    #[arg(long, value_name = "PLY")]
+    pub keep_to: Option<u32>,
     #[command(flatten)]
     pub columns: ColumnOption,
 }
 
 impl OrderOptions {
     pub fn pose(&self, registry: &Registry) -> Result<Box<dyn Problem>> {
-        let Self { game, distance, from, method, keep_every, columns } = self.clone();
-        registry.pose(&Order { game, distance, from, method, keep_every }, columns.is_zero())
+        let Self { game, distance, from, method, keep_every, keep_to, columns } = self.clone();
+        registry.pose(&Order { game, distance, from, method, keep_every, keep_to }, columns.is_zero())
     }
 }
 
@@ -78,6 +81,20 @@ fn form_parser() -> impl TypedValueParser<Value = Form> {
     names.map(|typed| {
         FORMS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(&typed)).map_or(Form::Auto, |form| form.1)
     })
+}
+
+/// How long a search of Connect may take.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct SearchOption {
+    /// Give up a search of Connect after this long, such as 500ms or 2m, with status 3
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+}
+
+impl SearchOption {
+    pub fn limit(self) -> Limit {
+        Limit { each: self.time_limit, ..Limit::default() }
+    }
 }
 
 /// What long work may use.

@@ -1,6 +1,7 @@
 //! The command line, run as users run it.
 
 mod bench;
+mod books;
 mod contract;
 mod faults;
 mod files;

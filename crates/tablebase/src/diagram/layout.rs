@@ -3,25 +3,22 @@
 use std::cmp::Reverse;
 use std::ops::{Range, RangeInclusive};
 
-use hindsolve_games::Game;
 use hindsolve_games::connect::{Connect, Position};
+use hindsolve_games::{Game, Value, Verdict};
 use hindsolve_storage::{Plan, Result, SegmentId};
 
-use super::{Levels, Profile, Profiles, Side, Square};
+use super::{Keep, Leaf, Levels, Profile, Profiles, Side, Square, list};
 
-/// The version of the layout and of the diagrams' encoding.
-pub const ENCODING_VERSION: u32 = 1;
-/// The plan's option for tables that keep only some plies.
-pub const KEEP_EVERY: &str = "keep-every";
-/// The most plies from one kept layer to the next.
-pub const MOST_KEEP_EVERY: usize = 4;
+/// Listing a ply visits each of its colourings, so one with more than this stays as diagrams.
+const MOST_LISTED_COLOURINGS: u64 = 1 << 29;
 
+const LISTED: &str = "listed-plies";
 const ORDER: &str = "cell-order";
 const SEGMENT_PROFILES: &str = "segment-profiles";
 
 /// Where a profile's diagram is stored within its layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Slot {
+pub(super) struct Slot {
     /// The segment's index.
     pub segment: u64,
     /// The diagram's place in the segment.
@@ -37,8 +34,8 @@ pub struct Layout {
     pub root: Position,
     /// Whether leaves have distances.
     pub distance: bool,
-    /// One layer in this many is kept, starting with the root's.
-    pub keep_every: usize,
+    /// Which plies are kept.
+    pub keep: Keep,
     /// Whether the root is its own mirror image, so that profiles that lean left are not stored.
     pub symmetric: bool,
     /// The profiles' numbering.
@@ -47,11 +44,13 @@ pub struct Layout {
     squares: Vec<Square>,
     /// For each ply from the root's, how many profiles a segment spans.
     segment_profiles: Vec<u64>,
+    /// How many plies from the root's are lists, where they are kept.
+    listed: usize,
 }
 
 impl Layout {
     /// Chooses the layout of a new table.
-    pub fn choose(game: &Connect, root: Position, distance: bool, keep_every: usize) -> Self {
+    pub fn choose(game: &Connect, root: Position, distance: bool, keep: Keep) -> Result<Self> {
         let profiles = Profiles::new(Profile::of(game, &root), game.height());
         // Columns from the centre outward, each from the top down, give the smallest diagrams.
         let mut squares = empty_squares(game, profiles.base());
@@ -60,26 +59,42 @@ impl Layout {
         let last_ply = if game.outcome(&root).is_some() { root.ply() } else { game.cells() };
         let spans = (root.ply()..=last_ply).map(|ply| segment_span(profiles.count(ply), ply - root.ply()));
         let (segment_profiles, symmetric) = (spans.collect(), game.mirrored(&root) == root);
-        Self { game: *game, root, distance, keep_every, symmetric, profiles, squares, segment_profiles }
+        let keep = keep.checked(root.ply(), last_ply)?;
+        Ok(Self { game: *game, root, distance, keep, symmetric, profiles, squares, segment_profiles, listed: 0 })
+    }
+
+    /// The same table with its shallow plies as lists. Only plies of diagrams stay cut into segments.
+    pub fn listing_shallow_plies(mut self) -> Self {
+        let shallow = self.plies().take(1 + list::MOST_DEPTH.min(self.squares.len() / 2));
+        self.listed = shallow.take_while(|&ply| list::colourings(&self, ply) <= MOST_LISTED_COLOURINGS).count();
+        for ply in self.plies() {
+            if self.lists(ply) || !self.keeps(ply) {
+                self.segment_profiles[ply - self.root.ply()] = self.profiles.count(ply);
+            }
+        }
+        self
+    }
+
+    /// The oldest encoding that can hold the table, so that earlier releases read all that they can.
+    pub fn encoding_version(&self) -> u32 {
+        if self.keep.to.is_some() || self.listed > 0 { 2 } else { 1 }
     }
 
     /// Adds the layout's choices to a plan.
-    pub fn record(&self, mut plan: Plan) -> Plan {
-        if self.keep_every > 1 {
-            plan = plan.with_option(KEEP_EVERY, self.keep_every);
-        }
-        plan.with_choice(ORDER, self.squares.iter().map(|&square| self.bit(square) as u64))
-            .with_choice(SEGMENT_PROFILES, self.segment_profiles.iter().copied())
+    pub fn record(&self, plan: Plan) -> Plan {
+        let plan =
+            self.keep.record(plan).with_choice(ORDER, self.squares.iter().map(|&square| self.bit(square) as u64));
+        let plan = plan.with_choice(SEGMENT_PROFILES, self.segment_profiles.iter().copied());
+        if self.listed > 0 { plan.with_choice(LISTED, [self.listed as u64]) } else { plan }
     }
 
     /// The layout that a plan records.
     pub fn read(game: &Connect, plan: &Plan) -> Result<Self> {
-        plan.require_encoding(ENCODING_VERSION)?;
+        plan.require_known(1..=2, &Keep::OPTIONS)?;
         let root = crate::root(game, plan)?.ok_or_else(|| plan.unusable("it has no root"))?;
-        let keep_every = plan.option(KEEP_EVERY).map_or(Some(1), |text| text.parse().ok());
-        let keep_every = keep_every.filter(|every| (1..=MOST_KEEP_EVERY).contains(every));
-        let keep_every = keep_every.ok_or_else(|| plan.unusable("it keeps too few layers"))?;
-        let mut layout = Self::choose(game, root, plan.distance, keep_every);
+        let layout = Self::choose(game, root, plan.distance, Keep::of_plan(plan)?);
+        let mut layout = layout.map_err(|cause| plan.unusable(&cause.to_string()))?;
+        layout.listed = plan.choice(LISTED).ok().and_then(<[u64]>::first).map_or(0, |&plies| plies as usize);
 
         let (order, spans) = (plan.choice(ORDER)?, plan.choice(SEGMENT_PROFILES)?);
         let level = |square: &Square| order.iter().position(|&bit| bit == game.bit(square.column, square.row) as u64);
@@ -89,6 +104,11 @@ impl Layout {
             return Err(plan.unusable("its cells or segments do not fit the board"));
         }
         layout.segment_profiles = spans.to_vec();
+        if layout.listed > 1 + list::MOST_DEPTH
+            || layout.plies().any(|ply| layout.lists(ply) && layout.segments(ply) > 1)
+        {
+            return Err(plan.unusable("it lists plies that cannot be listed"));
+        }
         Ok(layout)
     }
 
@@ -106,7 +126,44 @@ impl Layout {
     /// Whether a ply is part of the finished table.
     #[inline]
     pub fn keeps(&self, ply: usize) -> bool {
-        self.keep_every == 1 || self.depth(ply).is_multiple_of(self.keep_every)
+        self.keep.every.is_none_or(|every| self.depth(ply).is_multiple_of(every as usize))
+            && self.keep.to.is_none_or(|to| ply <= to as usize)
+    }
+
+    /// The last ply that is answered from the table and not by a search. Every later one is searched.
+    #[inline]
+    pub fn last_answered(&self) -> usize {
+        self.keep.to.map_or(*self.plies().end(), |to| to as usize - self.depth(to as usize) % self.keep.stride())
+    }
+
+    /// Whether a ply is kept as a list, and not as diagrams.
+    pub fn lists(&self, ply: usize) -> bool {
+        self.depth(ply) < self.listed && self.keeps(ply)
+    }
+
+    /// What a leaf means for the side to move.
+    #[inline]
+    pub fn verdict(&self, leaf: Leaf, mover: Side) -> Verdict {
+        let Some((winner, steps)) = leaf.winner() else { return Verdict::new(Value::Draw, None) };
+        let (value, plies) = match (winner == mover, self.game.is_misere()) {
+            (true, false) => (Value::Win, 2 * steps + 1),
+            (false, false) => (Value::Loss, 2 * steps + 2),
+            (true, true) => (Value::Win, 2 * steps),
+            (false, true) => (Value::Loss, (2 * steps).saturating_sub(1)),
+        };
+        Verdict::new(value, self.distance.then_some(plies))
+    }
+
+    /// The leaf that means this verdict, less its distance if the table has none.
+    #[inline]
+    pub fn leaf(&self, verdict: Verdict, mover: Side) -> Leaf {
+        let plies = verdict.plies_to_end().filter(|_| self.distance).unwrap_or(0);
+        let steps = if self.game.is_misere() { plies.div_ceil(2) } else { plies.saturating_sub(1) / 2 };
+        match verdict.value() {
+            Value::Win => Leaf::win(mover, steps),
+            Value::Draw => Leaf::DRAW,
+            Value::Loss => Leaf::win(mover.other(), steps),
+        }
     }
 
     /// Whether a profile has a diagram of its own, and is not read from its mirror image's.
@@ -152,15 +209,16 @@ impl Layout {
         segment * self.span(ply)..self.profiles.count(ply).min((segment + 1) * self.span(ply))
     }
 
-    /// The file of a segment of values.
-    pub fn values(&self, ply: usize, segment: u64) -> SegmentId {
+    /// The files of a ply's values; none past the last ply.
+    pub fn value_files(&self, ply: usize) -> impl Iterator<Item = SegmentId> + use<> {
+        let segments = if self.plies().contains(&ply) { self.segments(ply) } else { 0 };
         let id = if self.keeps(ply) { SegmentId::kept } else { SegmentId::scratch };
-        id("ply", ply as u64, segment)
+        (0..segments).map(move |segment| id("ply", ply as u64, segment))
     }
 
     /// Where the diagram of a profile of this ply lies.
     #[inline]
-    pub fn place(&self, ply: usize, profile: &Profile) -> Slot {
+    pub(super) fn place(&self, ply: usize, profile: &Profile) -> Slot {
         let rank = self.profiles.rank(profile);
         Slot { segment: rank / self.span(ply), slot: rank % self.span(ply) }
     }

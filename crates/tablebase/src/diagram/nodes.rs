@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use hindsolve_games::{Value, Verdict};
-
 /// A player. As an index, it picks the edge to follow where a stone is that player's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -30,7 +28,7 @@ impl Side {
 /// A value **for the first player**, who prefers the greater.
 ///
 /// A table with distances moves a win one step from its extreme towards [`Leaf::DRAW`] for each of the winner's moves
-/// after the first. The top two bits alone tell win (11), draw (01) and loss (00) apart.
+/// after the first; in misère, for each of the loser's moves. The top two bits alone tell win (11), draw (01) and loss (00) apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Leaf(pub u8);
 
@@ -48,34 +46,26 @@ impl Leaf {
         if side == Side::First { Self::HIGH } else { Self::LOW }
     }
 
-    /// Who wins, and in how many moves of their own.
+    /// Who wins, and how many steps the value lies from that side's best.
     #[inline]
     pub fn winner(self) -> Option<(Side, u32)> {
         match self {
             Self::DRAW => None,
-            Self(code) if self > Self::DRAW => Some((Side::First, 256 - u32::from(code))),
-            Self(code) => Some((Side::Second, u32::from(code) + 1)),
+            Self(code) if self > Self::DRAW => Some((Side::First, u32::from(!code))),
+            Self(code) => Some((Side::Second, u32::from(code))),
         }
     }
 
-    /// The value with its distance, seen from before a move by `mover`.
+    /// The win that lies so many steps from this side's best.
     #[inline]
-    pub fn before_move_by(self, mover: Side) -> Self {
-        match (self.winner(), mover) {
-            (Some((Side::First, _)), Side::First) => Self(self.0 - 1),
-            (Some((Side::Second, _)), Side::Second) => Self(self.0 + 1),
-            _ => self,
-        }
+    pub fn win(side: Side, steps: u32) -> Self {
+        Self(if side == Side::First { !(steps as u8) } else { steps as u8 })
     }
 
-    /// The verdict for `mover`, who is to move.
+    /// The value one step further off, if it is a win for `side`.
     #[inline]
-    pub fn verdict(self, mover: Side, distance: bool) -> Verdict {
-        match self.winner() {
-            None => Verdict::new(Value::Draw, None),
-            Some((winner, moves)) if winner == mover => Verdict::new(Value::Win, distance.then_some(2 * moves - 1)),
-            Some((_, moves)) => Verdict::new(Value::Loss, distance.then_some(2 * moves)),
-        }
+    pub fn later_for(self, side: Side) -> Self {
+        self.winner().filter(|(winner, _)| *winner == side).map_or(self, |(_, steps)| Self::win(side, steps + 1))
     }
 }
 
@@ -111,6 +101,25 @@ impl Diagram {
             nodes.push([2, 2]);
         }
         Self { levels: vec![0..nodes.len(); depth], nodes, leaves, root: root as u32 }
+    }
+
+    /// The function with this truth table, whose first level is the highest bit of a place. No nodes are shared.
+    pub fn of_table(table: &[Leaf]) -> Self {
+        let mut leaves = vec![Leaf::LOW, Leaf::HIGH];
+        let mut place_of = |leaf: &Leaf| {
+            let place = leaves.iter().position(|other| other == leaf).unwrap_or(leaves.len());
+            leaves.extend((place == leaves.len()).then_some(leaf));
+            place as u32
+        };
+        let mut places: Vec<u32> = table.iter().map(&mut place_of).collect();
+        let (mut nodes, mut levels) = (Vec::new(), Vec::new());
+        while places.len() > 1 {
+            let start = nodes.len();
+            nodes.extend(CONSTANTS.iter().chain(places.as_chunks().0));
+            levels.insert(0, start..nodes.len());
+            places = (CONSTANTS.len() as u32..(nodes.len() - start) as u32).collect();
+        }
+        Self { nodes, levels, leaves, root: places[0] }
     }
 
     /// The nodes of one level.

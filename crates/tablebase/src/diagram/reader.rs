@@ -1,59 +1,62 @@
 //! Probing a table.
 
+use std::sync::Arc;
+
 use hindsolve_games::connect::{Connect, Position};
 use hindsolve_games::{Game, Value, Verdict};
-use hindsolve_storage::{Error, ErrorKind, LazySegment, Result, Store};
+use hindsolve_storage::{Error, ErrorKind, Result, Store};
 
-use super::encoding::Encoded;
-use super::{Instructions, Layout, Profile, Side, encoded};
+use super::{Instructions, Layout, Ply, Profile, Side};
 use crate::Probe;
+use crate::search::{Limit, Search};
 
 pub(super) struct Reader {
+    kept: Arc<Kept>,
+    /// For a table that stops short of the full board.
+    search: Option<Search>,
+}
+
+/// The part of a table that is on disk.
+struct Kept {
     layout: Layout,
     instructions: Instructions,
     /// The layout's squares, as bits of a position.
     bits: Vec<u8>,
-    /// The segments of each ply from the root's; none for a ply that is not kept.
-    layers: Vec<Vec<LazySegment>>,
+    /// Each ply from the root's, if it is kept.
+    plies: Vec<Option<Ply>>,
 }
 
 impl Reader {
     pub fn new(layout: Layout, store: &Store) -> Self {
-        let layer = |ply| {
-            let segments = if layout.keeps(ply) { layout.segments(ply) } else { 0 };
-            (0..segments).map(|segment| store.lazy(layout.values(ply, segment))).collect()
-        };
+        let plies = layout.plies().map(|ply| layout.keeps(ply).then(|| Ply::values(&layout, store, ply))).collect();
         let bits = layout.squares().iter().map(|&square| layout.bit(square) as u8).collect();
-        Self { layers: layout.plies().map(layer).collect(), bits, layout, instructions: Instructions::best() }
+        let search = layout.keep.to.map(|_| Search::new(&layout.game, layout.distance));
+        Self { kept: Arc::new(Kept { plies, bits, layout, instructions: Instructions::best() }), search }
     }
+}
 
+impl Kept {
     /// The verdict of an unfinished position that the table covers.
     fn verdict(&self, position: &Position) -> Result<Verdict> {
-        if self.layout.keeps(position.ply()) {
-            self.instructions.run(
+        match self.plies.get(self.layout.depth(position.ply())) {
+            Some(Some(ply)) => self.instructions.run(
                 #[inline(always)]
-                || self.look_up(position),
-            )
-        } else {
-            self.look_ahead(position)
+                || self.look_up(ply, position),
+            ),
+            _ => self.look_ahead(position),
         }
     }
 
     #[inline(always)]
-    fn look_up(&self, position: &Position) -> Result<Verdict> {
-        let Layout { game, distance, .. } = &self.layout;
-        let (ply, profile) = (position.ply(), Profile::of(game, position));
-        let (position, profile) = if self.layout.stores(&profile) {
+    fn look_up(&self, ply: &Ply, position: &Position) -> Result<Verdict> {
+        let (layout, profile) = (&self.layout, Profile::of(&self.layout.game, position));
+        let (position, profile) = if layout.stores(&profile) {
             (*position, profile)
         } else {
-            (game.mirrored(position), profile.mirrored())
+            (layout.game.mirrored(position), profile.mirrored())
         };
-        let place = self.layout.place(ply, &profile);
-        let segment = self.layers[self.layout.depth(ply)][place.segment as usize].get()?;
-        let bytes = encoded(segment, place.slot)?;
-        let malformed = || segment.malformed("a diagram leads nowhere");
-        let leaf = Encoded::new(&bytes).ok_or_else(malformed)?.at(self.path(&position)).ok_or_else(malformed)?;
-        Ok(leaf.verdict(Side::to_move(ply), *distance))
+        let leaf = ply.leaf(layout, &profile, &position, self.path(&position))?;
+        Ok(layout.verdict(leaf, Side::to_move(position.ply())))
     }
 
     /// The best move's verdict, for a ply that is not kept.
@@ -62,18 +65,16 @@ impl Reader {
         let mut moves = Vec::with_capacity(game.width());
         game.moves(position, &mut moves);
         let children = moves.iter().map(|&chosen| game.play(position, chosen));
-        // A line ends the search. Otherwise only filling the board ends the game, and then there is one move.
-        if let Some(outcome) = children.clone().find_map(|child| game.outcome(&child)) {
-            return Ok(Verdict::new(outcome.opposite(), distance.then_some(1)));
-        }
-        let mut best = Verdict::finished(Value::Loss);
+        let ending = |child: &Position| Some(Verdict::new(game.outcome(child)?.opposite(), distance.then_some(1)));
+        // Nothing beats a win in one; without distances, nothing beats any win.
+        let unbeatable = Some(Verdict::new(Value::Win, distance.then_some(1)));
+        let mut best = children.clone().filter_map(|child| ending(&child)).max();
         for child in children {
-            best = best.max(self.verdict(&child)?.before_move());
-            if best.value() == Value::Win && !distance {
-                break;
+            if best != unbeatable && ending(&child).is_none() {
+                best = best.max(Some(self.verdict(&child)?.before_move()));
             }
         }
-        Ok(best)
+        Ok(best.unwrap_or(Verdict::finished(Value::Draw)))
     }
 
     /// A bit for each level, set where the stone is the first player's.
@@ -93,13 +94,20 @@ impl Reader {
 
 impl Probe<Connect> for Reader {
     fn probe(&self, position: &Position) -> Result<Verdict> {
-        match self.layout.excludes(position) {
-            Some(cause) => Err(Error::new(ErrorKind::OutsideTable, cause)),
-            None => self.verdict(position),
+        let layout = &self.kept.layout;
+        match (layout.excludes(position), &self.search) {
+            (Some(cause), _) => Err(Error::new(ErrorKind::OutsideTable, cause)),
+            (None, Some(search)) if position.ply() > layout.last_answered() => search.probe(position),
+            (None, _) => self.kept.verdict(position),
         }
     }
 
     fn segments_total(&self) -> Option<u64> {
-        Some(self.layers.iter().map(|layer| layer.len() as u64).sum())
+        let layout = &self.kept.layout;
+        Some(layout.plies().filter(|&ply| layout.keeps(ply)).map(|ply| layout.segments(ply)).sum())
+    }
+
+    fn searching_within(&self, limit: Limit) -> Option<Box<dyn Probe<Connect>>> {
+        Some(Box::new(Self { kept: Arc::clone(&self.kept), search: Some(self.search.as_ref()?.within(limit)) }))
     }
 }

@@ -62,5 +62,6 @@ pub(super) fn estimate(graph: &dyn Graph, layout: &Layout, resources: Resources,
         positions: Some((positions as f64 / sampled.max(1) as f64 * all as f64).round()),
         basis: Basis::Sampled,
         note: Some("The size is that of a typical ending; one that is nearly all drawn takes far less.".to_owned()),
+        ..Estimate::default()
     }
 }

@@ -52,6 +52,7 @@ impl Entry {
             order.method.map(|method| format!(" by {}", method.as_str())),
             order.distance.then(|| " with distances".to_owned()),
             order.keep_every.map(|every| format!(" 1 ply in {every}")),
+            order.keep_to.map(|ply| format!(" to ply {ply}")),
             order.from.as_ref().map(|_| format!(" from line {}'s position", self.line)),
         ];
         details.into_iter().flatten().fold(order.game.clone(), |title, detail| title + &detail)

@@ -32,6 +32,10 @@ impl Findings {
     pub fn add_audit(&mut self, audit: Audit) {
         let which = if audit.exhaustive { "all" } else { "a sample of" };
         self.notes.push(format!("Checked {which} {} positions against their moves.", units::count(audit.checked)));
+        if audit.searched > 0 {
+            let searched = units::count(audit.searched);
+            self.notes.push(format!("{searched} of them lie in the book's deepest ply, so their moves were searched."));
+        }
         *self.checked.get_or_insert(0) += audit.checked;
         self.skipped += audit.skipped;
         self.exhaustive = audit.exhaustive;

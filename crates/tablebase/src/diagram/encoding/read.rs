@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable as select;
 
 use super::{ALL_WIDTH_BITS, BLOCK_NODES, FIRST_NODE, MOST_NODES, Shape, target_of};
-use crate::bits::{field, word_at};
+use crate::bits::{field, take_varint, word_at};
 use crate::diagram::{CONSTANTS, Diagram, Instructions, Leaf};
 
 /// An encoded diagram, cut into its parts. `records` runs on into `codes`.
@@ -26,10 +26,9 @@ struct Header {
 impl<'a> Encoded<'a> {
     /// `None` if the bytes cannot be a diagram.
     #[inline(always)]
-    pub fn new(bytes: &'a [u8]) -> Option<Self> {
-        let (digits, rest) = bytes.split_at(bytes.iter().take(5).position(|&byte| byte < 128)? + 1);
-        let nodes = digits.iter().rev().fold(0, |nodes, &digit| nodes << 7 | usize::from(digit & 127));
-        let (&leaves, rest) = rest.split_first()?;
+    pub fn new(mut bytes: &'a [u8]) -> Option<Self> {
+        let nodes = take_varint(&mut bytes)?;
+        let (&leaves, rest) = bytes.split_first()?;
         let (leaves, records) = rest.split_at_checked(leaves.into())?;
         let shape = Shape::new(nodes, leaves.len());
         let codes = records.get(shape.all_record_bytes()..).filter(|_| nodes <= MOST_NODES)?;

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable as select;
 
 use super::{BLOCK_EDGES, BLOCK_NODES, FIRST_NODE, Shape, WIDTH_BITS, code_of};
-use crate::bits::{BitWriter, width_of};
+use crate::bits::{BitWriter, push_varint, width_of};
 use crate::diagram::{CONSTANTS, Diagram, Instructions};
 
 /// Encodes a diagram whose levels are in the order of first reference and hold nothing unreachable.
@@ -103,12 +103,4 @@ fn cheapest_widths(mut tallies: [u16; 32]) -> [u8; 3] {
         }
     }
     [best as u8 >> 4, best as u8 & 15, longest as u8]
-}
-
-fn push_varint(bytes: &mut Vec<u8>, mut number: usize) {
-    while number >= 128 {
-        bytes.push(number as u8 | 128);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
 }

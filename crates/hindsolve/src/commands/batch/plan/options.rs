@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use hindsolve_engine::{Order, Resources};
+use hindsolve_tablebase::diagram::Keep;
 use toml::Spanned;
 use toml::de::DeValue;
 
@@ -12,8 +13,8 @@ use crate::terminal::options::{parse_duration, parse_size};
 
 /// Each of a plan's solves keeps its own copy of a name, a position and a path.
 const LONGEST_TEXT: usize = 4096;
-const KEYS: &str = "game, output, folder, distance, from, method, keep_every, threads, memory, time_limit, force, \
-    no_lock and samples";
+const KEYS: &str = "game, output, folder, distance, from, method, keep_every, keep_to, threads, memory, time_limit, \
+    force, no_lock and samples";
 
 #[derive(Clone, Default)]
 pub(super) struct EntryOptions {
@@ -44,7 +45,8 @@ impl EntryOptions {
             "distance" => self.order.distance = value.flag()?,
             "from" => self.order.from = Some(value.text()?),
             "method" => self.order.method = Some(parse_method(&value.text()?).map_err(|error| error.to_string())?),
-            "keep_every" => self.order.keep_every = Some(value.number(1, 4)? as u32),
+            "keep_every" => self.order.keep_every = Some(value.number(1, Keep::MOST_EVERY.into())? as u32),
+            "keep_to" => self.order.keep_to = Some(value.number(0, u32::MAX.into())? as u32),
             "threads" => self.threads = Some(value.number(1, Resources::MOST_THREADS as u64)? as usize),
             "memory" => self.memory = Some(value.memory()?),
             "time_limit" => self.time_limit = Some(parse_duration(&value.text()?)?),

@@ -1,0 +1,84 @@
+//! The search against plain minimax, and against the diagrams where minimax cannot go.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use hindsolve_engine::Request;
+use hindsolve_games::connect::{Connect, Position};
+use hindsolve_games::{Game, Verdict};
+use hindsolve_storage::ErrorKind;
+use hindsolve_tablebase::Probe;
+use hindsolve_tablebase::search::{Limit, Search};
+use rayon::prelude::*;
+
+use crate::{Table, game, minimax};
+
+fn check(game: &Connect, expected: &[(Position, Verdict)]) {
+    for distance in [false, true] {
+        let search = Search::new(game, distance);
+        expected.par_iter().filter(|(position, _)| game.outcome(position).is_none()).for_each(|(position, verdict)| {
+            let verdict = Verdict::new(verdict.value(), verdict.plies_to_end().filter(|_| distance));
+            assert_eq!(
+                search.probe(position).unwrap(),
+                verdict,
+                "{} at {}",
+                game.spec(),
+                game.format_position(position)
+            );
+        });
+    }
+}
+
+#[test]
+fn every_position_of_small_boards_agrees_with_minimax() {
+    for (size, from) in minimax::CASES {
+        let game = game(size);
+        check(&game, &Vec::from_iter(minimax::solve(&game, game.parse_position(from).unwrap())));
+    }
+}
+
+#[test]
+fn random_games_on_larger_boards_agree_with_diagrams() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let sizes = [
+        "5x5",
+        "4x6",
+        "6x4",
+        "7x6",
+        "8x7",
+        "9x7",
+        "8x8,k=5",
+        "13x7,k=6",
+        "5x4,misere",
+        "8x8,misere",
+        "5x5,cylinder",
+        "9x7,k=5,cylinder",
+    ];
+    for game in sizes.map(game) {
+        let root = minimax::late_position(&game, 22, &mut random);
+        let table = Table::solve(&game, &Request { distance: true, from: Some(root), ..Request::default() });
+        let mut expected = Vec::new();
+        for _ in 0..300 {
+            let (mut position, mut moves) = (root, Vec::new());
+            while game.outcome(&position).is_none() {
+                expected.push((position, table.probe.probe(&position).unwrap()));
+                game.moves(&position, &mut moves);
+                position = game.play(&position, random.choice(moves.drain(..)).unwrap());
+            }
+        }
+        check(&game, &expected);
+    }
+}
+
+#[test]
+fn a_limit_stops_a_hopeless_search_and_spoils_no_later_answer() {
+    let game = game("9x9");
+    let search = Search::new(&game, true);
+    let soon = Limit { each: Some(Duration::from_millis(30)), ..Limit::default() };
+    let stopped = Limit { stop: Some(Arc::new(AtomicBool::new(true))), ..Limit::default() };
+    for (limit, kind) in [(soon, ErrorKind::TimeLimit), (stopped, ErrorKind::Interrupted)] {
+        assert_eq!(search.within(limit).probe(&Position::default()).unwrap_err().kind(), kind);
+    }
+    assert_eq!(search.probe(&game.parse_position("4455").unwrap()).unwrap().to_string(), "win in 3 plies");
+}

@@ -1,0 +1,93 @@
+//! Books, packed tables, and boards that are only searched.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::Desk;
+
+#[test]
+fn a_table_of_each_method_packs_into_a_file_that_answers_as_its_folder_does() {
+    let desk = Desk::new();
+    for (game, position) in
+        [("connect:4x4", "123"), ("chomp:4x5", "start"), ("tictactoe", "start"), ("checkers:2", "B:W14:B9")]
+    {
+        desk.ok(&format!("solve {game} -o table.hs"));
+        let packed = desk.json("pack table.hs -o one");
+        assert_eq!(packed["digest"], desk.json("info table.hs")["digest"]);
+        assert_eq!(packed["table_bytes"], fs::metadata(desk.path("one")).unwrap().len());
+        for command in
+            [format!("query TABLE {position} --line"), "stats TABLE".into(), "verify TABLE --deep --samples 50".into()]
+        {
+            assert_eq!(desk.json(&command.replace("TABLE", "one")), desk.json(&command.replace("TABLE", "table.hs")));
+        }
+        fs::remove_dir_all(desk.path("table.hs")).unwrap();
+        fs::remove_file(desk.path("one")).unwrap();
+    }
+}
+
+#[test]
+fn a_book_is_found_by_its_game_and_answers_as_the_whole_table_does() {
+    let desk = Desk::new();
+    desk.ok("solve connect:5x4 --distance -o whole.hs");
+    assert_eq!(desk.json("solve connect:5x4 --distance --keep-to 7")["table"], "connect-5x4-distance-to7.hs");
+    desk.ok("pack whole.hs --keep-to 9 --keep-every 2 -o book.hspack");
+    let keep_to = |table| desk.json(&format!("info {table}"))["keep_to"].clone();
+    assert_eq!(["connect:5x4", "book.hspack", "whole.hs"].map(keep_to), [json!(7), json!(9), json!(null)]);
+    let sample = |table| desk.ok(&format!("sample {table} -n 300 --format json"));
+    assert_eq!([sample("connect:5x4"), sample("book.hspack")], [(); 2].map(|()| sample("whole.hs")));
+
+    let (stats, whole) = (desk.run("stats book.hspack --format json"), desk.json("stats whole.hs --to-ply 8"));
+    assert!(stats.status == Some(0) && stats.err.contains("plies 9 to 20 cannot be counted"), "{stats:?}");
+    let stats = &stats.objects()[0];
+    assert_eq!((&stats["layers"], &stats["not_kept"]), (&whole["layers"], &json!({ "from": 9, "to": 20 })));
+    assert!(desk.ok("verify book.hspack --deep --samples 100").contains("of them lie in the book's deepest ply"));
+}
+
+#[test]
+fn pack_says_what_it_cannot_do_and_replaces_no_other_file() {
+    let desk = Desk::new();
+    fs::write(desk.path("notes.txt"), "mine").unwrap();
+    desk.fails("pack tictactoe -o t.hspack --keep-to 3", 2, "only Connect's diagram tables can be thinned");
+    desk.fails("pack connect:4x3 -o notes.txt --keep-to 3", 2, "choose another file");
+    desk.fails("pack connect:4x3 -o no/such.hspack", 1, "cannot write");
+    desk.fails("query notes.txt", 2, "neither a table's folder nor a packed table");
+    desk.fails("solve nim:3+4 --keep-to 2", 2, "--keep-to is for Connect");
+    desk.fails("solve connect:4x4 --from 123 --keep-to 2", 2, "starts with 3");
+    assert_eq!(fs::read(desk.path("notes.txt")).unwrap(), b"mine");
+
+    desk.ok("pack connect:4x3 -o t.hspack --keep-to 0");
+    let mut bytes = fs::read(desk.path("t.hspack")).unwrap();
+    let in_the_payload = bytes.len() - 50;
+    bytes[in_the_payload] ^= 1;
+    fs::write(desk.path("t.hspack"), &bytes).unwrap();
+    desk.fails("query t.hspack", 1, "t.hspack is damaged");
+    desk.fails("verify t.hspack", 1, "t.hspack is damaged");
+}
+
+#[test]
+fn a_board_with_no_table_is_searched_within_the_time_limit() {
+    let desk = Desk::new();
+    let late = "connect:8x8 1122331122334455667788556677884412341234";
+    let searched = desk.json(&format!("query {late}"));
+    let solved = desk.json(&format!("solve {} --distance -o late.hs", late.replace(' ', " --from ")));
+    assert_eq!((&searched["moves"], &searched["score"]), (&solved["moves"], &solved["score"]));
+    desk.fails("query connect:8x8 4 --time-limit 50ms", 3, "time limit");
+    let batch = desk.feed("query connect:8x8 --batch - --time-limit 50ms --format json", b"45\n");
+    assert_eq!((batch.status, &batch.objects()[0]["kind"]), (Some(3), &json!("time_limit")));
+}
+
+#[test]
+fn a_solve_that_cannot_fit_names_what_would() {
+    let desk = Desk::new();
+    let obstacle = desk.json("estimate connect:7x6 --distance --memory 16M")["obstacle"].to_string();
+    let memory = obstacle.split("; --memory ").nth(1).and_then(|rest| rest.split(' ').next()).unwrap();
+    let obstacle = desk.json(&format!("estimate connect:7x6 --distance --memory {memory}"))["obstacle"].to_string();
+    assert!(!obstacle.contains("of memory"), "{obstacle}");
+}
+
+#[test]
+fn the_picture_of_a_variant_says_what_differs() {
+    let picture = Desk::new().ok("query connect:4x3,cylinder,misere 12");
+    assert!(picture.contains("Whoever makes a line loses. Rows and diagonals wrap round."), "{picture}");
+}
