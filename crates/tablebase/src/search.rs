@@ -1,6 +1,6 @@
 //! An exact search of Connect positions, for those that no table holds.
 //!
-//! It shares nothing with the diagrams, not even their list of lines, so each is a check on the other.
+//! It finds lines by its own shifts and shares no logic with the diagrams, so each is a check on the other.
 
 mod bits;
 mod board;
