@@ -5,7 +5,6 @@ use std::fs;
 use hindsolve_engine::diagram::Diagram;
 use hindsolve_engine::{Method, Request, Resources, Settings, StatsOptions};
 use hindsolve_games::Game;
-use hindsolve_games::connect::Position;
 use hindsolve_storage::{ErrorKind, Store};
 use hindsolve_tablebase::diagram::Keep;
 
