@@ -122,7 +122,7 @@ pub(crate) struct Stage {
 
 /// What a game is made of.
 #[derive(Default)]
-pub(crate) struct Census {
+pub(crate) struct Makeup {
     pub decisions: usize,
     pub stages: usize,
     pub chances: usize,
@@ -246,19 +246,19 @@ impl Game {
         self.order.iter().flat_map(|&node| self.seats(node).into_iter().map(move |seat| (node, seat)))
     }
 
-    pub(crate) fn census(&self) -> Census {
+    pub(crate) fn makeup(&self) -> Makeup {
         let is_paid = |branch: &Branch| branch.gain != Gain::default() && self.kind(branch.to) != Kind::Leaf;
-        let mut census = Census { pays_on_the_way: is_paid(&self.entry), ..Census::default() };
+        let mut makeup = Makeup { pays_on_the_way: is_paid(&self.entry), ..Makeup::default() };
         for &node in &self.order {
             match self.kind(node) {
                 Kind::Leaf => continue,
-                Kind::Decision(_) => census.decisions += 1,
-                Kind::Chance(_) => census.chances += 1,
-                Kind::Stage(_) => census.stages += 1,
+                Kind::Decision(_) => makeup.decisions += 1,
+                Kind::Chance(_) => makeup.chances += 1,
+                Kind::Stage(_) => makeup.stages += 1,
             }
-            census.pays_on_the_way |= self.branches(node).iter().any(is_paid);
+            makeup.pays_on_the_way |= self.branches(node).iter().any(is_paid);
         }
-        census
+        makeup
     }
 
     /// The number of nodes with every shared subgame copied out, or `usize::MAX` if there are more.

@@ -14,7 +14,7 @@ use crate::analysis::normal_form::NormalForm;
 use crate::analysis::sweep::Sweep;
 use crate::analysis::threats::{ThreatenedPlay, threatened_plays};
 use crate::error::Result;
-use crate::game::{Census, Game, Kind, NodeId, Seat, Value};
+use crate::game::{Game, Kind, Makeup, NodeId, Seat, Value};
 use crate::number::Number;
 use crate::picture::{Extent, Sketch, dot, svg};
 use crate::solve::Solution;
@@ -27,7 +27,7 @@ pub struct Report<'a> {
     solution: &'a Solution<'a>,
     fold: &'a Fold<'a>,
     game: &'a Game,
-    census: Census,
+    makeup: Makeup,
     is_unabridged: bool,
     has_steps: bool,
     normal_form: Option<NormalForm>,
@@ -43,7 +43,7 @@ impl<'a> Report<'a> {
             solution,
             fold: &solution.fold,
             game: solution.fold.game,
-            census: solution.fold.game.census(),
+            makeup: solution.fold.game.makeup(),
             is_unabridged: false,
             has_steps: false,
             normal_form: None,
@@ -106,7 +106,7 @@ impl<'a> Report<'a> {
 
     fn stages(&self) -> impl Iterator<Item = NodeId> + Clone {
         let is_stage = |&node: &NodeId| matches!(self.game.kind(node), Kind::Stage(_));
-        self.game.order.iter().copied().filter(is_stage).take(self.census.stages)
+        self.game.order.iter().copied().filter(is_stage).take(self.makeup.stages)
     }
 
     fn stage_equilibria(&self, node: NodeId) -> StageEquilibria {

@@ -1,16 +1,16 @@
 //! Solving a game: one equilibrium in full, and the count and payoffs of all the pure ones.
 
 pub mod count;
+pub mod equilibria;
 pub mod fold;
 mod mixed;
 pub mod play;
+pub mod rows;
 pub mod stage;
-mod table;
-pub mod tally;
 
+use self::equilibria::Equilibria;
 use self::fold::Fold;
 use self::play::Play;
-use self::tally::Tally;
 use crate::error::{Error, Result};
 use crate::game::{Game, Value};
 use crate::number::Number;
@@ -47,7 +47,7 @@ pub struct Solution<'g> {
     pub(crate) fold: Fold<'g>,
     pub(crate) play: Play,
     pub(crate) value: Value,
-    pub(crate) tally: Option<Tally>,
+    pub(crate) equilibria: Option<Equilibria>,
     /// The same game played without errors, if this one has them.
     pub(crate) steady: Option<Fold<'g>>,
 }
@@ -57,15 +57,15 @@ impl Game {
     pub fn solve(&self, options: &Options) -> Result<Solution<'_>> {
         let solve = || {
             let fold = Fold::new(self, options)?;
-            let tally = match (!options.skip_count).then(|| Tally::new(&fold)) {
+            let equilibria = match (!options.skip_count).then(|| Equilibria::new(&fold)) {
                 // Trembles carry every tie, however remote, into the payoffs, so even a small game has a vast number.
                 Some(Err(_)) if fold.tremble.is_some() => None,
-                tally => tally.transpose()?,
+                equilibria => equilibria.transpose()?,
             };
             // A stage may have a pure equilibrium only when players err, and then there is nothing to compare with.
             let steady =
                 fold.tremble.as_ref().and_then(|_| Fold::new(self, &Options { tremble: None, ..*options }).ok());
-            Ok(Solution { play: Play::new(&fold)?, value: fold.result(), fold, tally, steady })
+            Ok(Solution { play: Play::new(&fold)?, value: fold.result(), fold, equilibria, steady })
         };
         solve().map_err(|error: Error| error.within(&self.origin))
     }
@@ -89,13 +89,13 @@ impl<'g> Solution<'g> {
 
     /// The number of pure subgame-perfect equilibria; `None` if it is out of reach, or every equilibrium mixes.
     pub fn equilibrium_count(&self) -> Option<Number> {
-        self.tally.as_ref()?.count.to_number().filter(|count| !count.is_zero())
+        self.equilibria.as_ref()?.count.to_number().filter(|count| !count.is_zero())
     }
 
     /// Every list of payoffs that a pure subgame-perfect equilibrium gives, in rising order; `None` in a
     /// ranked game, or if they were not counted.
     pub fn equilibrium_payoffs(&self) -> Option<Vec<&[Number]>> {
-        self.tally.as_ref()?.values.iter().map(|value| self.fold.game.payoffs(value)).collect()
+        self.equilibria.as_ref()?.values.iter().map(|value| self.fold.game.payoffs(value)).collect()
     }
 }
 

@@ -11,8 +11,8 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Kind, NodeId, Player, Seat, Value, scaled, sum};
 use crate::limits::Budget;
 use crate::number::Number;
+use crate::solve::equilibria::{Sets, steps_to_hold};
 use crate::solve::fold::Fold;
-use crate::solve::tally::{Sets, steps_to_hold};
 
 const STEPS: usize = 1_000_000;
 const STEPS_PER_BRANCH: usize = 12;

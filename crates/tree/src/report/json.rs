@@ -48,12 +48,13 @@ impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (solution, game, endings) = (self.solution, self.game, endings(self.fold));
         let parameters: Json = game.parameters.iter().map(|(name, value)| (name, json!(value))).collect();
-        let ranked = solution.tally.as_ref().filter(|_| game.rankings.is_some());
-        let outcomes = ranked.map(|tally| tally.values.iter().map(|value| game.outcome(value)).collect::<Vec<_>>());
+        let ranked = solution.equilibria.as_ref().filter(|_| game.rankings.is_some());
+        let outcomes =
+            ranked.map(|equilibria| equilibria.values.iter().map(|value| game.outcome(value)).collect::<Vec<_>>());
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("title", &game.title)?;
         map.serialize_entry("players", &game.players)?;
-        map.serialize_entry("information", if self.census.stages > 0 { "simultaneous" } else { "perfect" })?;
+        map.serialize_entry("information", if self.makeup.stages > 0 { "simultaneous" } else { "perfect" })?;
         map.serialize_entry("parameters", &parameters)?;
         map.serialize_entry("opening", &solution.opening())?;
         map.serialize_entry("payoffs", &solution.payoffs())?;
@@ -90,7 +91,7 @@ impl Serialize for Report<'_> {
         for (name, section) in sections {
             section.iter().try_for_each(|section| map.serialize_entry(name, section))?;
         }
-        map.serialize_entry("truncated", &(endings.is_none() || solution.tally.is_none()))?;
+        map.serialize_entry("truncated", &(endings.is_none() || solution.equilibria.is_none()))?;
         map.end()
     }
 }

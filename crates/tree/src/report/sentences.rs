@@ -133,8 +133,8 @@ impl Report<'_> {
     /// What was assumed, and what could not be worked out.
     pub(super) fn notes(&self) -> Vec<String> {
         let (game, fold) = (self.game, self.fold);
-        let (has_stages, is_alone) = (self.census.stages > 0, game.players.len() == 1);
-        let is_risky = self.census.chances + fold.mixed_stages() > 0 || fold.tremble.is_some();
+        let (has_stages, is_alone) = (self.makeup.stages > 0, game.players.len() == 1);
+        let is_risky = self.makeup.chances + fold.mixed_stages() > 0 || fold.tremble.is_some();
         let aim = if game.rankings.is_some() { "the outcome they prefer" } else { "their own highest payoff" };
         let parameters = game.parameters.iter().map(|(name, value)| format!("{name} = {}", value.brief()));
         let notes = [
@@ -153,7 +153,7 @@ impl Report<'_> {
             fold.tremble.as_ref().map(|tremble| {
                 format!("A player errs with probability {}, spread evenly over the other actions, and all foresee it.", tremble.percent())
             }),
-            self.census.pays_on_the_way.then(|| "Payoffs on the way add up. A figure at a decision or a leaf counts what is paid from there on.".to_owned()),
+            self.makeup.pays_on_the_way.then(|| "Payoffs on the way add up. A figure at a decision or a leaf counts what is paid from there on.".to_owned()),
             (!game.parameters.is_empty()).then(|| format!("Parameters: {}.", joined(parameters, ", "))),
             self.count_note(),
         ];
@@ -168,12 +168,12 @@ impl Report<'_> {
             Ties::Kind => "the one that is best for the other players",
             Ties::Spiteful => "the one that is worst for the other players",
         };
-        let what = if self.census.stages > 0 { "best actions, or a stage's pure equilibria," } else { "best actions" };
+        let what = if self.makeup.stages > 0 { "best actions, or a stage's pure equilibria," } else { "best actions" };
         (tied > 0).then(|| format!("Where {what} tie, as at {}, {rule} is taken.", counted(tied, "node")))
     }
 
     fn count_note(&self) -> Option<String> {
-        match self.solution.tally.as_ref().map(|tally| tally.count.to_number()) {
+        match self.solution.equilibria.as_ref().map(|equilibria| equilibria.count.to_number()) {
             None if self.fold.tremble.is_some() => {
                 Some("The equilibria were not counted: with errors, each tie changes the payoffs.".to_owned())
             }

@@ -73,12 +73,12 @@ impl Report<'_> {
             writeln!(f, "{}", printable(&game.title))?;
         }
         let parts = [
-            (self.census.decisions, "decision"),
-            (self.census.stages, "simultaneous stage"),
-            (self.census.chances, "chance event"),
+            (self.makeup.decisions, "decision"),
+            (self.makeup.stages, "simultaneous stage"),
+            (self.makeup.chances, "chance event"),
         ];
         let size = listed(parts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)));
-        let class = if self.census.stages == 0 { " of perfect information" } else { "" };
+        let class = if self.makeup.stages == 0 { " of perfect information" } else { "" };
         writeln!(
             f,
             "A game{class} for {}, with {}.\n",
@@ -107,9 +107,12 @@ impl Report<'_> {
     }
 
     fn write_equilibria(&self, f: &mut Formatter) -> fmt::Result {
-        let Some(tally) = self.solution.tally.as_ref().filter(|tally| !tally.count.is_zero()) else { return Ok(()) };
+        let Some(equilibria) = self.solution.equilibria.as_ref().filter(|equilibria| !equilibria.count.is_zero())
+        else {
+            return Ok(());
+        };
         let noun = if self.game.rankings.is_some() { "outcome" } else { "payoffs" };
-        let count = match tally.count.to_number() {
+        let count = match equilibria.count.to_number() {
             Some(Number::ONE) if self.fold.mixed_stages() == 0 => {
                 return writeln!(f, "This is the only pure subgame-perfect equilibrium.");
             }
@@ -117,10 +120,10 @@ impl Report<'_> {
             Some(count) => format!("about {}", count.rounded()),
             None => "too many to count".to_owned(),
         };
-        if tally.values[..] == [self.solution.value.clone()] {
+        if equilibria.values[..] == [self.solution.value.clone()] {
             return writeln!(f, "Pure subgame-perfect equilibria: {count}, all with the same {noun}.");
         }
-        let values = listed_up_to(self.most(10), tally.values.iter().map(|value| self.game.say_value(value)));
+        let values = listed_up_to(self.most(10), equilibria.values.iter().map(|value| self.game.say_value(value)));
         writeln!(f, "Pure subgame-perfect equilibria: {count}. Depending on how ties are broken, they give {values}.")
     }
 

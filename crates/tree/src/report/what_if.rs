@@ -98,7 +98,7 @@ impl<'a> Report<'a> {
         })?;
         if [self, &other]
             .iter()
-            .any(|report| report.solution.tally.as_ref().is_some_and(|tally| tally.values.len() > 1))
+            .any(|report| report.solution.equilibria.as_ref().is_some_and(|equilibria| equilibria.values.len() > 1))
         {
             writeln!(f, "  Ties allow other results, so this comparison may change with --ties.")?;
         }

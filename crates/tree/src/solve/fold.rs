@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::rows::Rows;
 use super::stage::{self, Mixture};
-use super::table::Table;
 use super::{Options, Ties};
 use crate::error::{Error, Result};
 use crate::game::{Game, Kind, NodeId, Seat, Value, scaled, sum};
@@ -15,7 +15,7 @@ pub struct Fold<'g> {
     pub ties: Ties,
     pub tremble: Option<Number>,
     /// What each node is worth from there on.
-    values: Table,
+    values: Rows,
     /// The branch that players choose at each node; where they mix, their likeliest actions.
     picks: Vec<u32>,
     /// Whether the pick was one of several.
@@ -37,7 +37,7 @@ impl<'g> Fold<'g> {
             game,
             ties: options.ties,
             tremble,
-            values: Table::new(nodes, game.width()),
+            values: Rows::new(nodes, game.width()),
             picks: vec![0; nodes],
             tied: vec![false; nodes],
             mixtures: FxHashMap::default(),
@@ -52,7 +52,7 @@ impl<'g> Fold<'g> {
             game,
             ties: self.ties,
             tremble: self.tremble.clone(),
-            values: Table::new(game.nodes.len(), game.width()),
+            values: Rows::new(game.nodes.len(), game.width()),
             picks: self.picks.clone(),
             tied: self.tied.clone(),
             mixtures: FxHashMap::default(),

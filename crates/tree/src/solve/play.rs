@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::equilibria::steps_to_hold;
 use super::fold::Fold;
-use super::table::Table;
-use super::tally::steps_to_hold;
+use super::rows::Rows;
 use crate::error::Result;
 use crate::game::{Kind, NodeId, Seat, Value, sum};
 use crate::limits::{Budget, DigitMeter};
@@ -19,7 +19,7 @@ const ENDING_STEPS: usize = 1_000_000;
 /// The play that everyone intends, without trembles.
 pub struct Play {
     /// The probability of coming to each node.
-    reach: Table,
+    reach: Rows,
     /// The inner nodes on the path of play.
     nodes: Vec<NodeId>,
     pub routes: Routes,
@@ -44,7 +44,7 @@ pub struct Ending<'g> {
 impl Play {
     pub fn new(fold: &Fold) -> Result<Self> {
         let (game, mut digits) = (fold.game, DigitMeter::default());
-        let (mut reach, mut nodes) = (Table::new(game.nodes.len(), 1), Vec::new());
+        let (mut reach, mut nodes) = (Rows::new(game.nodes.len(), 1), Vec::new());
         reach.set(game.root(), &[Number::ONE]);
         for &node in &game.order {
             let here = reach.get(node)[0].clone();

@@ -5,13 +5,13 @@ use crate::number::Number;
 
 /// A row of numbers for each node. Rows start as zeros and take no room until they are set, which most leaves
 /// and most nodes off the path never are.
-pub struct Table {
+pub struct Rows {
     width: usize,
     rows: Vec<u32>,
     numbers: Vec<Number>,
 }
 
-impl Table {
+impl Rows {
     pub fn new(nodes: usize, width: usize) -> Self {
         Self { width, rows: vec![0; nodes], numbers: vec![Number::ZERO; width] }
     }

@@ -30,12 +30,12 @@ enum Set {
 }
 
 /// The pure equilibria of the whole game.
-pub struct Tally {
+pub struct Equilibria {
     pub count: Count,
     pub values: Vec<Value>,
 }
 
-impl Tally {
+impl Equilibria {
     pub fn new(fold: &Fold) -> Result<Self> {
         let sets =
             Sets::new(fold, false).map_err(|error| error.advise("--no-count finds one equilibrium without counting"));
