@@ -5,10 +5,11 @@ pub mod key;
 pub mod normal_form;
 pub mod sweep;
 pub mod threats;
+pub mod triggers;
 
 use crate::error::{Error, Result};
 use crate::game::{NodeId, Seat};
-use crate::solve::fold::Fold;
+use crate::solve::{Reasoning, Solution};
 
 /// One action at one decision.
 #[derive(Clone, Copy)]
@@ -18,12 +19,13 @@ pub struct Move {
     pub action: usize,
 }
 
-/// Nash equilibria that are not perfect rest on decisions that are never reached, and trembles reach them all.
-fn require_steady(fold: &Fold, what: &str) -> Result<()> {
-    match fold.tremble {
-        Some(_) => {
-            Err(Error::input(format!("{what} cannot be combined with trembles, under which every decision is reached")))
-        }
-        None => Ok(()),
-    }
+/// Refuses `what`, which is about the decisions that a plain equilibrium never reaches.
+pub fn require_equilibrium(solution: &Solution, what: &str) -> Result<()> {
+    let rival = match solution.reasoning {
+        Reasoning::Levels(_) => "levels of reasoning",
+        Reasoning::Forward(_) => "forward induction",
+        _ if solution.fold.tremble.is_some() => "trembles, under which every decision is reached",
+        _ => return solution.fold.game.require_last_move(what),
+    };
+    Err(Error::input(format!("{what} cannot be combined with {rival}")))
 }

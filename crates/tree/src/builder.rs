@@ -1,7 +1,8 @@
-//! Puts a game together in any order, within the limits, and then checks it for cycles.
+//! Puts a game together in any order, within the limits, and then finds its loops.
 
 use crate::error::{Error, Result};
-use crate::game::{Branch, Gain, Game, Kind, Label, Naming, Node, NodeId, Player, Seat, Stage};
+use crate::game::loops::endless;
+use crate::game::{Account, Branch, Gain, Game, Kind, Label, Naming, Node, NodeId, Player, Seat, Stage};
 use crate::limits::{self, DigitMeter};
 use crate::number::Number;
 use crate::preferences::Rankings;
@@ -31,6 +32,10 @@ impl Builder {
             branches: Vec::new(),
             stages: Vec::new(),
             text: String::new(),
+            loops: Vec::new(),
+            phrases: Default::default(),
+            is_piecewise: false,
+            tree: Default::default(),
         };
         Self { game, digits: DigitMeter::default() }
     }
@@ -83,47 +88,36 @@ impl Builder {
         if payoffs.iter().all(Number::is_zero) { Ok(Gain::default()) } else { self.store(payoffs).map(Gain) }
     }
 
+    /// A payment, and a discount on all that follows it.
+    pub fn delayed_gain(&mut self, Account { paid, discount }: &Account) -> Result<Gain> {
+        match discount.as_ref().filter(|factors| factors.iter().any(|factor| *factor != Number::ONE)) {
+            Some(factors) => Ok(Gain(self.store(&[&paid[..], factors].concat())? | Gain::DISCOUNTED)),
+            None => self.gain(paid),
+        }
+    }
+
     pub fn chance(&mut self, probabilities: &[Number]) -> Result<Kind> {
         self.store(probabilities).map(Kind::Chance)
     }
 
-    pub fn stage(&mut self, movers: Vec<(Player, Vec<Label>)>) -> Kind {
+    pub fn stage(&mut self, movers: Vec<(Player, Vec<Label>)>, is_vote: bool) -> Kind {
         let seats = Seat::arrange(movers.iter().map(|(player, actions)| (*player, actions.len())));
-        self.game.stages.push(Stage { seats, actions: movers.into_iter().map(|(_, actions)| actions).collect() });
+        self.game.stages.push(Stage {
+            seats,
+            actions: movers.into_iter().map(|(_, actions)| actions).collect(),
+            is_vote,
+        });
         Kind::Stage(self.game.stages.len() as u32 - 1)
     }
 
-    /// Orders the nodes below `entry`. A node that can follow itself is handed to `refuse_cycle`.
+    /// Orders the nodes below `entry`. A node of a loop that may never end is handed to `refuse_cycle`.
     pub fn finish(self, entry: Branch, refuse_cycle: impl Fn(&Game, NodeId) -> Error) -> Result<Game> {
-        #[derive(Clone, Copy)]
-        enum Visit {
-            NotYet,
-            Open,
-            Done,
-        }
         let mut game = Game { entry, ..self.game };
-        let mut visits = vec![Visit::NotYet; game.nodes.len()];
-        let mut order = Vec::with_capacity(game.nodes.len());
-        // Postorder with the last branch first is preorder backwards.
-        let mut stack = vec![(entry.to, game.branches(entry.to).iter())];
-        visits[entry.to.index()] = Visit::Open;
-        while let Some((node, branches)) = stack.last_mut() {
-            match branches.next_back().map(|branch| (branch.to, visits[branch.to.index()])) {
-                Some((next, Visit::NotYet)) => {
-                    visits[next.index()] = Visit::Open;
-                    stack.push((next, game.branches(next).iter()));
-                }
-                Some((next, Visit::Open)) => return Err(refuse_cycle(&game, next)),
-                Some((_, Visit::Done)) => {}
-                None => {
-                    visits[node.index()] = Visit::Done;
-                    order.push(*node);
-                    stack.pop();
-                }
-            }
-        }
-        order.reverse();
+        let (order, has_loops) = game.walk(|node| game.branches(node).iter().map(|branch| branch.to));
         game.order = order;
+        if has_loops {
+            game.find_loops().map_err(|node| refuse_cycle(&game, node))?;
+        }
         Ok(game)
     }
 
@@ -132,8 +126,8 @@ impl Builder {
         Game { entry, order: (0..self.game.nodes.len() as u32).map(NodeId).collect(), ..self.game }
     }
 
-    /// Finishes a game whose reader cannot make a cycle.
-    pub fn finish_acyclic(self, entry: Branch) -> Result<Game> {
-        self.finish(entry, |_, node| Error::unsupported(format!("node {} is part of a cycle", node.0)))
+    /// Finishes a game whose nodes have no place in a file to be refused at.
+    pub fn finish_unplaced(self, entry: Branch) -> Result<Game> {
+        self.finish(entry, |game, node| endless(&game.say_id(node)))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::prose::escaped;
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why a game was not read or not solved.
@@ -33,11 +35,12 @@ struct Details {
     message: String,
     origin: Option<String>,
     location: Option<Location>,
+    summary: Option<&'static str>,
 }
 
 impl Error {
     fn new(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Details { kind, message, origin: None, location: None }))
+        Self(Box::new(Details { kind, message, origin: None, location: None, summary: None }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -73,6 +76,16 @@ impl Error {
         self
     }
 
+    /// Marks a refusal that is a finding about the game, which a sweep reports in these words and goes on past.
+    pub(crate) fn summed_up(mut self, summary: &'static str) -> Self {
+        self.0.summary = Some(summary);
+        self
+    }
+
+    pub(crate) fn summary(&self) -> Option<&'static str> {
+        self.0.summary
+    }
+
     /// The kind of refusal.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -86,13 +99,13 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.0.origin, self.0.location) {
+        match (self.0.origin.as_deref().map(escaped), self.0.location) {
             (Some(origin), Some(at)) => write!(f, "{origin}:{}:{}: ", at.line, at.column)?,
             (Some(origin), None) => write!(f, "{origin}: ")?,
             (None, Some(at)) => write!(f, "line {}, column {}: ", at.line, at.column)?,
             (None, None) => {}
         }
-        f.write_str(&self.0.message)
+        f.write_str(&escaped(&self.0.message))
     }
 }
 

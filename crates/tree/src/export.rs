@@ -3,16 +3,19 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::error::{Error, Result};
-use crate::game::{Branch, Game, Kind, NodeId, Value, sum};
+use crate::game::{Account, Branch, Game, Kind, NodeId};
 use crate::limits;
-use crate::prose::thousands;
+use crate::prose::{escaped, thousands};
 
 impl Game {
     /// The game in Gambit's .efg format, with shared subgames copied out and all payoffs moved to the leaves.
     ///
-    /// A ranking becomes payoffs that count the outcomes ranked lower. Pairwise preferences are refused.
+    /// A ranking becomes payoffs that count the outcomes ranked lower. Pairwise preferences and loops are
+    /// refused.
     pub fn to_efg(&self) -> Result<impl Display + '_> {
-        let refusal = if self.is_pairwise() {
+        let refusal = if let Err(refusal) = self.require_last_move(".efg") {
+            refusal
+        } else if self.is_pairwise() {
             Error::unsupported(".efg needs payoffs, and pairwise preferences have none")
         } else if self.unfolded_size() > limits::NODES {
             let limit = thousands(limits::NODES);
@@ -30,14 +33,14 @@ struct Quoted<'t>(&'t str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "\"{}\"", self.0.replace('\\', "\\\\").replace('"', "\\\""))
+        write!(f, "\"{}\"", escaped(self.0).replace('\\', "\\\\").replace('"', "\\\""))
     }
 }
 
 /// A node still to be written. A stage is written a seat at a time.
 struct Pending {
     node: NodeId,
-    paid: Value,
+    account: Account,
     seat: usize,
     cell: usize,
     /// The information set of each seat; empty until the first seat is written.
@@ -52,9 +55,9 @@ impl Display for Efg<'_> {
         let comment = if game.rankings.is_some() { "Payoffs are ranks: only their order has meaning." } else { "" };
         writeln!(f, " }}\n{}\n", Quoted(comment))?;
 
-        let follow = |paid: &[_], branch: &Branch| Pending {
+        let follow = |account: &Account, branch: &Branch| Pending {
             node: branch.to,
-            paid: sum(paid, game.gain(branch.gain)),
+            account: account.after(game, branch),
             seat: 0,
             cell: 0,
             sets: Vec::new(),
@@ -64,13 +67,18 @@ impl Display for Efg<'_> {
             *counter
         };
         let (mut outcomes, mut chance_sets, mut player_sets) = (0, 0, vec![0; game.players.len()]);
-        let mut waiting = vec![follow(&game.zero(), &game.entry)];
-        while let Some(Pending { node, paid, seat, cell, mut sets }) = waiting.pop() {
+        let mut waiting = vec![follow(&Account::new(game), &game.entry)];
+        while let Some(Pending { node, account, seat, cell, mut sets }) = waiting.pop() {
             let (name, branches) = (Quoted(if seat == 0 { game.name(node) } else { "" }), game.branches(node));
             match game.kind(node) {
                 Kind::Leaf => {
-                    write!(f, "t \"\" {} {} {{", next(&mut outcomes), game.outcome(&paid).map_or(name, Quoted))?;
-                    game.each_player().try_for_each(|player| write!(f, " {}", game.score(player, &paid)))?;
+                    write!(
+                        f,
+                        "t \"\" {} {} {{",
+                        next(&mut outcomes),
+                        game.outcome(&account.paid).map_or(name, Quoted)
+                    )?;
+                    game.each_player().try_for_each(|player| write!(f, " {}", game.score(player, &account.paid)))?;
                     writeln!(f, " }}")?;
                 }
                 Kind::Chance(_) => {
@@ -79,7 +87,7 @@ impl Display for Efg<'_> {
                         write!(f, " {} {probability}", Quoted(game.label(branch.label)))?;
                     }
                     writeln!(f, " }} 0")?;
-                    waiting.extend(branches.iter().rev().map(|branch| follow(&paid, branch)));
+                    waiting.extend(branches.iter().rev().map(|branch| follow(&account, branch)));
                 }
                 Kind::Decision(_) | Kind::Stage(_) => {
                     let seats = game.seats(node);
@@ -93,9 +101,9 @@ impl Display for Efg<'_> {
                     writeln!(f, " }} 0")?;
                     for cell in (0..mover.actions).rev().map(|action| cell + action * mover.stride) {
                         waiting.push(if seat + 1 == seats.len() {
-                            follow(&paid, &branches[cell])
+                            follow(&account, &branches[cell])
                         } else {
-                            Pending { node, paid: paid.clone(), seat: seat + 1, cell, sets: sets.clone() }
+                            Pending { node, account: account.clone(), seat: seat + 1, cell, sets: sets.clone() }
                         });
                     }
                 }

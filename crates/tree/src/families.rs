@@ -51,6 +51,9 @@ pub struct Parameter {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Domain {
     Count,
+    /// A count, or `inf`, which is held as no number at all.
+    Horizon,
+    Switch,
     Amount,
     Probability,
     Amounts,
@@ -65,10 +68,15 @@ impl Parameter {
     fn read(&self, text: &str) -> Result<Vec<Number>> {
         let numbers: Vec<Number> = match self.domain {
             Domain::Amounts | Domain::Probabilities => text.split('+').map(str::parse).collect::<Result<_>>()?,
+            Domain::Horizon if ["inf", "infinite", "infinity", "∞"].contains(&&*text.to_lowercase()) => {
+                return Ok(Vec::new());
+            }
             _ => vec![text.parse()?],
         };
         let rule = match self.domain {
             Domain::Count if numbers[0].whole().is_none_or(|count| count < 1) => "a whole number, 1 or more",
+            Domain::Horizon if numbers[0].whole().is_none_or(|count| count < 1) => "a whole number, 1 or more, or inf",
+            Domain::Switch if !matches!(numbers[0].whole(), Some(0 | 1)) => "0 or 1",
             Domain::Probability | Domain::Probabilities if !numbers.iter().all(Number::is_probability) => "from 0 to 1",
             _ => return Ok(numbers),
         };
@@ -78,7 +86,9 @@ impl Parameter {
 
 impl Family {
     pub fn is_whole(&self, name: &str) -> bool {
-        self.parameters.iter().any(|parameter| parameter.name == name && parameter.domain == Domain::Count)
+        self.parameters.iter().any(|parameter| {
+            parameter.name == name && matches!(parameter.domain, Domain::Count | Domain::Horizon | Domain::Switch)
+        })
     }
 
     pub fn game(&self, settings: &Settings) -> Result<Game> {
@@ -91,7 +101,10 @@ impl Family {
                     .push((parameter.name, parameter.read(text).map_err(|error| error.context(parameter.name))?));
             }
         }
-        let values = |numbers: &[Number]| joined(numbers.iter().map(Number::brief), "+");
+        let values = |numbers: &[Number]| match numbers {
+            [] => "inf".to_owned(),
+            _ => joined(numbers.iter().map(Number::brief), "+"),
+        };
         let options = arguments.0.iter().map(|(name, numbers)| format!("{name}={}", values(numbers)));
         Ok(Game { title: format!("{}:{}", self.name, joined(options, ",")), ..(self.build)(&arguments)? })
     }
@@ -112,6 +125,43 @@ impl Arguments {
     fn count(&self, name: &str) -> usize {
         self.number(name).whole().and_then(|count| usize::try_from(count).ok()).unwrap_or(usize::MAX)
     }
+
+    fn horizon(&self, name: &str, period: usize) -> Horizon {
+        match self.list(name) {
+            Some([]) => Horizon::Endless { period },
+            _ => Horizon::Last(self.count(name)),
+        }
+    }
+}
+
+/// How the rounds of a game follow each other, counted from 1.
+#[derive(Clone, Copy)]
+enum Horizon {
+    Last(usize),
+    /// Round `period` leads back to the first.
+    Endless {
+        period: usize,
+    },
+}
+
+impl Horizon {
+    fn after(self, round: usize) -> Option<usize> {
+        match self {
+            Self::Last(last) => (round < last).then_some(round + 1),
+            Self::Endless { period } => Some(round % period + 1),
+        }
+    }
+
+    /// How many rounds differ from each other.
+    fn rounds(self) -> usize {
+        let (Self::Last(rounds) | Self::Endless { period: rounds }) = self;
+        rounds
+    }
+
+    /// `round 2`, or with no last round the `endless` name.
+    fn name(self, noun: &str, round: usize, endless: &str) -> String {
+        if matches!(self, Self::Last(_)) { format!("{noun} {round}") } else { endless.to_owned() }
+    }
 }
 
 /// Builds a game from its states, making one node for each.
@@ -119,6 +169,8 @@ struct States<S> {
     builder: Builder,
     nodes: FxHashMap<S, NodeId>,
     waiting: Vec<(NodeId, S)>,
+    /// How to speak of the state being expanded, if not as `at` and its name.
+    phrase: Option<String>,
 }
 
 impl<S: Clone + Eq + Hash> States<S> {
@@ -132,6 +184,7 @@ impl<S: Clone + Eq + Hash> States<S> {
             builder: Builder::new("", players, None, Naming::States),
             nodes: FxHashMap::default(),
             waiting: Vec::new(),
+            phrase: None,
         })
     }
 
@@ -172,8 +225,11 @@ impl<S: Clone + Eq + Hash> States<S> {
         while let Some((node, state)) = self.waiting.pop() {
             let (name, kind, branches) = expand(&mut self, state)?;
             self.builder.game.nodes[node.index()].name = self.builder.label(&name);
+            if let Some(phrase) = self.phrase.take().map(|phrase| self.builder.label(&phrase)) {
+                self.builder.game.phrases.insert(node, phrase);
+            }
             self.builder.define(node, kind, &branches)?;
         }
-        self.builder.finish_acyclic(entry)
+        self.builder.finish_unplaced(entry)
     }
 }

@@ -1,13 +1,22 @@
-//! A game as a graph without cycles: a subgame that is used many times is stored once.
+//! A game as a graph: a subgame that is used many times is stored once.
 //!
-//! Payoffs sit on branches and add up along the play, so what a node is worth does not depend on
-//! the way it was reached.
+//! Payoffs and discounts sit on branches and build up along the play, so what a node is worth does not
+//! depend on the way it was reached.
+
+mod account;
+pub mod loops;
+mod seat;
+mod unfold;
 
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+pub(crate) use self::account::Account;
+pub(crate) use self::seat::{Seat, Stage};
 use crate::number::Number;
 use crate::preferences::Rankings;
 
@@ -21,6 +30,10 @@ pub(crate) fn sum(a: &[Number], b: &[Number]) -> Value {
 
 pub(crate) fn scaled(value: &[Number], weight: &Number) -> Value {
     value.iter().map(|payoff| payoff * weight).collect()
+}
+
+pub(crate) fn product(a: &[Number], b: &[Number]) -> Value {
+    a.iter().zip(b).map(|(a, b)| a * b).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +65,11 @@ pub(crate) struct Label {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Gain(pub u32);
 
+impl Gain {
+    /// Set where the payoffs are followed by each player's discount on all that comes later.
+    pub const DISCOUNTED: u32 = 1 << 31;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Leaf,
@@ -77,56 +95,16 @@ pub(crate) struct Branch {
     pub to: NodeId,
 }
 
-/// One player's part in a decision or a stage. A decision is a stage with one seat.
-#[derive(Clone, Copy)]
-pub(crate) struct Seat {
-    pub player: Player,
-    pub actions: usize,
-    pub stride: usize,
-    /// The seat's place among those of its node.
-    pub position: usize,
-}
-
-impl Seat {
-    /// The action that this seat takes in a cell.
-    pub fn action(self, cell: usize) -> usize {
-        cell / self.stride % self.actions
-    }
-
-    /// The cells that this seat can reach from `cell` by itself, `cell` included.
-    pub fn line(self, cell: usize) -> impl Iterator<Item = usize> + Clone {
-        let start = cell - self.action(cell) * self.stride;
-        (0..self.actions).map(move |action| start + action * self.stride)
-    }
-
-    /// One line for each way that the other seats can act.
-    pub fn lines(self, cells: usize) -> impl Iterator<Item = impl Iterator<Item = usize> + Clone> {
-        (0..cells).filter(move |&cell| self.action(cell) == 0).map(move |cell| self.line(cell))
-    }
-
-    /// Seats for players with these numbers of actions, the last varying fastest.
-    pub fn arrange(movers: impl Iterator<Item = (Player, usize)> + Clone) -> Vec<Seat> {
-        let mut stride: usize = movers.clone().map(|(_, actions)| actions).product();
-        let seat = |(position, (player, actions))| {
-            stride /= actions;
-            Seat { player, actions, stride, position }
-        };
-        movers.enumerate().map(seat).collect()
-    }
-}
-
-pub(crate) struct Stage {
-    pub seats: Vec<Seat>,
-    pub actions: Vec<Vec<Label>>,
-}
-
 /// What a game is made of.
 #[derive(Default)]
 pub(crate) struct Makeup {
     pub decisions: usize,
+    /// Those that are not votes.
     pub stages: usize,
+    pub votes: usize,
     pub chances: usize,
     pub pays_on_the_way: bool,
+    pub is_discounted: bool,
 }
 
 /// What the names of inner nodes are good for.
@@ -141,6 +119,7 @@ pub(crate) enum Naming {
 }
 
 /// A game that backward induction applies to, made by [`Model::game`](crate::Model::game).
+#[derive(Clone)]
 pub struct Game {
     pub(crate) origin: String,
     pub(crate) title: String,
@@ -151,13 +130,20 @@ pub struct Game {
     pub(crate) naming: Naming,
     /// The way into the root, which may pay something.
     pub(crate) entry: Branch,
-    /// The reachable nodes, each before all that follow it: preorder, if nothing is shared.
+    /// The reachable nodes, each before all that follow it, except within a loop: preorder, if nothing is shared.
     pub(crate) order: Vec<NodeId>,
+    /// The stretches of `order` whose nodes all lead to each other.
+    pub(crate) loops: Vec<Range<usize>>,
     pub(crate) nodes: Vec<Node>,
     pub(crate) branches: Vec<Branch>,
     pub(crate) stages: Vec<Stage>,
     pub(crate) numbers: Vec<Number>,
     pub(crate) text: String,
+    /// How to speak of a state whose name does not fit in a sentence.
+    pub(crate) phrases: FxHashMap<NodeId, Label>,
+    /// Whether a parameter may change the game by jumps or kinks, through a condition, a range or the like.
+    pub(crate) is_piecewise: bool,
+    pub(crate) tree: OnceLock<Box<Game>>,
 }
 
 impl Game {
@@ -210,7 +196,42 @@ impl Game {
 
     #[inline]
     pub(crate) fn gain(&self, gain: Gain) -> &[Number] {
-        &self.numbers[gain.0 as usize..][..self.width()]
+        &self.numbers[(gain.0 & !Gain::DISCOUNTED) as usize..][..self.width()]
+    }
+
+    #[inline]
+    pub(crate) fn discount(&self, gain: Gain) -> Option<&[Number]> {
+        let start = gain.0.checked_sub(Gain::DISCOUNTED)?;
+        Some(&self.numbers[start as usize + self.width()..][..self.width()])
+    }
+
+    /// What a branch is worth, if the node that it leads to is worth `value`.
+    #[inline]
+    pub(crate) fn through(&self, branch: &Branch, value: &[Number]) -> Value {
+        match self.discount(branch.gain) {
+            None => sum(self.gain(branch.gain), value),
+            Some(factors) => sum(self.gain(branch.gain), &product(factors, value)),
+        }
+    }
+
+    /// Like [`Self::through`] for one player's [`Self::score`].
+    #[inline]
+    pub(crate) fn score_through(&self, branch: &Branch, player: Player, score: &Number) -> Number {
+        match (&self.rankings, self.discount(branch.gain)) {
+            (Some(_), _) if self.kind(branch.to) == Kind::Leaf => self.score(player, self.gain(branch.gain)),
+            (Some(_), _) => score.clone(),
+            (None, None) => score + &self.gain(branch.gain)[player.index()],
+            (None, Some(factors)) => &(score * &factors[player.index()]) + &self.gain(branch.gain)[player.index()],
+        }
+    }
+
+    pub(crate) fn is_vote(&self, node: NodeId) -> bool {
+        matches!(self.kind(node), Kind::Stage(stage) if self.stages[stage as usize].is_vote)
+    }
+
+    /// Which option wins in a cell of a vote: 0 or 1.
+    pub(crate) fn winner(&self, node: NodeId, cell: usize) -> usize {
+        usize::from(self.label(self.branches(node)[cell].label) != self.label(self.branches(node)[0].label))
     }
 
     /// Empty unless chance moves here.
@@ -233,6 +254,12 @@ impl Game {
         }
     }
 
+    /// The player's seat at a node, or one with no choice.
+    pub(crate) fn seat(&self, node: NodeId, player: Player) -> Seat {
+        let own = self.seats(node).into_iter().find(|seat| seat.player == player);
+        own.unwrap_or(Seat { player, actions: 1, stride: 1, position: 0 })
+    }
+
     /// An action's label, as the file has it.
     pub(crate) fn action(&self, node: NodeId, seat: Seat, action: usize) -> &str {
         self.label(match self.kind(node) {
@@ -247,28 +274,25 @@ impl Game {
     }
 
     pub(crate) fn makeup(&self) -> Makeup {
-        let is_paid = |branch: &Branch| branch.gain != Gain::default() && self.kind(branch.to) != Kind::Leaf;
-        let mut makeup = Makeup { pays_on_the_way: is_paid(&self.entry), ..Makeup::default() };
+        let mut makeup = Makeup::default();
+        let note = |makeup: &mut Makeup, branch: &Branch| {
+            if branch.gain != Gain::default() && self.kind(branch.to) != Kind::Leaf {
+                makeup.pays_on_the_way |= !self.gain(branch.gain).iter().all(Number::is_zero);
+                makeup.is_discounted |= self.discount(branch.gain).is_some();
+            }
+        };
+        note(&mut makeup, &self.entry);
         for &node in &self.order {
             match self.kind(node) {
                 Kind::Leaf => continue,
                 Kind::Decision(_) => makeup.decisions += 1,
                 Kind::Chance(_) => makeup.chances += 1,
+                Kind::Stage(_) if self.is_vote(node) => makeup.votes += 1,
                 Kind::Stage(_) => makeup.stages += 1,
             }
-            makeup.pays_on_the_way |= self.branches(node).iter().any(is_paid);
+            self.branches(node).iter().for_each(|branch| note(&mut makeup, branch));
         }
         makeup
-    }
-
-    /// The number of nodes with every shared subgame copied out, or `usize::MAX` if there are more.
-    pub(crate) fn unfolded_size(&self) -> usize {
-        let mut sizes = vec![1usize; self.nodes.len()];
-        for &node in self.order.iter().rev() {
-            let below = self.branches(node).iter().map(|branch| sizes[branch.to.index()]);
-            sizes[node.index()] = below.fold(1, usize::saturating_add);
-        }
-        sizes[self.root().index()]
     }
 
     /// How `player` likes `a` against `b`; `None` for a pair of outcomes with no stated preference.

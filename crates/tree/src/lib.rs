@@ -27,6 +27,7 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod beliefs;
 mod builder;
 mod error;
 mod export;
@@ -44,6 +45,7 @@ mod solve;
 mod wording;
 
 pub use analysis::sweep::Sweep;
+pub use analysis::triggers::Trigger;
 pub use error::{Error, ErrorKind};
 pub use game::Game;
 pub use model::Model;

@@ -10,8 +10,11 @@ pub const NODES: usize = 10_000_000;
 pub const BRANCHES: usize = 20_000_000;
 /// Nodes times players.
 pub const PAYOFFS: usize = 60_000_000;
-/// Entries read again because an alias or a name leads back to them.
-pub const ALIAS_EXPANSION: usize = 1_000_000;
+/// Entries read again because an alias, a name or a range leads back to them.
+pub const EXPANSION: usize = 1_000_000;
+/// Actions that one `for` stands for.
+pub const RANGE: usize = 100_000;
+pub const VOTERS: usize = 12;
 pub const DIGITS: usize = 100_000;
 pub const BITS: usize = DIGITS * 3322 / 1000;
 const TOTAL_BITS: usize = 8 * (256 << 20);
@@ -27,6 +30,10 @@ pub struct Budget(usize);
 impl Budget {
     pub fn new(steps: usize) -> Self {
         Self(steps)
+    }
+
+    pub fn allows(&self, steps: usize) -> bool {
+        steps <= self.0
     }
 
     /// Takes `steps` from the allowance, or gives `None` if they are not there.

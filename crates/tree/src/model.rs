@@ -22,6 +22,8 @@ pub struct Model {
     source: Source,
     parameters: Vec<String>,
     settings: Settings,
+    /// What the reader should know about the file's bytes.
+    warning: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,11 +36,11 @@ enum Source {
 impl Model {
     /// Reads YAML, JSON or Gambit's .efg, told apart by their content. `name` is for messages.
     pub fn read(name: &str, input: impl Read) -> Result<Self> {
-        let (source, parameters) = Self::read_source(input).map_err(|error| error.within(name))?;
-        Ok(Self { origin: name.to_owned(), source, parameters, settings: Settings::new() })
+        let (source, parameters, warning) = Self::read_source(input).map_err(|error| error.within(name))?;
+        Ok(Self { origin: name.to_owned(), source, parameters, settings: Settings::new(), warning })
     }
 
-    fn read_source(input: impl Read) -> Result<(Source, Vec<String>)> {
+    fn read_source(input: impl Read) -> Result<(Source, Vec<String>, Option<String>)> {
         let too_big =
             |what, limit: usize| Error::limit(format!("this is past the limit of {} MB for {what}", limit >> 20));
         let mut bytes = Vec::new();
@@ -46,16 +48,16 @@ impl Model {
         if read.map_err(|error| Error::input(format!("cannot be read: {error}")))? > limits::EFG_BYTES {
             return Err(too_big("a game file", limits::EFG_BYTES));
         }
-        let text = decode(bytes)?;
+        let (text, warning) = decode(bytes)?;
         if efg::is_gambit(&text) {
-            return Ok((Source::Efg(Arc::new(text)), Vec::new()));
+            return Ok((Source::Efg(Arc::new(text)), Vec::new(), warning));
         }
         if text.len() > limits::YAML_BYTES {
             return Err(too_big("YAML or JSON; larger games go in .efg", limits::YAML_BYTES));
         }
         let document = Document::parse(&text)?;
         let parameters = yaml::parameter_names(&document)?;
-        Ok((Source::Yaml(Arc::new(document)), parameters))
+        Ok((Source::Yaml(Arc::new(document)), parameters, warning))
     }
 
     /// A built-in family, named as in `centipede`, `centipede:6` or `truel:turns=5,end=10%`.
@@ -68,6 +70,7 @@ impl Model {
             source: Source::Family(family),
             parameters,
             settings: Settings::new(),
+            warning: None,
         };
         for option in options.split(',').filter(|option| !option.trim().is_empty()) {
             let (name, value) = option.split_once('=').unwrap_or((family.parameters[0].name, option));
@@ -101,14 +104,18 @@ impl Model {
         Ok(())
     }
 
-    /// Builds the game and classifies it: hidden information, a cycle, or rankings with chance are refused.
+    /// Builds the game and classifies it: hidden information, a loop that may never end and is not discounted, or
+    /// rankings with chance are refused.
     pub fn game(&self) -> Result<Game> {
         let game = match &self.source {
             Source::Efg(text) => efg::read(text),
             Source::Yaml(document) => yaml::read(document, &self.settings),
             Source::Family(family) => family.game(&self.settings),
         };
-        Ok(Game { origin: self.origin.clone(), ..game.map_err(|error| error.within(&self.origin))? })
+        let mut game = game.map_err(|error| error.within(&self.origin))?;
+        game.origin.clone_from(&self.origin);
+        game.notes.extend(self.warning.clone());
+        Ok(game)
     }
 
     /// Whether a parameter only takes whole numbers.

@@ -79,6 +79,10 @@ impl Number {
         if *self < Self::ZERO { -self } else { self.clone() }
     }
 
+    pub(crate) fn floor(&self) -> Self {
+        Self::from_ratio(self.ratio().floor().into())
+    }
+
     #[inline]
     pub(crate) fn heap_bits(&self) -> usize {
         match &self.0 {

@@ -1,5 +1,6 @@
 //! Small pieces of English.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 pub fn thousands(number: impl Display) -> String {
@@ -45,6 +46,16 @@ pub fn capitalised(text: &str) -> String {
 /// Text from a file on one line, with nothing that a terminal would obey or XML forbids.
 pub fn printable(text: &str) -> String {
     text.replace(is_unprintable, " ").trim().to_owned()
+}
+
+/// Text with its tabs and line breaks, and every other control character written out, as in `\u{1b}`.
+pub fn escaped(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() && !matches!(c, '\t' | '\n');
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let write = |c: char| if is_unsafe(c) { c.escape_unicode().to_string() } else { c.to_string() };
+    text.replace("\r\n", "\n").chars().map(write).collect()
 }
 
 fn is_unprintable(c: char) -> bool {

@@ -5,28 +5,32 @@ pub mod efg;
 pub mod expression;
 pub mod yaml;
 
+use std::borrow::Cow;
+
 use crate::error::{Error, Result};
 use crate::prose::counted;
 
-/// Text from UTF-8 or UTF-16, with or without a byte-order mark, or failing those Latin-1.
-pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16(&units)
-            .map_err(|_| Error::input("this starts like UTF-16 text but is not; save it as UTF-8"))
+/// The text of UTF-8, or of whatever a byte-order mark names, with a warning if some bytes were not valid.
+pub fn decode(bytes: Vec<u8>) -> Result<(String, Option<String>)> {
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(Error::input("this is not a text file in UTF-8; expected YAML, JSON or .efg"));
+    }
+    let warning = is_damaged.then(|| {
+        let line = 1 + text.lines().take_while(|line| !line.contains('\u{fffd}')).count();
+        format!(
+            "Line {line} has bytes that are not {}, which are read as \u{fffd}; save the file as UTF-8.",
+            encoding.name()
+        )
+    });
+    let mut text = match text {
+        // A large file is not copied.
+        Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).expect("it was just decoded"),
+        text => text.into_owned(),
     };
-    let mut text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().map(|&b| char::from(b)).collect()),
-    };
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     // Old DOS tools end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\u{1a}').len());
-    if text.contains('\0') {
-        return Err(Error::input("this is not a text file; expected YAML, JSON or .efg"));
-    }
-    Ok(text)
+    Ok((text, warning))
 }
 
 fn wrong_payoff_count(found: usize, players: usize) -> Error {

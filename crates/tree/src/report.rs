@@ -1,22 +1,31 @@
 //! A solution, for people and for programs.
 
+mod answer;
+mod beliefs;
 mod csv;
 mod json;
+mod notes;
 mod sentences;
 mod teaching;
 mod text;
+mod triggers;
 mod what_if;
 
 use std::fmt::{self, Display, Formatter};
+use std::sync::OnceLock;
 
+use self::beliefs::Doubt;
 use crate::analysis::compare::Comparison;
 use crate::analysis::normal_form::NormalForm;
 use crate::analysis::sweep::Sweep;
 use crate::analysis::threats::{ThreatenedPlay, threatened_plays};
-use crate::error::Result;
+use crate::analysis::triggers::{Triggers, triggers};
+use crate::beliefs::depth::Depth;
+use crate::beliefs::doubt::replies;
+use crate::error::{Error, Result};
 use crate::game::{Game, Kind, Makeup, NodeId, Seat, Value};
 use crate::number::Number;
-use crate::picture::{Extent, Sketch, dot, svg};
+use crate::picture::{Extent, Remarks, Sketch, dot, svg};
 use crate::solve::Solution;
 use crate::solve::fold::{Fold, average};
 use crate::solve::stage::{self, Mixture};
@@ -34,6 +43,9 @@ pub struct Report<'a> {
     threats: Option<Vec<ThreatenedPlay>>,
     comparison: Option<Comparison<'a>>,
     sweep: Option<Sweep>,
+    doubt: Option<Doubt>,
+    depth: OnceLock<Depth>,
+    triggers: OnceLock<Triggers>,
 }
 
 impl<'a> Report<'a> {
@@ -50,6 +62,9 @@ impl<'a> Report<'a> {
             threats: None,
             comparison: None,
             sweep: None,
+            doubt: None,
+            depth: OnceLock::new(),
+            triggers: OnceLock::new(),
         }
     }
 
@@ -58,20 +73,20 @@ impl<'a> Report<'a> {
         Self { is_unabridged: true, ..self }
     }
 
-    /// Adds the folding back, a level at a time.
+    /// Adds the folding back, a level at a time. Levels of reasoning and forward induction show their own steps.
     pub fn with_steps(self) -> Self {
-        Self { has_steps: true, ..self }
+        Self { has_steps: self.solution.is_equilibrium(), ..self }
     }
 
     /// Adds a small game's strategies and payoff matrix.
     pub fn with_normal_form(self) -> Result<Self> {
-        let form = NormalForm::new(self.fold).map_err(|error| error.within(&self.game.origin))?;
+        let form = NormalForm::new(self.solution).map_err(|error| error.within(&self.game.origin))?;
         Ok(Self { normal_form: Some(form), ..self })
     }
 
     /// Adds the outcomes of pure Nash equilibria that are not subgame perfect, with their threats.
     pub fn with_threats(self) -> Result<Self> {
-        let plays = threatened_plays(self.fold).map_err(|error| error.within(&self.game.origin))?;
+        let plays = threatened_plays(self.solution).map_err(|error| error.within(&self.game.origin))?;
         Ok(Self { threats: Some(plays), ..self })
     }
 
@@ -83,6 +98,16 @@ impl<'a> Report<'a> {
     /// Adds where the advice changes with a parameter.
     pub fn with_sweep(self, sweep: Sweep) -> Self {
         Self { sweep: Some(sweep), ..self }
+    }
+
+    /// Adds the best replies to each move that backward induction rules out, if the others then give `probability` to
+    /// its player going on making such moves, and the probabilities at which those replies change.
+    pub fn with_doubt(self, probability: &Number) -> Result<Self> {
+        if !probability.is_probability() {
+            return Err(Error::input("a doubt is a probability, from 0 to 1"));
+        }
+        let replies = replies(self.solution).map_err(|error| error.within(&self.game.origin))?;
+        Ok(Self { doubt: Some(Doubt { probability: probability.clone(), replies }), ..self })
     }
 
     /// The tree as SVG, with the path of play thick.
@@ -101,12 +126,48 @@ impl<'a> Report<'a> {
     }
 
     fn sketch(&self, usual: Extent) -> Sketch {
-        Sketch::new(self.solution, if self.is_unabridged { Extent::ALL } else { usual })
+        let mut remarks = Remarks::default();
+        for reply in
+            self.doubt.iter().flat_map(|doubt| &doubt.replies).filter(|it| self.game.seats(it.usual.node).len() == 1)
+        {
+            let remark = |(above, action): &(Number, usize)| {
+                ((reply.usual.node, *action), format!("if doubt > {}", above.brief()))
+            };
+            remarks.extend(reply.changes.iter().map(remark));
+        }
+        if let Triggers::Listed(_, triggers) = self.triggers() {
+            let path = triggers.iter().take(1).filter(|trigger| trigger.holds).flat_map(|trigger| &trigger.path);
+            remarks.extend(
+                path.filter(|(node, cell)| self.fold.pick(*node) != *cell)
+                    .map(|&way| (way, "a threat can hold this".to_owned())),
+            );
+        }
+        Sketch::new(self.solution, if self.is_unabridged { Extent::ALL } else { usual }, &remarks)
+    }
+
+    fn depth(&self) -> Depth {
+        *self.depth.get_or_init(|| self.solution.depth_of_belief())
+    }
+
+    fn triggers(&self) -> &Triggers {
+        self.triggers.get_or_init(|| triggers(self.fold))
+    }
+
+    fn is_simultaneous(&self) -> bool {
+        self.makeup.stages + self.makeup.votes > 0
+    }
+
+    /// Whether a seat has another action that is as good. A stage may have several equilibria without that.
+    fn is_tied(&self, node: NodeId, seat: Seat) -> bool {
+        self.fold.is_tied(node)
+            && (matches!(self.game.kind(node), Kind::Decision(_))
+                || !self.solution.is_equilibrium()
+                || stage::equals(self.game, seat, &self.fold.options(node), self.fold.pick(node)).next().is_some())
     }
 
     fn stages(&self) -> impl Iterator<Item = NodeId> + Clone {
         let is_stage = |&node: &NodeId| matches!(self.game.kind(node), Kind::Stage(_));
-        self.game.order.iter().copied().filter(is_stage).take(self.makeup.stages)
+        self.game.order.iter().copied().filter(is_stage).take(self.makeup.stages + self.makeup.votes)
     }
 
     fn stage_equilibria(&self, node: NodeId) -> StageEquilibria {
@@ -130,7 +191,7 @@ impl<'a> Report<'a> {
         StageEquilibria { equilibria: pure.chain(mixed).collect(), is_complete }
     }
 
-    /// The inner nodes by how many moves they are from the farthest leaf below them.
+    /// The inner nodes by how many moves they are from the farthest leaf, or way back round a loop, below them.
     fn levels(&self) -> Vec<Vec<NodeId>> {
         let mut heights = vec![0; self.game.nodes.len()];
         for &node in self.game.order.iter().rev() {
@@ -144,9 +205,9 @@ impl<'a> Report<'a> {
         levels
     }
 
-    /// The decisions that the players' errors change, given the fold without them.
-    fn changed_by_trembles(&self, steady: &'a Fold) -> impl Iterator<Item = (NodeId, Seat)> {
-        self.game.decisions().filter(|&(node, seat)| self.fold.actions(node, seat) != steady.actions(node, seat))
+    /// The decisions that differ from those of the plain equilibrium.
+    fn changed_from(&self, plain: &'a Fold) -> impl Iterator<Item = (NodeId, Seat)> {
+        self.game.decisions().filter(|&(node, seat)| self.fold.actions(node, seat) != plain.actions(node, seat))
     }
 }
 

@@ -73,6 +73,11 @@ impl Game {
         }
     }
 
+    /// The name to show beside a node.
+    pub(crate) fn say_name(&self, node: NodeId) -> &str {
+        self.phrases.get(&node).map_or(self.name(node), |&phrase| self.label(phrase))
+    }
+
     /// Whether a node starts a named subgame, from which places are then described.
     pub(crate) fn is_landmark(&self, node: NodeId) -> bool {
         self.naming == Naming::Subgames && self.kind(node) != Kind::Leaf && !self.name(node).is_empty()
@@ -88,11 +93,14 @@ impl Game {
 pub(crate) struct Routes(Vec<Option<(NodeId, u32)>>);
 
 impl Routes {
-    /// Takes the first way into each node, or the first one that `is_played`, if any is.
+    /// Takes the first way into each node, or the first one that `is_played`, if any is. A way back round a
+    /// loop does not count.
     pub fn new(game: &Game, is_played: impl Fn(NodeId, usize) -> bool) -> Self {
         let mut ways: Vec<Option<(NodeId, u32)>> = vec![None; game.nodes.len()];
+        let mut is_passed = vec![false; game.nodes.len()];
         for &node in &game.order {
-            for (cell, branch) in game.branches(node).iter().enumerate() {
+            is_passed[node.index()] = true;
+            for (cell, branch) in game.branches(node).iter().enumerate().filter(|(_, it)| !is_passed[it.to.index()]) {
                 let way = &mut ways[branch.to.index()];
                 if way.is_none_or(|(from, old)| is_played(node, cell) && !is_played(from, old as usize)) {
                     *way = Some((node, cell as u32));
@@ -109,7 +117,10 @@ impl Routes {
     /// `at the start`, `after Invest → Honor`, `in "rematch"` or `at move 3`.
     pub fn place(&self, game: &Game, node: NodeId) -> String {
         if game.naming == Naming::States {
-            return format!("at {}", game.name(node));
+            return game
+                .phrases
+                .get(&node)
+                .map_or_else(|| format!("at {}", game.name(node)), |&phrase| game.label(phrase).into());
         }
         let (mut at, mut moves) = (node, Vec::new());
         while let Some((from, cell)) = self.way_into(at).filter(|_| !game.is_landmark(at)) {

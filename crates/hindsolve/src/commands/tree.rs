@@ -25,8 +25,9 @@ The families:
   centipede:moves=6[,large=4,small=1,step=2,factor=1]
   repeated-dilemma:rounds=3[,end=0,temptation=5,reward=3,punishment=1,sucker=0]
   truel:turns=4[,end=0]
-  bargaining:rounds=3[,pie=100,discount=0.9,discount_b=0.9]
-  risk-order:chances=0.9+0.5+0.8[,costs=1+1+1,prize=100,need=3]";
+  bargaining:rounds=3[,pie=100,discount=0.9,discount_b=0.9,divisible=1]
+  risk-order:chances=0.9+0.5+0.8[,costs=1+1+1,prize=100,need=3]
+With rounds=inf or turns=inf there is no last move; give an end or a discount too.";
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
@@ -57,10 +58,20 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Teaching")]
     threats: bool,
 
+    /// Have all play level K: level 0 plays at random, and each higher one best replies to the one below
+    #[arg(long, value_name = "K", conflicts_with_all = ["forward", "steps"], help_heading = "Beliefs")]
+    level: Option<usize>,
+    /// Show the best replies to a move that is ruled out, if its player goes on so with probability Q
+    #[arg(long, value_name = "Q", allow_negative_numbers = true, help_heading = "Beliefs")]
+    doubt: Option<Number>,
+    /// Solve a small game by forward induction, and show each round
+    #[arg(long, conflicts_with = "steps", help_heading = "Beliefs")]
+    forward: bool,
+
     /// Give a parameter another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting, help_heading = "What if")]
     set: Vec<(String, String)>,
-    /// Report where the advice changes as a parameter goes from A to B
+    /// Report where the advice changes as a parameter, or tremble or doubt, goes from A to B
     #[arg(long, value_name = "NAME=A..B", value_parser = range, help_heading = "What if")]
     sweep: Option<(String, Number, Number)>,
     /// Show who gains and who loses in another file or family
@@ -89,6 +100,7 @@ enum TieRule {
     Last,
     Kind,
     Spiteful,
+    Cautious,
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {
@@ -139,6 +151,9 @@ pub(crate) fn run(args: &Args, _: &Context, out: &mut Out) -> CommandResult {
     if args.threats {
         report = report.with_threats()?;
     }
+    if let Some(probability) = &args.doubt {
+        report = report.with_doubt(probability)?;
+    }
     if let Some(other) = &other_solution {
         report = report.with_comparison(other)?;
     }
@@ -164,6 +179,9 @@ impl Args {
             ("--sweep", self.sweep.is_some()),
             ("--compare", self.compare.is_some()),
             ("--tremble", self.tremble.is_some() && self.format == Format::Efg),
+            ("--level", self.level.is_some() && self.format == Format::Efg),
+            ("--forward", self.forward && self.format == Format::Efg),
+            ("--doubt", self.doubt.is_some() && matches!(self.format, Format::Efg | Format::Csv)),
         ];
         match sections.iter().find(|(_, is_asked)| *is_asked && !matches!(self.format, Format::Text | Format::Json)) {
             Some((flag, _)) => Err(Failure::bad_request(format!("{flag} needs --format text or json"))),
@@ -178,8 +196,10 @@ impl Args {
             TieRule::Last => Ties::Last,
             TieRule::Kind => Ties::Kind,
             TieRule::Spiteful => Ties::Spiteful,
+            TieRule::Cautious => Ties::Cautious,
         };
         options.tremble.clone_from(&self.tremble);
+        (options.level, options.forward) = (self.level, self.forward);
         // Pictures and CSV show one equilibrium only.
         options.skip_count = self.no_count || !matches!(self.format, Format::Text | Format::Json);
         options

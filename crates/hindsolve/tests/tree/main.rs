@@ -53,6 +53,20 @@ fn each_option_reaches_the_report() {
 }
 
 #[test]
+fn each_option_on_beliefs_reaches_the_report() {
+    assert_eq!(parsed("stackelberg.yaml --ties cautious")["payoffs"], json!(["18", "9"]));
+    assert_eq!(parsed("centipede:6 --level 3")["payoffs"], json!(["7", "10"]));
+    assert_eq!(parsed("outside-option.yaml --forward")["opening"], "In");
+    assert!(text("centipede:6 --doubt 0.2").contains("from \"take\" to \"pass\" above 1/9"));
+    assert!(text("centipede:6 --doubt 0.2 --format svg").contains("pass (if doubt &gt; 1/9)"));
+    for clash in
+        ["--level 1 --forward", "--level 1 --steps", "--forward --doubt 0.1", "--doubt 0.1 --format csv", "--doubt 2"]
+    {
+        assert_eq!(run(&format!("centipede {clash}"), b"").status.code(), Some(2), "{clash}");
+    }
+}
+
+#[test]
 fn refusals_exit_with_2_and_a_json_error() {
     let cases = [
         ("missing.yaml", "", "bad_request", "cannot read missing.yaml"),

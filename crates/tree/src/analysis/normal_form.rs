@@ -1,11 +1,12 @@
 //! A small game as a table: a strategy is a plan for every decision of one player.
 
-use super::require_steady;
+use super::require_equilibrium;
 use crate::error::{Error, Result};
-use crate::game::{Game, Kind, NodeId, Seat, Value, sum};
+use crate::game::{Game, Kind, NodeId, Seat, Value};
 use crate::limits;
 use crate::prose::thousands;
-use crate::solve::fold::{Fold, average};
+use crate::solve::Solution;
+use crate::solve::fold::average;
 
 /// With shared subgames copied out, since a plan may treat each copy differently.
 const NODES: usize = 2000;
@@ -43,9 +44,9 @@ struct Unfolded {
 }
 
 impl NormalForm {
-    pub fn new(fold: &Fold) -> Result<Self> {
-        let game = fold.game;
-        require_steady(fold, "the normal form")?;
+    pub fn new(solution: &Solution) -> Result<Self> {
+        let game = solution.fold.game;
+        require_equilibrium(solution, "the normal form")?;
         let too_large = |limit, what| {
             Error::limit(format!("the normal form is for small games, of up to {} {what}", thousands(limit)))
         };
@@ -78,8 +79,7 @@ impl NormalForm {
         let (mut values, mut is_perfect) = (vec![game.zero(); copies.len()], true);
         for (index, copy) in copies.iter().enumerate().rev().filter(|(_, copy)| !copy.children.is_empty()) {
             let below = game.branches(copy.node).iter().zip(&copy.children);
-            let options: Vec<Value> =
-                below.map(|(branch, &child)| sum(game.gain(branch.gain), &values[child])).collect();
+            let options: Vec<Value> = below.map(|(branch, &child)| game.through(branch, &values[child])).collect();
             if let Kind::Chance(_) = game.kind(copy.node) {
                 values[index] = average(game, &options, game.probabilities(copy.node))?;
                 continue;
@@ -95,7 +95,7 @@ impl NormalForm {
             is_perfect &= !seats.iter().any(is_tempted);
             values[index] = options[pick].clone();
         }
-        Ok(Cell { value: sum(game.gain(game.entry.gain), &values[0]), is_nash: false, is_perfect })
+        Ok(Cell { value: game.through(&game.entry, &values[0]), is_nash: false, is_perfect })
     }
 }
 

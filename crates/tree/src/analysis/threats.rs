@@ -6,11 +6,12 @@
 
 use std::ops::Range;
 
-use super::{Move, require_steady};
+use super::{Move, require_equilibrium};
 use crate::error::{Error, Result};
-use crate::game::{Game, Kind, NodeId, Player, Seat, Value, scaled, sum};
+use crate::game::{Game, Kind, NodeId, Player, Value, scaled, sum};
 use crate::limits::Budget;
 use crate::number::Number;
+use crate::solve::Solution;
 use crate::solve::equilibria::{Sets, steps_to_hold};
 use crate::solve::fold::Fold;
 
@@ -74,9 +75,10 @@ struct Search<'f> {
 /// The play of a leaf.
 const END: usize = 0;
 
-pub fn threatened_plays(fold: &Fold) -> Result<Vec<ThreatenedPlay>> {
-    let game = fold.game;
-    require_steady(fold, "threats")?;
+pub fn threatened_plays(solution: &Solution) -> Result<Vec<ThreatenedPlay>> {
+    require_equilibrium(solution, "a list of threats")?;
+    let (game, plain) = (solution.fold.game, solution.fold.without_caution()?);
+    let fold = plain.as_ref().unwrap_or(&solution.fold);
     if game.is_pairwise() {
         return Err(Error::unsupported(
             "threats need payoffs or rankings: pairwise preferences need not have a worst outcome",
@@ -85,7 +87,7 @@ pub fn threatened_plays(fold: &Fold) -> Result<Vec<ThreatenedPlay>> {
     let mut search = Search {
         fold,
         game,
-        sets: Sets::new(fold, true)?,
+        sets: Sets::new(fold, &game.order)?,
         minmax: vec![Value::new(); game.nodes.len()],
         plays: vec![Play { value: game.zero(), is_perfect: true, step: Step::End }],
         plays_of: vec![END..END + 1; game.nodes.len()],
@@ -117,12 +119,12 @@ impl Search<'_> {
 
     /// The least that a player can be held to, once a branch is taken.
     fn floor(&self, node: NodeId, cell: usize, player: Player) -> Number {
-        let branch = self.game.branches(node)[cell];
-        match self.minmax[branch.to.index()].get(player.index()) {
-            Some(below) if self.game.rankings.is_some() => below.clone(),
-            Some(below) => below + &self.game.gain(branch.gain)[player.index()],
-            None => self.game.score(player, self.game.gain(branch.gain)),
-        }
+        let branch = &self.game.branches(node)[cell];
+        self.game.score_through(
+            branch,
+            player,
+            self.minmax[branch.to.index()].get(player.index()).unwrap_or(&Number::ZERO),
+        )
     }
 
     /// The equilibrium value behind a branch that is worst for a player; the reported one, if all of them mix.
@@ -130,23 +132,18 @@ impl Search<'_> {
         let branch = &self.game.branches(node)[cell];
         let values = self.sets.through(branch).into_iter().map(|(value, _)| value);
         let worst = values.min_by_key(|value| self.game.score(player, value));
-        worst.unwrap_or_else(|| sum(self.game.gain(branch.gain), self.fold.value(branch.to)))
+        worst.unwrap_or_else(|| self.game.through(branch, self.fold.value(branch.to)))
     }
 
     fn credible_floor(&self, node: NodeId, cell: usize, player: Player) -> Number {
         self.game.score(player, &self.worst_credible(node, cell, player))
     }
 
-    /// The player's seat at a node, or one with no choice.
-    fn seat(&self, node: NodeId, player: Player) -> Seat {
-        let own = self.game.seats(node).into_iter().find(|seat| seat.player == player);
-        own.unwrap_or(Seat { player, actions: 1, stride: 1, position: 0 })
-    }
-
     fn hold_down(&self, node: NodeId, player: Player) -> Number {
         let (floor, cells) = (|cell| self.floor(node, cell, player), self.game.branches(node).len());
         match self.game.probabilities(node) {
             [] => self
+                .game
                 .seat(node, player)
                 .lines(cells)
                 .filter_map(|line| line.map(floor).max())
@@ -170,7 +167,7 @@ impl Search<'_> {
             for before in so_far {
                 for next in self.plays_of[branch.to.index()].clone() {
                     let (a, b) = (&self.plays[before], &self.plays[next]);
-                    let value = sum(&a.value, &scaled(&sum(self.game.gain(branch.gain), &b.value), probability));
+                    let value = sum(&a.value, &scaled(&self.game.through(branch, &b.value), probability));
                     self.add(Play { value, is_perfect: a.is_perfect && b.is_perfect, step: Step::Both(before, next) })?;
                 }
             }
@@ -195,7 +192,7 @@ impl Search<'_> {
         for (cell, branch) in branches.iter().enumerate() {
             self.budget.spend(self.plays_of[branch.to.index()].len() / 4)?;
             for then in self.plays_of[branch.to.index()].clone() {
-                let value = sum(game.gain(branch.gain), &self.plays[then].value);
+                let value = game.through(branch, &self.plays[then].value);
                 let [is_nash, is_credible] = [0, 1].map(|against| {
                     seats
                         .iter()
@@ -212,7 +209,7 @@ impl Search<'_> {
 
     fn explain(&mut self, play: usize) -> Option<ThreatenedPlay> {
         let game = self.game;
-        let value = sum(game.gain(game.entry.gain), &self.plays[play].value);
+        let value = game.through(&game.entry, &self.plays[play].value);
         let (mut path, mut threats, mut waiting) = (Vec::new(), Vec::new(), vec![play]);
         while let Some(play) = waiting.pop() {
             match self.plays[play].step {
@@ -250,6 +247,9 @@ impl Search<'_> {
             if game.rankings.is_none() {
                 bound = &bound - &game.gain(branch.gain)[victim.index()];
             }
+            if let Some(factors) = game.discount(branch.gain) {
+                bound = bound.divided_by(&factors[victim.index()]).unwrap_or(bound);
+            }
             node = branch.to;
             let cells = game.branches(node).len();
             self.budget.spend(cells)?;
@@ -264,7 +264,7 @@ impl Search<'_> {
             }
             // For each way that the others can keep to the bound, the victim's best reply.
             let holding =
-                self.seat(node, victim).lines(cells).filter(|line| line.clone().all(|cell| floor(cell) <= bound));
+                game.seat(node, victim).lines(cells).filter(|line| line.clone().all(|cell| floor(cell) <= bound));
             let replies = holding.filter_map(|line| line.max_by_key(|&cell| credible(cell)));
             let (here, deeper): (Vec<usize>, Vec<usize>) = replies.partition(|&cell| credible(cell) <= bound);
             self.budget.spend(here.len() * cells / 8)?;

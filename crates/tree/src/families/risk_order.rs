@@ -6,7 +6,7 @@ use super::{Arguments, Family, States, parameter};
 use crate::error::{Error, Result};
 use crate::game::{Branch, Game, Kind, Player};
 use crate::number::Number;
-use crate::prose::{counted, joined};
+use crate::prose::{counted, joined, listed};
 
 pub const FAMILY: Family = Family {
     name: "risk-order",
@@ -27,6 +27,18 @@ struct State {
     untried: u32,
     needed: usize,
     trying: Option<usize>,
+}
+
+/// `with attempts 1 and 2 left and 2 successes needed`, or `on attempt 2, with attempt 1 left and …`.
+fn phrase(open: impl Iterator<Item = usize>, State { needed, trying, .. }: State) -> String {
+    let left: Vec<usize> = open.filter(|&attempt| Some(attempt) != trying).map(|attempt| attempt + 1).collect();
+    let left = match left[..] {
+        [] => "no other".to_owned(),
+        [only] => format!("attempt {only}"),
+        _ => format!("attempts {}", listed(left)),
+    };
+    let trying = trying.map(|attempt| format!("on attempt {}, ", attempt + 1)).unwrap_or_default();
+    format!("{trying}with {left} left and {needed} {} needed", if needed == 1 { "success" } else { "successes" })
 }
 
 fn build(arguments: &Arguments) -> Result<Game> {
@@ -54,6 +66,7 @@ fn build(arguments: &Arguments) -> Result<Game> {
     States::new(&["Planner"], &[])?.explore(start, |states, state @ State { untried, needed, trying }| {
         let open = (0..attempts).filter(|attempt| untried >> attempt & 1 == 1);
         let name = format!("{} with {needed} needed", joined(open.clone().map(|attempt| attempt + 1), "+"));
+        states.phrase = Some(phrase(open.clone(), state));
         if let Some(attempt) = trying {
             let left = untried & !(1 << attempt);
             let branches = vec![onward(states, "succeeds", left, needed - 1)?, onward(states, "fails", left, needed)?];

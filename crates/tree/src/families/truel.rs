@@ -1,14 +1,17 @@
 //! Three sure shots take turns, each free to pass. A dead player's turn goes by unused.
 
-use super::Domain::{Count, Probability};
-use super::{Arguments, Family, States, parameter};
+use super::Domain::{self, Probability};
+use super::{Arguments, Family, Horizon, States, parameter};
 use crate::error::Result;
 use crate::game::{Branch, Game, Kind, Player};
 use crate::number::Number;
 use crate::prose::listed;
 
-pub const FAMILY: Family =
-    Family { name: "truel", parameters: &[parameter("turns", Count, "4"), parameter("end", Probability, "0")], build };
+pub const FAMILY: Family = Family {
+    name: "truel",
+    parameters: &[parameter("turns", Domain::Horizon, "4"), parameter("end", Probability, "0")],
+    build,
+};
 
 const NAMES: [&str; 3] = ["A", "B", "C"];
 
@@ -21,7 +24,7 @@ enum State {
 }
 
 struct Truel {
-    turns: usize,
+    horizon: Horizon,
     end: Number,
 }
 
@@ -48,13 +51,16 @@ fn finish(states: &mut States<State>, label: &str, alive: Alive) -> Result<Branc
 impl Truel {
     /// The branch to whatever follows a turn.
     fn after(&self, states: &mut States<State>, label: &str, turn: usize, alive: Alive) -> Result<Branch> {
-        if turn == self.turns || living(alive).count() == 1 {
-            finish(states, label, alive)
-        } else if self.end.is_zero() {
-            self.begin(states, label, turn + 1, alive)
-        } else {
-            states.go(label, State::After(turn, alive))
+        match self.horizon.after(turn).filter(|_| living(alive).count() > 1) {
+            None => finish(states, label, alive),
+            Some(next) if self.end.is_zero() => self.begin(states, label, next, alive),
+            Some(_) => states.go(label, State::After(turn, alive)),
         }
+    }
+
+    fn name(&self, turn: usize, alive: Alive) -> String {
+        let turn = self.horizon.name("turn", turn, ["A's turn", "B's turn", "C's turn"][shooter(turn)]);
+        format!("{turn} with {} alive", names(alive))
     }
 
     /// The branch into a turn. At most one player is dead, so at most one turn is skipped.
@@ -68,8 +74,8 @@ impl Truel {
 }
 
 fn build(arguments: &Arguments) -> Result<Game> {
-    let truel = Truel { turns: arguments.count("turns"), end: arguments.number("end") };
-    let mut states = States::new(&NAMES, &[truel.turns, if truel.end.is_zero() { 5 } else { 13 }])?;
+    let truel = Truel { horizon: arguments.horizon("turns", 3), end: arguments.number("end") };
+    let mut states = States::new(&NAMES, &[truel.horizon.rounds(), if truel.end.is_zero() { 5 } else { 13 }])?;
     let ending = states.either(&truel.end)?;
     states.explore(State::Turn(1, [true; 3]), |states, state| match state {
         State::Turn(turn, alive) => {
@@ -78,15 +84,12 @@ fn build(arguments: &Arguments) -> Result<Game> {
                 let left = [0, 1, 2].map(|player| alive[player] && player != target);
                 branches.push(truel.after(states, &format!("shoot {}", NAMES[target]), turn, left)?);
             }
-            Ok((
-                format!("turn {turn} with {} alive", names(alive)),
-                Kind::Decision(Player(shooter(turn) as u32)),
-                branches,
-            ))
+            Ok((truel.name(turn, alive), Kind::Decision(Player(shooter(turn) as u32)), branches))
         }
         State::After(turn, alive) => {
-            let branches = vec![finish(states, "end", alive)?, truel.begin(states, "go on", turn + 1, alive)?];
-            Ok((format!("the end of turn {turn} with {} alive", names(alive)), ending, branches))
+            let next = truel.horizon.after(turn).unwrap_or(turn);
+            let branches = vec![finish(states, "end", alive)?, truel.begin(states, "go on", next, alive)?];
+            Ok((format!("the end of {}", truel.name(turn, alive)), ending, branches))
         }
     })
 }

@@ -32,7 +32,9 @@ pub fn draw(out: &mut impl Write, solution: &Solution, sketch: &Sketch) -> fmt::
         drawn.extend((item.shape != Shape::Omitted).then_some((item.node, index)));
         let entry =
             if item.parent.is_none() && !item.branch.is_empty() { format!("{} ", item.branch) } else { String::new() };
-        writeln!(out, "  n{index} [label=\"{}\", {style}];", escaped(&(entry + &item.text)))?;
+        let is_inner = matches!(item.shape, Shape::Players(_) | Shape::Chance);
+        let worth = if is_inner { format!("\\n{}", escaped(&item.worth)) } else { String::new() };
+        writeln!(out, "  n{index} [label=\"{}{worth}\", {style}];", escaped(&(entry + &item.text)))?;
     }
     for (index, item) in sketch.items.iter().enumerate() {
         let Some(parent) = item.parent else { continue };

@@ -10,7 +10,7 @@ use crate::solve::Solution;
 pub const EXTENT: Extent = Extent { items: 150, depth: 16, fan: 12 };
 
 const MARGIN: f64 = 20.0;
-const ROW: f64 = 34.0;
+const ROW: f64 = 42.0;
 const LINE: f64 = 22.0;
 const PADDING: f64 = 10.0;
 /// Where a branch bends from its node into its row.
@@ -45,7 +45,8 @@ fn is_boxed(item: &Item) -> bool {
 }
 
 fn box_width(item: &Item) -> f64 {
-    width(&item.text) + 2.0 * PADDING
+    let worth = if is_boxed(item) { (0.85 * width(&item.worth)).ceil() } else { 0.0 };
+    (width(&item.text) + 2.0 * PADDING).max(worth)
 }
 
 /// The left end and the height of each item.
@@ -110,12 +111,21 @@ fn node(out: &mut impl Write, item: &Item, (x, y): (f64, f64)) -> fmt::Result {
         out,
         r#"<rect x="{x}" y="{top}" width="{width}" height="24" rx="{radius}" fill="{fill}" stroke="{GREY}"/>"#
     )?;
-    text(out, (x + width / 2.0, y + 5.0), r#"text-anchor="middle""#, &item.text)
+    text(out, (x + width / 2.0, y + 5.0), r#"text-anchor="middle""#, &item.text)?;
+    text(
+        out,
+        (x + width / 2.0, y + 25.0),
+        &format!(r#"text-anchor="middle" font-size="12" fill="{GREY}""#),
+        &item.worth,
+    )
 }
 
 pub fn draw(out: &mut impl Write, solution: &Solution, sketch: &Sketch) -> fmt::Result {
     let (items, mut caption) = (&sketch.items, caption(solution));
     caption.extend(sketch.is_partial.then(|| "Parts of the tree, marked …, are left out.".to_owned()));
+    caption.extend(
+        items.iter().any(is_boxed).then(|| "Under each node is the result of playing on from there.".to_owned()),
+    );
     let places = layout(items, MARGIN + caption.len() as f64 * LINE + ROW);
     let legend =
         [(Stroke::Played, "path of play"), (Stroke::Chosen, "choice off the path"), (Stroke::Other, "not taken")];

@@ -5,9 +5,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Location, Result};
 use crate::prose::{quoted, suggestion};
+
+/// The longest text that is joined again after YAML has cut it at its commas.
+pub const CALL_LENGTH: usize = 1000;
 
 #[derive(Debug)]
 pub struct Document(Vec<Stored>);
@@ -71,12 +75,37 @@ fn join_surrogates(mut rest: &str) -> String {
     text + rest
 }
 
+/// Whether text opens a bracket that it does not close.
+pub fn is_unclosed(text: &str) -> bool {
+    text.matches('(').count() > text.matches(')').count()
+}
+
+/// Between braces YAML cuts `a: f(x, y)` at the comma, and takes `y)` for a key with no value. This joins it again.
+fn mend_calls(items: &mut [Stored], mapping: usize) {
+    let Content::Mapping(children) = &mut items[mapping].content else { return };
+    let mut kept: Vec<usize> = Vec::new();
+    for &[key, value] in std::mem::take(children).as_chunks().0 {
+        let is_bare = matches!(items[value].content, Content::Nothing);
+        match kept.last().filter(|_| is_bare).and_then(|&before| items.get_disjoint_mut([before, key]).ok()) {
+            Some([Stored { content: Content::Text(start), .. }, Stored { content: Content::Text(more), .. }])
+                if start.len() < CALL_LENGTH && is_unclosed(start) =>
+            {
+                *start = format!("{start}, {more}");
+            }
+            _ => kept.extend([key, value]),
+        }
+    }
+    items[mapping].content = Content::Mapping(kept);
+}
+
 impl Document {
     pub fn parse(text: &str) -> Result<Self> {
         let text = &tidied(text);
         let mut items: Vec<Stored> = Vec::new();
         let mut anchors = FxHashMap::default();
         let mut open: Vec<usize> = Vec::new();
+        // An accent may be typed as part of its letter or after it. Text that differs only so takes its first spelling.
+        let mut spellings: FxHashMap<String, String> = FxHashMap::default();
         for event in Parser::new_from_str(text) {
             let (event, span) = event.map_err(syntax_error)?;
             let (location, parent) = (locate(&span.start), open.last().copied());
@@ -94,6 +123,10 @@ impl Document {
                 Event::Scalar(text, ScalarStyle::Plain, anchor, _) if text.is_empty() || span.is_empty() => {
                     store(Content::Nothing, anchor)
                 }
+                Event::Scalar(text, _, anchor, _) if !text.is_ascii() => {
+                    let first = spellings.entry(text.nfc().collect()).or_insert_with(|| text.into_owned());
+                    store(Content::Text(first.clone()), anchor)
+                }
                 Event::Scalar(text, _, anchor, _) => store(Content::Text(text.into_owned()), anchor),
                 Event::SequenceStart(anchor, _) => store(Content::List(Vec::new()), anchor),
                 Event::MappingStart(anchor, _) => store(Content::Mapping(Vec::new()), anchor),
@@ -101,7 +134,7 @@ impl Document {
                     *anchors.get(&anchor).ok_or_else(|| Error::input("unknown alias").at(location))?
                 }
                 Event::SequenceEnd | Event::MappingEnd => {
-                    open.pop();
+                    open.pop().into_iter().for_each(|closed| mend_calls(&mut items, closed));
                     continue;
                 }
                 _ => continue,
@@ -184,6 +217,17 @@ impl<'d> Item<'d> {
         Some(items.iter().map(|&id| Item { id, ..self }).collect())
     }
 
+    /// The keys and values of a mapping, unchecked; none for any other item.
+    pub fn pairs(self) -> impl Iterator<Item = (Self, Self)> {
+        let items = if let Content::Mapping(items) = self.content() { &items[..] } else { &[] };
+        items.as_chunks().0.iter().map(move |&[key, value]| (Item { id: key, ..self }, Item { id: value, ..self }))
+    }
+
+    /// The value under a key, if this is a mapping that has it.
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.pairs().find(|(known, _)| known.as_text() == Some(key)).map(|(_, value)| value)
+    }
+
     /// The items of a list that is not empty.
     pub fn list(self, what: &str) -> Result<Vec<Item<'d>>> {
         self.as_list().filter(|items| !items.is_empty()).ok_or_else(|| self.expected(what))
@@ -193,6 +237,9 @@ impl<'d> Item<'d> {
     pub fn entries(self, what: &str, noun: &str) -> Result<Vec<Entry<'d>>> {
         let entries = self.sparse_entries(what, noun)?;
         match entries.iter().find(|entry| entry.value.is_nothing()) {
+            Some(bare) if is_unclosed(bare.name) => Err(bare
+                .key
+                .error(format!("{} is cut short at a comma; put the whole name in quotes", quoted(bare.name)))),
             Some(bare) => {
                 Err(bare.key.error(format!("nothing follows {}; check the indentation below it", quoted(bare.name))))
             }

@@ -89,7 +89,7 @@ impl Reader<'_> {
         if self.builder.game.stages.is_empty() {
             Ok(self.builder.finish_in_order(entry))
         } else {
-            self.builder.finish_acyclic(entry)
+            self.builder.finish_unplaced(entry)
         }
     }
 

@@ -12,8 +12,10 @@ use crate::analysis::key::{KeyDecision, key_decisions};
 use crate::analysis::normal_form::NormalForm;
 use crate::analysis::sweep::{Stretch, Sweep};
 use crate::analysis::threats::{Threat, ThreatenedPlay};
+use crate::beliefs::depth::Depth;
 use crate::game::{Naming, NodeId, Player, Seat};
 use crate::number::Number;
+use crate::solve::Reasoning;
 use crate::solve::fold::Fold;
 use crate::solve::play::{Ending, Step, endings};
 
@@ -27,7 +29,7 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for List<F> {
 
 #[derive(serde::Serialize)]
 #[serde(untagged)]
-enum Id<'g> {
+pub(super) enum Id<'g> {
     Number(u32),
     State(&'g str),
 }
@@ -54,7 +56,7 @@ impl Serialize for Report<'_> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("title", &game.title)?;
         map.serialize_entry("players", &game.players)?;
-        map.serialize_entry("information", if self.makeup.stages > 0 { "simultaneous" } else { "perfect" })?;
+        map.serialize_entry("information", if self.is_simultaneous() { "simultaneous" } else { "perfect" })?;
         map.serialize_entry("parameters", &parameters)?;
         map.serialize_entry("opening", &solution.opening())?;
         map.serialize_entry("payoffs", &solution.payoffs())?;
@@ -62,13 +64,18 @@ impl Serialize for Report<'_> {
         map.serialize_entry("equilibrium_count", &solution.equilibrium_count())?;
         map.serialize_entry("equilibrium_payoffs", &solution.equilibrium_payoffs())?;
         map.serialize_entry("equilibrium_outcomes", &outcomes)?;
+        map.serialize_entry("claim", self.claim_json())?;
+        map.serialize_entry("depth", &if let Depth::Rounds(rounds) = self.depth() { Some(rounds) } else { None })?;
         map.serialize_entry("path", &List(|| solution.play.steps(self.fold).map(|step| self.step_json(&step))))?;
         map.serialize_entry(
             "endings",
             &endings.as_ref().map(|all| List(|| all.iter().map(|it| self.ending_json(it)))),
         )?;
         map.serialize_entry("strategy", &List(|| game.decisions().map(|(node, seat)| self.decision_json(node, seat))))?;
-        map.serialize_entry("stages", &List(|| self.stages().map(|node| self.stage_json(node))))?;
+        map.serialize_entry(
+            "stages",
+            &List(|| self.stages().filter(|_| solution.is_equilibrium()).map(|node| self.stage_json(node))),
+        )?;
         map.serialize_entry(
             "key_decisions",
             &List(|| key_decisions(solution).into_iter().map(|key| self.key_json(&key))),
@@ -84,11 +91,24 @@ impl Serialize for Report<'_> {
                 "threats",
                 self.threats.as_ref().map(|plays| plays.iter().map(|play| self.threatened_json(play)).collect()),
             ),
-            ("tremble", solution.steady.as_ref().map(|steady| self.tremble_json(steady))),
+            ("warning", self.warning_json()),
+            (
+                "stationary",
+                game.has_loops()
+                    .then(|| json!({"payoffs": solution.stationary_payoffs(), "endless": solution.play.is_endless})),
+            ),
+            ("triggers", self.triggers_json()),
+            (
+                "tremble",
+                self.without_trembles()
+                    .map(|plain| json!({"probability": self.fold.tremble, "without": self.plain_json(plain)})),
+            ),
             ("sweep", self.sweep.as_ref().map(sweep_json)),
             ("comparison", self.comparison.as_ref().map(|comparison| self.comparison_json(comparison))),
         ];
-        for (name, section) in sections {
+        for (name, section) in
+            sections.into_iter().chain(self.beliefs_json().map(|(name, section)| (name, Some(section))))
+        {
             section.iter().try_for_each(|section| map.serialize_entry(name, section))?;
         }
         map.serialize_entry("truncated", &(endings.is_none() || solution.equilibria.is_none()))?;
@@ -97,7 +117,7 @@ impl Serialize for Report<'_> {
 }
 
 /// The fields of two objects in one.
-fn merged(mut first: Json, second: Json) -> Json {
+pub(super) fn merged(mut first: Json, second: Json) -> Json {
     if let (Json::Object(first), Json::Object(second)) = (&mut first, second) {
         first.extend(second);
     }
@@ -105,22 +125,22 @@ fn merged(mut first: Json, second: Json) -> Json {
 }
 
 impl<'a> Report<'a> {
-    fn id(&self, node: NodeId) -> Id<'a> {
+    pub(super) fn id(&self, node: NodeId) -> Id<'a> {
         match self.game.naming {
             Naming::States => Id::State(self.game.name(node)),
             _ => Id::Number(self.game.nodes[node.index()].number),
         }
     }
 
-    fn player(&self, player: Player) -> &'a str {
+    pub(super) fn player(&self, player: Player) -> &'a str {
         &self.game.players[player.index()]
     }
 
-    fn value_json(&self, value: &[Number]) -> Json {
+    pub(super) fn value_json(&self, value: &[Number]) -> Json {
         json!({"payoffs": self.game.payoffs(value), "outcome": self.game.outcome(value)})
     }
 
-    fn move_json(&self, Move { node, seat, action }: Move) -> Json {
+    pub(super) fn move_json(&self, Move { node, seat, action }: Move) -> Json {
         let label = self.game.action(node, seat, action);
         json!({"node": self.id(node), "player": self.player(seat.player), "action": label, "action_index": action})
     }
@@ -147,7 +167,7 @@ impl<'a> Report<'a> {
             action_index,
             probabilities: self.fold.mixture(node).map(|mixture| &mixture.0[seat.position][..]),
             reached: self.solution.play.is_reached(node),
-            tied: self.fold.is_tied(node),
+            tied: self.is_tied(node, seat),
         }
     }
 
@@ -201,13 +221,17 @@ impl<'a> Report<'a> {
         json!({"players": players.collect::<Json>(), "cells": cells.collect::<Json>()})
     }
 
-    fn threatened_json(&self, play: &ThreatenedPlay) -> Json {
-        let path = play.path.iter().flat_map(|&(node, cell)| {
+    pub(super) fn path_json<'p>(&self, path: impl Iterator<Item = &'p (NodeId, usize)>) -> Json {
+        let moves = |&(node, cell): &(NodeId, usize)| {
             self.game
                 .seats(node)
                 .into_iter()
                 .map(move |seat| self.move_json(Move { node, seat, action: seat.action(cell) }))
-        });
+        };
+        path.flat_map(moves).collect()
+    }
+
+    fn threatened_json(&self, play: &ThreatenedPlay) -> Json {
         let threat = |threat: &Threat| {
             let Move { node, seat, .. } = threat.threatened;
             let more = json!({
@@ -219,15 +243,37 @@ impl<'a> Report<'a> {
             merged(self.move_json(threat.threatened), more)
         };
         let threats: Json = play.threats.iter().map(threat).collect();
-        merged(self.value_json(&play.value), json!({"path": path.collect::<Json>(), "held_up_by": threats}))
+        merged(self.value_json(&play.value), json!({"path": self.path_json(play.path.iter()), "held_up_by": threats}))
     }
 
-    fn tremble_json(&self, steady: &'a Fold) -> Json {
-        let changed = self.changed_by_trembles(steady);
-        let changed =
-            changed.map(|(node, seat)| self.move_json(Move { node, seat, action: seat.action(steady.pick(node)) }));
-        let without = json!({"opening": steady.opening(), "payoffs": steady.result()[..], "differing": changed.collect::<Json>()});
-        json!({"probability": self.fold.tremble, "without": without})
+    /// The plain equilibrium, and its moves that differ from the reported ones.
+    pub(super) fn plain_json(&self, plain: &'a Fold) -> Json {
+        let differing = self
+            .changed_from(plain)
+            .map(|(node, seat)| self.move_json(Move { node, seat, action: seat.action(plain.pick(node)) }));
+        let opening = json!({"opening": plain.opening()});
+        merged(merged(opening, self.value_json(&plain.result())), json!({"differing": differing.collect::<Json>()}))
+    }
+
+    fn claim_json(&self) -> &'static str {
+        match self.solution.reasoning {
+            Reasoning::Backward if self.regret().is_some() => "cautious_play",
+            Reasoning::Backward => "subgame_perfect_equilibrium",
+            Reasoning::Stationary(_) => "stationary_equilibrium",
+            Reasoning::Levels(_) => "best_replies",
+            Reasoning::Forward(_) => "forward_induction",
+        }
+    }
+
+    fn warning_json(&self) -> Option<Json> {
+        let gamble = self.solution.equilibria.as_ref()?.gamble.as_ref()?;
+        let choice = |action| self.move_json(Move { node: gamble.node, seat: self.game.seats(gamble.node)[0], action });
+        let safest = gamble.safest.as_ref().map(|(action, floor)| merged(choice(*action), self.value_json(floor)));
+        let [worst, best] = [&gamble.worst, &gamble.best].map(|value| self.value_json(value));
+        Some(merged(
+            choice(self.fold.pick(gamble.node)),
+            json!({"worst": worst, "best": best, "safest": safest, "text": self.warning()}),
+        ))
     }
 
     fn comparison_json(&self, comparison: &Comparison) -> Json {

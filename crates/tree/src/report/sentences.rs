@@ -5,10 +5,10 @@ use crate::analysis::Move;
 use crate::analysis::key::KeyDecision;
 use crate::analysis::threats::Threat;
 use crate::game::{Kind, NodeId, Player, Seat};
-use crate::limits;
 use crate::number::Number;
-use crate::prose::{capitalised, counted, joined, listed_up_to, quoted, thousands};
+use crate::prose::{capitalised, joined, listed_up_to, quoted};
 use crate::solve::Ties;
+use crate::solve::stage::is_weakly_dominated;
 
 impl Report<'_> {
     /// How many items of a list to show.
@@ -28,6 +28,12 @@ impl Report<'_> {
     pub(super) fn actions(&self, node: NodeId, seat: Seat, actions: &[(usize, Number)]) -> String {
         match actions {
             [(only, _)] => self.action(node, seat, *only),
+            _ if actions.len() == seat.actions
+                && actions.len() > 3
+                && actions.iter().all(|(_, p)| *p == actions[0].1) =>
+            {
+                "each action equally often".to_owned()
+            }
             _ => joined(
                 actions.iter().map(|(action, p)| format!("{} ({})", self.action(node, seat, *action), p.percent())),
                 " or ",
@@ -48,6 +54,14 @@ impl Report<'_> {
             });
             return format!("chance decides between {}", listed_up_to(self.most(6), draws));
         }
+        if game.is_vote(node) && self.fold.mixture(node).is_none() {
+            let (pick, seats) = (self.fold.pick(node), game.seats(node));
+            let backers = seats.iter().filter(|seat| seat.action(pick) == game.winner(node, pick));
+            let backers: Vec<String> = backers.map(|seat| game.say_player(seat.player)).collect();
+            let (ayes, noes, backers) =
+                (backers.len(), seats.len() - backers.len(), listed_up_to(12, backers.into_iter()));
+            return format!("\"{}\" wins by {ayes} to {noes}, backed by {backers}", game.say_branch(node, pick));
+        }
         let plays = |seat: Seat| {
             format!(
                 "{} plays {}",
@@ -61,9 +75,10 @@ impl Report<'_> {
     /// `Ann gets 3 and Bob gets 1/3 (about 0.333333)`, or `the outcome is "war"`.
     pub(super) fn result(&self, value: &[Number]) -> String {
         let amount = |payoff: &Number| match payoff.brief() {
-            brief if brief.contains('/') || (brief.starts_with('≈') && payoff.heap_bits() <= self.most(80)) => {
+            brief if brief.contains('/') || (brief.starts_with('≈') && payoff.heap_bits() <= self.most(24)) => {
                 format!("{payoff} (about {})", payoff.rounded())
             }
+            brief if brief.starts_with('≈') => format!("about {}", payoff.rounded()),
             brief => brief,
         };
         match self.game.outcome(value) {
@@ -96,14 +111,23 @@ impl Report<'_> {
         let (chosen, rival) =
             (self.option(node, seat, action, &key.value), self.option(node, seat, key.rival, &key.rival_value));
         let is_strict = self.game.prefers(seat.player, &key.value, &key.rival_value);
-        let tie = if is_strict { "" } else { ", though only by the rule for ties" };
+        let tie = match is_strict {
+            true => "",
+            false if is_weakly_dominated(self.game, seat, &self.fold.options(node), key.rival_cell) => {
+                ", which is never better and can be worse"
+            }
+            false if self.fold.ties == Ties::Cautious => ", out of caution",
+            false => ", though only by the rule for ties",
+        };
         match key.deters {
             Some(deterred) => format!(
                 "{place}, {mover} would choose {chosen} over {rival}{tie}. Foreseeing that keeps {} from {}.",
                 self.game.say_player(deterred.seat.player),
                 self.action(deterred.node, deterred.seat, deterred.action),
             ),
-            None if seat.actions > 2 => format!("{place}, {mover} chooses {chosen} over the next best, {rival}{tie}."),
+            None if seat.actions > 2 && key.is_next_best => {
+                format!("{place}, {mover} chooses {chosen} over the next best, {rival}{tie}.")
+            }
             None => format!("{place}, {mover} chooses {chosen} over {rival}{tie}."),
         }
     }
@@ -128,63 +152,5 @@ impl Report<'_> {
             self.action(node, seat, action),
             self.place(node),
         )
-    }
-
-    /// What was assumed, and what could not be worked out.
-    pub(super) fn notes(&self) -> Vec<String> {
-        let (game, fold) = (self.game, self.fold);
-        let (has_stages, is_alone) = (self.makeup.stages > 0, game.players.len() == 1);
-        let is_risky = self.makeup.chances + fold.mixed_stages() > 0 || fold.tremble.is_some();
-        let aim = if game.rankings.is_some() { "the outcome they prefer" } else { "their own highest payoff" };
-        let parameters = game.parameters.iter().map(|(name, value)| format!("{name} = {}", value.brief()));
-        let notes = [
-            Some(match is_alone {
-                true => format!("The player knows the whole game, sees every earlier move, and at each decision seeks {aim}."),
-                false => format!("Everyone knows the whole game, sees every earlier move, seeks {aim}, and expects the same of the others."),
-            }),
-            (!is_alone).then(|| "Nobody can commit in advance: a threat or a promise counts only if it pays to keep it.".to_owned()),
-            is_risky.then(|| "Risk is judged by the expected payoff alone.".to_owned()),
-            game.is_pairwise().then(|| "Preferences hold pair by pair, as stated; none is inferred from others.".to_owned()),
-            has_stages.then(|| {
-                let taken = "a pure one if there is one, else a mixed one";
-                format!("At a simultaneous stage, players do not see each other's move, and play a Nash equilibrium: {taken}.")
-            }),
-            self.tie_note(),
-            fold.tremble.as_ref().map(|tremble| {
-                format!("A player errs with probability {}, spread evenly over the other actions, and all foresee it.", tremble.percent())
-            }),
-            self.makeup.pays_on_the_way.then(|| "Payoffs on the way add up. A figure at a decision or a leaf counts what is paid from there on.".to_owned()),
-            (!game.parameters.is_empty()).then(|| format!("Parameters: {}.", joined(parameters, ", "))),
-            self.count_note(),
-        ];
-        notes.into_iter().flatten().chain(game.notes.iter().cloned()).collect()
-    }
-
-    fn tie_note(&self) -> Option<String> {
-        let tied = self.fold.ties_broken();
-        let rule = match self.fold.ties {
-            Ties::First => "the first listed",
-            Ties::Last => "the last listed",
-            Ties::Kind => "the one that is best for the other players",
-            Ties::Spiteful => "the one that is worst for the other players",
-        };
-        let what = if self.makeup.stages > 0 { "best actions, or a stage's pure equilibria," } else { "best actions" };
-        (tied > 0).then(|| format!("Where {what} tie, as at {}, {rule} is taken.", counted(tied, "node")))
-    }
-
-    fn count_note(&self) -> Option<String> {
-        match self.solution.equilibria.as_ref().map(|equilibria| equilibria.count.to_number()) {
-            None if self.fold.tremble.is_some() => {
-                Some("The equilibria were not counted: with errors, each tie changes the payoffs.".to_owned())
-            }
-            None => Some("The equilibria were not counted, and others may give other payoffs.".to_owned()),
-            Some(None) => Some(format!(
-                "The number of equilibria is out of reach: it has over {} digits.",
-                thousands(limits::DIGITS)
-            )),
-            Some(Some(count)) => {
-                count.is_zero().then(|| "A stage needs mixing, so there are no pure equilibria to count.".to_owned())
-            }
-        }
     }
 }

@@ -25,6 +25,9 @@ impl Report<'_> {
     fn write_steps(&self, f: &mut Formatter) -> fmt::Result {
         let levels = self.levels();
         writeln!(f, "\nFolding back, from the last moves to the first")?;
+        if self.game.has_loops() {
+            writeln!(f, "  A way back round a loop is worth its value in the equilibrium, which these steps confirm.")?;
+        }
         // The first steps and the last ones tell the story.
         let skipped = self.most(8)..levels.len().saturating_sub(4);
         for (index, level) in levels.iter().enumerate() {

@@ -4,18 +4,20 @@ use std::fmt::{self, Display, Formatter};
 
 use super::Report;
 use crate::analysis::key::key_decisions;
-use crate::game::{Kind, Naming, NodeId, Seat};
+use crate::game::{Naming, NodeId, Seat};
 use crate::number::Number;
 use crate::picture::terminal;
-use crate::prose::{capitalised, counted, joined, listed, listed_up_to, printable, thousands};
+use crate::prose::{capitalised, joined, printable, thousands};
 use crate::solve::play::endings;
 
 impl Display for Report<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.write_answer(f)?;
         self.write_play(f)?;
+        self.write_triggers(f)?;
         let keys = key_decisions(self.solution);
         self.section(f, "What settles it", 2, keys.iter(), |key| self.key_decision(key))?;
+        self.write_beliefs(f)?;
         self.write_stages(f)?;
         self.write_strategy(f)?;
         let sketch = self.sketch(terminal::EXTENT);
@@ -67,66 +69,6 @@ impl Report<'_> {
         self.lines(f, 2, usual, items, say)
     }
 
-    fn write_answer(&self, f: &mut Formatter) -> fmt::Result {
-        let (game, root) = (self.game, self.game.root());
-        if !printable(&game.title).is_empty() {
-            writeln!(f, "{}", printable(&game.title))?;
-        }
-        let parts = [
-            (self.makeup.decisions, "decision"),
-            (self.makeup.stages, "simultaneous stage"),
-            (self.makeup.chances, "chance event"),
-        ];
-        let size = listed(parts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)));
-        let class = if self.makeup.stages == 0 { " of perfect information" } else { "" };
-        writeln!(
-            f,
-            "A game{class} for {}, with {}.\n",
-            game.say_players(),
-            if size.is_empty() { "no moves" } else { &size }
-        )?;
-
-        match game.kind(root) {
-            Kind::Decision(player) => {
-                let action = self.action(root, game.seats(root)[0], self.fold.pick(root));
-                let tie = if self.fold.is_tied(root) { ", which ties for best" } else { "" };
-                writeln!(f, "{} should open with {action}{tie}.", game.say_player(player))?;
-            }
-            Kind::Stage(_) => writeln!(f, "The game opens with a simultaneous move: {}.", self.moves(root))?,
-            Kind::Chance(_) => writeln!(f, "Chance moves first.")?,
-            Kind::Leaf => {}
-        }
-        let is_sure = self.fold.tremble.is_none() && self.is_one_line();
-        writeln!(f, "{}, {}.", if is_sure { "In the end" } else { "On average" }, self.result(&self.solution.value))?;
-        self.write_equilibria(f)
-    }
-
-    /// Whether neither chance nor mixing splits the path of play.
-    fn is_one_line(&self) -> bool {
-        self.solution.play.steps(self.fold).all(|step| step.probability == Number::ONE)
-    }
-
-    fn write_equilibria(&self, f: &mut Formatter) -> fmt::Result {
-        let Some(equilibria) = self.solution.equilibria.as_ref().filter(|equilibria| !equilibria.count.is_zero())
-        else {
-            return Ok(());
-        };
-        let noun = if self.game.rankings.is_some() { "outcome" } else { "payoffs" };
-        let count = match equilibria.count.to_number() {
-            Some(Number::ONE) if self.fold.mixed_stages() == 0 => {
-                return writeln!(f, "This is the only pure subgame-perfect equilibrium.");
-            }
-            Some(count) if count.heap_bits() <= self.most(100) => thousands(count),
-            Some(count) => format!("about {}", count.rounded()),
-            None => "too many to count".to_owned(),
-        };
-        if equilibria.values[..] == [self.solution.value.clone()] {
-            return writeln!(f, "Pure subgame-perfect equilibria: {count}, all with the same {noun}.");
-        }
-        let values = listed_up_to(self.most(10), equilibria.values.iter().map(|value| self.game.say_value(value)));
-        writeln!(f, "Pure subgame-perfect equilibria: {count}. Depending on how ties are broken, they give {values}.")
-    }
-
     fn write_play(&self, f: &mut Formatter) -> fmt::Result {
         let (play, is_one_line) = (&self.solution.play, self.is_one_line());
         let heading = if self.fold.tremble.is_some() { "Intended play" } else { "Predicted play" };
@@ -138,6 +80,13 @@ impl Report<'_> {
             }
         })?;
         let Some(endings) = endings(self.fold) else {
+            if self.game.has_loops() {
+                return if play.is_endless {
+                    writeln!(f, "  Each time that play comes back, the same choices are made.")
+                } else {
+                    Ok(())
+                };
+            }
             return writeln!(f, "\nThe game can end in too many ways to list.");
         };
         let is_news = endings.len() > 1 || (self.game.naming != Naming::Arbitrary && !endings[0].name.is_empty());
@@ -155,7 +104,9 @@ impl Report<'_> {
 
     fn write_stages(&self, f: &mut Formatter) -> fmt::Result {
         let on_path = |is_wanted| self.stages().filter(move |&node| self.solution.play.is_reached(node) == is_wanted);
-        let stages = on_path(true).chain(on_path(false));
+        let stages = on_path(true)
+            .chain(on_path(false))
+            .filter(|&node| self.solution.is_equilibrium() && !self.game.is_vote(node));
         self.section(f, "Simultaneous stages, with later play folded in", 4, stages, |node| {
             let (stage, seats) = (self.stage_equilibria(node), self.game.seats(node));
             let count = match (stage.equilibria.len(), stage.is_complete) {
@@ -189,7 +140,7 @@ impl Report<'_> {
     fn write_strategy(&self, f: &mut Formatter) -> fmt::Result {
         let say = |(node, seat): (NodeId, Seat)| {
             let unreached = if self.fold.tremble.is_some() { "reached only by error" } else { "never reached" };
-            let remarks = [(self.fold.is_tied(node), "a tie"), (!self.solution.play.is_reached(node), unreached)];
+            let remarks = [(self.is_tied(node, seat), "a tie"), (!self.solution.play.is_reached(node), unreached)];
             let remarks = joined(remarks.iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark), "; ");
             let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
             let actions = self.actions(node, seat, &self.fold.actions(node, seat));

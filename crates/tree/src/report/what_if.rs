@@ -8,29 +8,37 @@ use crate::analysis::compare::Comparison;
 use crate::analysis::sweep::{Bound, SAMPLES, Stretch, Sweep};
 use crate::game::Naming;
 use crate::number::Number;
-use crate::prose::{capitalised, listed_up_to, printable, quoted};
+use crate::prose::{capitalised, listed_up_to, printable, quoted, thousands};
 use crate::solve::fold::Fold;
 
 impl<'a> Report<'a> {
     pub(super) fn write_what_if(&self, f: &mut Formatter) -> fmt::Result {
-        self.solution.steady.iter().try_for_each(|steady| self.write_trembles(f, steady))?;
+        self.without_trembles().iter().try_for_each(|plain| self.write_trembles(f, plain))?;
         self.sweep.iter().try_for_each(|sweep| self.write_sweep(f, sweep))?;
         self.comparison.iter().try_for_each(|comparison| self.write_comparison(f, comparison))
     }
 
-    fn write_trembles(&self, f: &mut Formatter, steady: &'a Fold) -> fmt::Result {
+    pub(super) fn without_trembles(&self) -> Option<&'a Fold<'a>> {
+        self.solution.plain.as_ref().filter(|_| self.fold.tremble.is_some())
+    }
+
+    fn write_trembles(&self, f: &mut Formatter, plain: &'a Fold) -> fmt::Result {
         writeln!(f, "\nWhat the errors change")?;
         writeln!(
             f,
             "  Without errors, {}. With them, {}.",
-            self.result(&steady.result()),
+            self.result(&plain.result()),
             self.result(&self.solution.value)
         )?;
-        if self.changed_by_trembles(steady).next().is_none() {
+        if self.changed_from(plain).next().is_none() {
             return writeln!(f, "  No decision changes, so the advice stands up to errors this frequent.");
         }
-        self.lines(f, 2, 8, self.changed_by_trembles(steady), |(node, seat)| {
-            let [now, before] = [self.fold, steady].map(|fold| self.actions(node, seat, &fold.actions(node, seat)));
+        self.write_changes(f, plain)
+    }
+
+    pub(super) fn write_changes(&self, f: &mut Formatter, plain: &'a Fold) -> fmt::Result {
+        self.lines(f, 2, 8, self.changed_from(plain), |(node, seat)| {
+            let [now, before] = [self.fold, plain].map(|fold| self.actions(node, seat, &fold.actions(node, seat)));
             format!(
                 "{}, {} plays {now} in place of {before}.",
                 capitalised(&self.place(node)),
@@ -61,7 +69,7 @@ impl<'a> Report<'a> {
         if !sweep.is_exact {
             writeln!(
                 f,
-                "  The game is not linear in {}, so changes were sought in {SAMPLES} steps; a narrower stretch could be missed.",
+                "  The game is not known to be linear in {}, so changes were sought in {SAMPLES} steps; a narrower stretch could be missed.",
                 sweep.parameter
             )?;
         }
@@ -81,7 +89,12 @@ impl<'a> Report<'a> {
         }
         for (place, report) in [("Here", self), ("There", &other)] {
             let nodes: Vec<_> = report.solution.play.nodes().collect();
-            let play = listed_up_to(self.most(4), nodes.iter().map(|&node| report.moves(node)));
+            let runs: Vec<_> = nodes.chunk_by(|&a, &b| report.moves(a) == report.moves(b)).collect();
+            let say = |run: &&[_]| match run.len() {
+                1 => report.moves(run[0]),
+                times => format!("{} ({} times)", report.moves(run[0]), thousands(times)),
+            };
+            let play = listed_up_to(self.most(4), runs.iter().map(say));
             writeln!(f, "  {place}, {}.", if nodes.is_empty() { "nobody has a move" } else { &play })?;
         }
         self.lines(f, 2, 12, comparison.changes.iter(), |change| {

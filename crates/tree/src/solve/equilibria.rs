@@ -33,14 +33,29 @@ enum Set {
 pub struct Equilibria {
     pub count: Count,
     pub values: Vec<Value>,
+    pub gamble: Option<Gamble>,
+}
+
+/// A decision on the path of play whose worth hangs on how later ties are broken.
+pub struct Gamble {
+    pub node: NodeId,
+    /// The worst and the best that the chosen action gives its mover in some equilibrium.
+    pub worst: Value,
+    pub best: Value,
+    /// The action whose worst is best, if that is another.
+    pub safest: Option<(usize, Value)>,
 }
 
 impl Equilibria {
-    pub fn new(fold: &Fold) -> Result<Self> {
-        let sets =
-            Sets::new(fold, false).map_err(|error| error.advise("--no-count finds one equilibrium without counting"));
-        let set = sets?.through(&fold.game.entry);
-        Ok(Self { count: total(&set), values: set.into_iter().map(|(value, _)| value).collect() })
+    /// The first of the decisions in `path` that is a gamble is kept.
+    pub fn new(fold: &Fold, path: &[NodeId]) -> Result<Self> {
+        let kept: Vec<NodeId> =
+            path.iter().flat_map(|&node| fold.game.branches(node)).map(|branch| branch.to).collect();
+        let sets = Sets::new(fold, &kept)
+            .map_err(|error| error.advise("--no-count finds one equilibrium without counting"))?;
+        let set = sets.through(&fold.game.entry);
+        let gamble = path.iter().find_map(|&node| sets.gamble(node));
+        Ok(Self { count: total(&set), values: set.into_iter().map(|(value, _)| value).collect(), gamble })
     }
 }
 
@@ -75,15 +90,16 @@ impl Gathered {
 }
 
 impl<'f> Sets<'f> {
-    /// Unless `keep_all`, a set is dropped once the nodes above it are done.
-    pub fn new(fold: &'f Fold<'f>, keep_all: bool) -> Result<Self> {
+    /// Unless its node is among those `kept`, a set is dropped once the nodes above it are done.
+    pub fn new(fold: &'f Fold<'f>, kept: &[NodeId]) -> Result<Self> {
         let game = fold.game;
         let budget = Budget::new(STEPS + STEPS_PER_BRANCH * game.branches.len());
         let mut sets = Self { fold, sets: FxHashMap::default(), budget };
         if fold.ties_broken() + fold.mixed_stages() == 0 {
             return Ok(sets);
         }
-        let mut uses = vec![u32::from(keep_all); game.nodes.len()];
+        let mut uses = vec![0u32; game.nodes.len()];
+        kept.iter().for_each(|node| uses[node.index()] = 1);
         game.order.iter().flat_map(|&node| game.branches(node)).for_each(|branch| uses[branch.to.index()] += 1);
         for &node in game.order.iter().rev().filter(|&&node| game.kind(node) != Kind::Leaf) {
             let set = sets.solve(node).map_err(|error| game.refuse(node, error))?;
@@ -102,11 +118,27 @@ impl<'f> Sets<'f> {
 
     /// The set of the subgame behind a branch, with what the branch pays added.
     pub fn through(&self, branch: &Branch) -> Listed {
-        let gain = self.fold.game.gain(branch.gain);
+        let game = self.fold.game;
         match self.sets.get(&branch.to).unwrap_or(&Set::Reported(Count::ONE)) {
-            Set::Reported(count) => vec![(sum(gain, self.fold.value(branch.to)), count.clone())],
-            Set::Listed(set) => set.iter().map(|(value, count)| (sum(gain, value), count.clone())).collect(),
+            Set::Reported(count) => vec![(game.through(branch, self.fold.value(branch.to)), count.clone())],
+            Set::Listed(set) => set.iter().map(|(value, count)| (game.through(branch, value), count.clone())).collect(),
         }
+    }
+
+    fn gamble(&self, node: NodeId) -> Option<Gamble> {
+        let (game, pick) = (self.fold.game, self.fold.pick(node));
+        let Kind::Decision(player) = game.kind(node) else { return None };
+        let score = |value: &Value| game.score(player, value);
+        let values = |cell: usize| self.through(&game.branches(node)[cell]).into_iter().map(|(value, _)| value);
+        let (worst, best) = (values(pick).min_by_key(score)?, values(pick).max_by_key(score)?);
+        if game.branches(node).len() == 1 || game.is_pairwise() || !game.prefers(player, self.fold.value(node), &worst)
+        {
+            return None;
+        }
+        let floors =
+            (0..game.branches(node).len()).rev().filter_map(|cell| Some((cell, values(cell).min_by_key(score)?)));
+        let safest = floors.max_by_key(|(_, floor)| score(floor)).filter(|(_, floor)| score(floor) > score(&worst));
+        Some(Gamble { node, worst, best, safest })
     }
 
     fn spend(&mut self, steps: usize) -> Result<()> {

@@ -1,10 +1,11 @@
-//! Folding the game back from its leaves, to one equilibrium.
+//! A choice at every node and what each is then worth; usually an equilibrium, found by folding back from the leaves.
 
 use rustc_hash::FxHashMap;
 
+use super::choose::{Choice, choose_cautiously};
 use super::rows::Rows;
-use super::stage::{self, Mixture};
-use super::{Options, Ties};
+use super::stage::Mixture;
+use super::{Options, Ties, stationary};
 use crate::error::{Error, Result};
 use crate::game::{Game, Kind, NodeId, Seat, Value, scaled, sum};
 use crate::limits::DigitMeter;
@@ -25,6 +26,19 @@ pub struct Fold<'g> {
 
 impl<'g> Fold<'g> {
     pub fn new(game: &'g Game, options: &Options) -> Result<Self> {
+        let mut fold = Self::blank(game, options)?;
+        if game.has_loops() {
+            stationary::solve(&mut fold)?;
+        } else if options.ties == Ties::Cautious {
+            choose_cautiously(&mut fold)?;
+        } else {
+            fold.fold_back(Self::settle)?;
+        }
+        Ok(fold)
+    }
+
+    /// Has the first action everywhere, and no values yet.
+    pub fn blank(game: &'g Game, options: &Options) -> Result<Self> {
         let tremble = options.tremble.clone().filter(|tremble| !tremble.is_zero());
         if tremble.as_ref().is_some_and(|tremble| !tremble.is_probability()) {
             return Err(Error::input("the probability of a tremble must be from 0 to 1"));
@@ -33,7 +47,7 @@ impl<'g> Fold<'g> {
             return Err(Error::unsupported("trembles bring chance into a ranked game, and ranks cannot be averaged"));
         }
         let nodes = game.nodes.len();
-        let mut fold = Self {
+        Ok(Self {
             game,
             ties: options.ties,
             tremble,
@@ -41,60 +55,69 @@ impl<'g> Fold<'g> {
             picks: vec![0; nodes],
             tied: vec![false; nodes],
             mixtures: FxHashMap::default(),
-        };
-        fold.fold_back(|fold, node| fold.choose(node).map_err(|error| game.refuse(node, error)))?;
-        Ok(fold)
+        })
     }
 
     /// The same pure choices, made in another game of the same shape.
-    pub fn replay<'h>(&self, game: &'h Game) -> Result<Fold<'h>> {
-        let mut fold = Fold {
-            game,
-            ties: self.ties,
-            tremble: self.tremble.clone(),
-            values: Rows::new(game.nodes.len(), game.width()),
-            picks: self.picks.clone(),
-            tied: self.tied.clone(),
-            mixtures: FxHashMap::default(),
-        };
-        fold.fold_back(|fold, node| Ok(fold.options(node).swap_remove(fold.pick(node))))?;
-        Ok(fold)
+    pub fn replay<'h>(&self, game: &'h Game, options: &Options) -> Result<Fold<'h>> {
+        let mut fold = Fold { picks: self.picks.clone(), tied: self.tied.clone(), ..Fold::blank(game, options)? };
+        fold.revalue().map(|()| fold)
     }
 
-    fn fold_back(&mut self, mut choose: impl FnMut(&mut Self, NodeId) -> Result<Value>) -> Result<()> {
+    /// An equilibrium of the same game, if these choices may not be one: cautious players can misjudge each other.
+    pub fn without_caution(&self) -> Result<Option<Self>> {
+        let options = Options { tremble: self.tremble.clone(), ties: Ties::Spiteful, ..Options::default() };
+        (self.ties == Ties::Cautious).then(|| Self::new(self.game, &options)).transpose()
+    }
+
+    /// Values every node by the choices as they stand.
+    pub fn revalue(&mut self) -> Result<()> {
+        self.fold_back(|fold, node| fold.set_worth(node, fold.options(node)))
+    }
+
+    fn fold_back(&mut self, settle: impl Fn(&mut Self, NodeId) -> Result<()>) -> Result<()> {
         let (game, mut digits) = (self.game, DigitMeter::default());
-        for &node in game.order.iter().rev() {
-            let value = match game.kind(node) {
-                Kind::Leaf => continue,
-                Kind::Chance(_) => average(game, &self.options(node), game.probabilities(node))?,
-                Kind::Decision(_) | Kind::Stage(_) => choose(self, node)?,
-            };
-            digits.add(&value)?;
-            self.values.set(node, &value);
+        for &node in game.order.iter().rev().filter(|&&node| game.kind(node) != Kind::Leaf) {
+            settle(self, node)?;
+            digits.add(self.value(node))?;
         }
         Ok(())
     }
 
-    fn choose(&mut self, node: NodeId) -> Result<Value> {
-        let (game, seats, mut options) = (self.game, self.game.seats(node), self.options(node));
-        let equilibria = stage::pure_equilibria(game, &seats, &options)?;
-        // The mover gets the same from each tied action, so the total of all ranks them as the others' total does.
-        let total = |&&cell: &&usize| game.total_score(&options[cell]);
-        let pick = match self.ties {
-            Ties::First => equilibria.first(),
-            Ties::Last => equilibria.last(),
-            Ties::Kind => equilibria.iter().rev().max_by_key(total),
-            Ties::Spiteful => equilibria.iter().min_by_key(total),
-        };
-        if let Some(&pick) = pick {
-            (self.picks[node.index()], self.tied[node.index()]) = (pick as u32, equilibria.len() > 1);
-            return Ok(options.swap_remove(pick));
+    /// Chooses at a node by the values of those that follow it, and values it.
+    pub fn settle(&mut self, node: NodeId) -> Result<()> {
+        let (game, seats, options) = (self.game, self.game.seats(node), self.options(node));
+        if !seats.is_empty() {
+            self.adopt(node, Choice::new(game, self.ties, &seats, &options).map_err(|error| game.refuse(node, error))?);
         }
-        let mixture = stage::mix(game, &seats, &options)?;
-        self.picks[node.index()] = mixture.likeliest_cell(&seats) as u32;
-        let value = average(game, &options, &mixture.weights(&seats));
-        self.mixtures.insert(node, mixture);
-        value
+        self.set_worth(node, options)
+    }
+
+    fn set_worth(&mut self, node: NodeId, options: Vec<Value>) -> Result<()> {
+        if matches!(self.game.kind(node), Kind::Chance(_)) || self.mixture(node).is_some() {
+            self.values.set(node, &average(self.game, &options, &self.weights(node))?);
+        } else {
+            self.values.set(node, &options[self.pick(node)]);
+        }
+        Ok(())
+    }
+
+    pub fn set_value(&mut self, node: NodeId, value: &[Number]) {
+        self.values.set(node, value);
+    }
+
+    pub fn choice(&self, node: NodeId) -> Choice {
+        Choice { pick: self.pick(node), is_tied: self.is_tied(node), mixture: self.mixture(node).cloned() }
+    }
+
+    #[inline]
+    pub fn adopt(&mut self, node: NodeId, choice: Choice) {
+        (self.picks[node.index()], self.tied[node.index()]) = (choice.pick as u32, choice.is_tied);
+        match choice.mixture {
+            Some(mixture) => drop(self.mixtures.insert(node, mixture)),
+            None if self.mixtures.is_empty() => {}
+            None => drop(self.mixtures.remove(&node)),
+        }
     }
 
     pub fn value(&self, node: NodeId) -> &[Number] {
@@ -103,13 +126,13 @@ impl<'g> Fold<'g> {
 
     /// What the whole game is worth.
     pub fn result(&self) -> Value {
-        sum(self.game.gain(self.game.entry.gain), self.value(self.game.root()))
+        self.game.through(&self.game.entry, self.value(self.game.root()))
     }
 
     /// What aiming for each of a node's branches is worth.
     pub fn options(&self, node: NodeId) -> Vec<Value> {
         let branches = self.game.branches(node).iter();
-        self.shaken(node, branches.map(|branch| sum(self.game.gain(branch.gain), self.value(branch.to))).collect())
+        self.shaken(node, branches.map(|branch| self.game.through(branch, self.value(branch.to))).collect())
     }
 
     /// Blends the cells by the players' trembles. Slipping from one action to another is as likely as the
@@ -156,6 +179,26 @@ impl<'g> Fold<'g> {
         }
     }
 
+    /// The probability of each of a seat's actions.
+    pub fn lottery(&self, node: NodeId, seat: Seat) -> Vec<Number> {
+        let mut lottery = vec![Number::ZERO; seat.actions];
+        self.actions(node, seat).into_iter().for_each(|(action, probability)| lottery[action] = probability);
+        lottery
+    }
+
+    pub fn weights(&self, node: NodeId) -> Vec<Number> {
+        (0..self.game.branches(node).len()).map(|cell| self.weight(node, cell)).collect()
+    }
+
+    /// The probability of each branch once its node is reached, trembles included.
+    pub fn chances(&self, node: NodeId) -> Vec<Number> {
+        if self.tremble.is_none() {
+            return self.weights(node);
+        }
+        let intended = self.weights(node).into_iter().map(|weight| Value::from_elem(weight, 1));
+        self.shaken(node, intended.collect()).into_iter().flatten().collect()
+    }
+
     /// The probability of a branch once its node is reached, trembles aside.
     pub fn weight(&self, node: NodeId, cell: usize) -> Number {
         match (self.game.kind(node), self.mixture(node)) {
@@ -167,7 +210,7 @@ impl<'g> Fold<'g> {
 
     pub fn opening(&self) -> Option<&'g str> {
         let root = self.game.root();
-        matches!(self.game.kind(root), Kind::Decision(_))
+        (matches!(self.game.kind(root), Kind::Decision(_)) && self.mixture(root).is_none())
             .then(|| self.game.label(self.game.branches(root)[self.pick(root)].label))
     }
 }

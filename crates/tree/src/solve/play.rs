@@ -1,5 +1,6 @@
 //! Looking forward: what happens when the reported equilibrium is played.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +9,7 @@ use super::equilibria::steps_to_hold;
 use super::fold::Fold;
 use super::rows::Rows;
 use crate::error::Result;
-use crate::game::{Kind, NodeId, Seat, Value, sum};
+use crate::game::{Account, Kind, NodeId, Seat, Value};
 use crate::limits::{Budget, DigitMeter};
 use crate::number::Number;
 use crate::wording::Routes;
@@ -18,7 +19,9 @@ const ENDING_STEPS: usize = 1_000_000;
 
 /// The play that everyone intends, without trembles.
 pub struct Play {
-    /// The probability of coming to each node.
+    /// Whether it goes round a loop.
+    pub is_endless: bool,
+    /// The probability of coming to each node; if play is endless, 1 for each that it can come to.
     reach: Rows,
     /// The inner nodes on the path of play.
     nodes: Vec<NodeId>,
@@ -45,20 +48,24 @@ impl Play {
     pub fn new(fold: &Fold) -> Result<Self> {
         let (game, mut digits) = (fold.game, DigitMeter::default());
         let (mut reach, mut nodes) = (Rows::new(game.nodes.len(), 1), Vec::new());
+        let (order, is_endless) = order(fold, |node| fold.weights(node));
         reach.set(game.root(), &[Number::ONE]);
-        for &node in &game.order {
-            let here = reach.get(node)[0].clone();
-            if here.is_zero() || game.kind(node) == Kind::Leaf {
+        for &node in order.iter() {
+            if is_endless {
+                reach.set(node, &[Number::ONE]);
+            }
+            if reach.get(node)[0].is_zero() || game.kind(node) == Kind::Leaf {
                 continue;
             }
+            let here = reach.get(node)[0].clone();
             digits.add(reach.get(node))?;
             nodes.push(node);
-            for (cell, branch) in game.branches(node).iter().enumerate() {
+            for (cell, branch) in game.branches(node).iter().enumerate().filter(|_| !is_endless) {
                 reach.set(branch.to, &[&(&here * &fold.weight(node, cell)) + &reach.get(branch.to)[0]]);
             }
         }
         let is_played = |node, cell| !reach.get(node)[0].is_zero() && !fold.weight(node, cell).is_zero();
-        Ok(Self { routes: Routes::new(game, is_played), reach, nodes })
+        Ok(Self { routes: Routes::new(game, is_played), reach, nodes, is_endless })
     }
 
     pub fn reach(&self, node: NodeId) -> &Number {
@@ -92,30 +99,44 @@ impl Play {
     }
 }
 
-/// How the game can end, trembles included, likeliest first; `None` if there are too many ways.
+/// An order for the nodes that branches with some weight lead to, and whether those branches go round a loop.
+fn order<'g>(fold: &Fold<'g>, weights: impl Fn(NodeId) -> Vec<Number>) -> (Cow<'g, [NodeId]>, bool) {
+    let game = fold.game;
+    if !game.has_loops() {
+        return (game.order[..].into(), false);
+    }
+    let (order, has_loops) = game.walk(|node| {
+        game.branches(node)
+            .iter()
+            .zip(weights(node))
+            .filter(|(_, weight)| !weight.is_zero())
+            .map(|(branch, _)| branch.to)
+    });
+    (order.into(), has_loops)
+}
+
+/// How the game can end, trembles included, likeliest first; `None` if there are too many ways, as when play loops.
 pub fn endings<'g>(fold: &Fold<'g>) -> Option<Vec<Ending<'g>>> {
     let game = fold.game;
+    let (order, false) = order(fold, |node| fold.chances(node)) else { return None };
     let mut budget = Budget::new(ENDING_STEPS + 2 * game.branches.len());
-    let start = BTreeMap::from([(Value::from(game.gain(game.entry.gain)), Number::ONE)]);
+    let start = BTreeMap::from([(Account::new(game).after(game, &game.entry), Number::ONE)]);
     // For each node that play has come to: the probability of each total paid so far.
     let mut arrivals = FxHashMap::from_iter([(game.root(), start)]);
     let mut endings = BTreeMap::new();
-    for &node in &game.order {
+    for &node in order.iter() {
         if arrivals.is_empty() {
             break;
         }
         let Some(here) = arrivals.remove(&node) else { continue };
-        let intended = (0..game.branches(node).len()).map(|cell| Value::from_elem(fold.weight(node, cell), 1));
-        let weights = fold.shaken(node, intended.collect());
-        for (paid, probability) in here {
-            for (branch, weight) in game.branches(node).iter().zip(&weights).filter(|(_, weight)| !weight[0].is_zero())
-            {
-                budget.spend(steps_to_hold(&paid) + probability.heap_bits() / 128)?;
-                let there = arrivals.entry(branch.to).or_default();
-                add(there, sum(&paid, game.gain(branch.gain)), &probability * &weight[0]);
+        let chances = fold.chances(node);
+        for (account, probability) in here {
+            for (branch, chance) in game.branches(node).iter().zip(&chances).filter(|(_, chance)| !chance.is_zero()) {
+                budget.spend(steps_to_hold(&account.paid) + probability.heap_bits() / 128)?;
+                add(arrivals.entry(branch.to).or_default(), account.after(game, branch), &probability * chance);
             }
             if game.kind(node) == Kind::Leaf {
-                add(&mut endings, (paid, game.name(node)), probability);
+                add(&mut endings, (account.paid, game.name(node)), probability);
             }
         }
     }

@@ -105,6 +105,49 @@ pub fn pure_equilibria(game: &Game, seats: &[Seat], options: &[Value]) -> Result
     Ok((0..options.len()).filter(|&cell| content[cell] == seats.len()).collect())
 }
 
+/// Whether another action of the seat is never worse than the one in `cell`, and sometimes better.
+pub fn is_weakly_dominated(game: &Game, seat: Seat, options: &[Value], cell: usize) -> bool {
+    let own = seat.action(cell);
+    (0..seat.actions).filter(|&other| other != own).any(|other| {
+        // The line through `cell` comes first, since it settles the matter for a strict best reply.
+        let starts =
+            (0..options.len()).step_by(seat.stride * seat.actions).flat_map(|block| block..block + seat.stride);
+        let mut orders = [cell - own * seat.stride].into_iter().chain(starts).map(|start| {
+            game.compare(seat.player, &options[start + other * seat.stride], &options[start + own * seat.stride])
+        });
+        let is_better =
+            orders.try_fold(false, |is_better, order| order.filter(|it| it.is_ge()).map(|it| is_better || it.is_gt()));
+        is_better == Some(true)
+    })
+}
+
+/// Those of a stage's pure equilibria in which no action is weakly dominated, or all if there is none such.
+pub fn undominated(game: &Game, seats: &[Seat], options: &[Value], equilibria: Cells) -> Cells {
+    if seats.len() == 1 || equilibria.len() < 2 {
+        return equilibria;
+    }
+    let mut known: Vec<Vec<Option<bool>>> = seats.iter().map(|seat| vec![None; seat.actions]).collect();
+    let mut is_dominated = |seat: Seat, cell: usize| {
+        *known[seat.position][seat.action(cell)].get_or_insert_with(|| is_weakly_dominated(game, seat, options, cell))
+    };
+    let is_sound = |&cell: &usize| !seats.iter().any(|&seat| is_dominated(seat, cell));
+    Some(equilibria.iter().copied().filter(is_sound).collect::<Cells>())
+        .filter(|sound| !sound.is_empty())
+        .unwrap_or(equilibria)
+}
+
+/// The seat's other actions that are as good as the one in `cell`, and not weakly dominated, as cells.
+pub fn equals(game: &Game, seat: Seat, options: &[Value], cell: usize) -> impl Iterator<Item = usize> {
+    let is_equal = move |other: usize| match game.compare(seat.player, &options[other], &options[cell]) {
+        Some(Ordering::Equal) if seat.actions < options.len() => !is_weakly_dominated(game, seat, options, other),
+        Some(Ordering::Equal) if game.is_pairwise() => {
+            !options.iter().any(|it| game.prefers(seat.player, it, &options[other]))
+        }
+        order => order == Some(Ordering::Equal),
+    };
+    seat.line(cell).filter(move |&other| other != cell && is_equal(other))
+}
+
 /// The two seats that have a choice, if there are just two and their payoffs can be averaged.
 fn pair(game: &Game, seats: &[Seat]) -> Option<[Seat; 2]> {
     let choosers: Vec<Seat> = seats.iter().copied().filter(|seat| seat.actions > 1).collect();

@@ -74,10 +74,16 @@ fn the_formats_liberties_are_read() {
 fn encodings_change_nothing() {
     let text = "EFG 2 R \"\" { \"Zoë\" }\r\nt \"\" 0\r\n";
     let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect();
-    let latin1: Vec<u8> = text.chars().map(|c| c as u8).collect();
-    for bytes in [format!("\u{feff}{text}").into_bytes(), latin1, utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+    for bytes in [format!("\u{feff}{text}").into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
         assert_eq!(Model::read("game", &bytes[..]).unwrap().game().unwrap().players(), ["Zoë"]);
     }
+}
+
+#[test]
+fn a_stray_byte_is_pointed_out_and_spoils_nothing_else() {
+    let bytes = [&b"players: [A]\n# \xe9\n"[..], "game: {A: {café: 1}}".as_bytes()].concat();
+    let found = report(&Model::read("game", &bytes[..]).unwrap());
+    assert!(found["opening"] == "café" && found["notes"].to_string().contains("Line 2 has bytes that are not UTF-8"));
 }
 
 #[test]

@@ -1,18 +1,23 @@
 //! The library, through its public interface.
 
+mod advice;
+mod beliefs;
 mod brute_force;
 mod efg;
 mod examples;
 mod families;
 mod limits;
+mod loops;
+mod random_loops;
 mod reports;
+mod shorthand;
 mod sweeps;
 mod yaml;
 
 use std::fs;
 use std::path::PathBuf;
 
-use hindsolve_tree::{Error, Model, Options, Report};
+use hindsolve_tree::{Error, Model, Number, Options, Report, Ties};
 use serde_json::Value as Json;
 
 fn dataset(name: &str) -> PathBuf {
@@ -50,6 +55,41 @@ fn trembling(probability: &str) -> Options {
     let mut options = Options::default();
     options.tremble = Some(probability.parse().unwrap());
     options
+}
+
+fn ties(rule: Ties) -> Options {
+    let mut options = Options::default();
+    options.ties = rule;
+    options
+}
+
+fn level(level: usize) -> Options {
+    let mut options = Options::default();
+    options.level = Some(level);
+    options
+}
+
+fn forward() -> Options {
+    let mut options = Options::default();
+    options.forward = true;
+    options
+}
+
+fn written(model: &Model, write: impl Fn(Report) -> String) -> String {
+    write(Report::new(&model.game().unwrap().solve(&Options::default()).unwrap()))
+}
+
+fn text(model: &Model) -> String {
+    written(model, |report| report.to_string())
+}
+
+fn sweep(model: &Model, name: &str, from: &str, to: &str) -> Json {
+    let sweep = || model.sweep(name, &from.parse().unwrap(), &to.parse().unwrap(), &Options::default()).unwrap();
+    report_with(model, &Options::default(), |report| report.with_sweep(sweep()))["sweep"].clone()
+}
+
+fn to_f64(number: &Json) -> f64 {
+    number.as_str().unwrap().parse::<Number>().unwrap().to_f64()
 }
 
 /// One field of each object in a list.

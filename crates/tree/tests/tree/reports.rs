@@ -1,11 +1,7 @@
-use hindsolve_tree::{Model, Options, Report, Ties};
+use hindsolve_tree::{Options, Report, Ties};
 use serde_json::json;
 
-use crate::{column, example, family, model, report, report_with, trembling};
-
-fn written(model: &Model, write: impl Fn(Report) -> String) -> String {
-    write(Report::new(&model.game().unwrap().solve(&Options::default()).unwrap()))
-}
+use crate::{column, example, family, model, report, report_with, trembling, written};
 
 #[test]
 fn the_text_tells_the_whole_story() {
@@ -80,8 +76,14 @@ fn labels_stay_text_in_every_format() {
     assert!(csv.contains(",A,'@x,0,1,false") && !text.contains('\u{1b}'), "{csv}");
     assert_eq!(
         report(&crate::model(&model.game().unwrap().to_efg().unwrap().to_string()))["opening"],
-        "<b>&\"\\N\u{1b}[1m"
+        "<b>&\"\\N\\u{1b}[1m"
     );
+    assert!(!csv.contains('\u{1b}') && csv.contains(r#""<b>&""\N\u{1b}[1m""#), "{csv}");
+    let error = hindsolve_tree::Model::read("a\u{1b}[2J\r\u{9b}", &b"players: [A]\ngame: [\"\\e\"]"[..])
+        .unwrap()
+        .game()
+        .unwrap_err();
+    assert!(!error.to_string().contains(char::is_control), "{error:?}");
 }
 
 #[test]

@@ -1,11 +1,10 @@
-use hindsolve_tree::{Model, Number, Options};
+use hindsolve_tree::{Model, Number};
 use serde_json::{Value as Json, json};
 
-use crate::{column, example, family, model, report, report_with};
+use crate::{column, example, family, model, report};
 
 fn sweep(model: &Model, name: &str, from: i64, to: i64) -> Json {
-    let sweep = || model.sweep(name, &from.into(), &to.into(), &Options::default()).unwrap();
-    report_with(model, &Options::default(), |report| report.with_sweep(sweep()))["sweep"].clone()
+    crate::sweep(model, name, &from.to_string(), &to.to_string())
 }
 
 #[test]

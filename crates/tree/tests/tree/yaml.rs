@@ -18,6 +18,11 @@ fn json_with_tabs_and_escapes_is_read() {
 }
 
 #[test]
+fn an_accent_matches_however_it_is_typed() {
+    assert_eq!(report(&model("players: [Zoe\u{308}]\ngame: {Zo\u{eb}: {x: 1}}"))["path"][0]["player"], "Zoe\u{308}");
+}
+
+#[test]
 fn pasted_text_is_read() {
     for text in [
         "```yaml\ntitle:\nplayers:\u{a0}[A]\ngame:\n\u{a0}\u{a0}A: {x: 1}\n```",

@@ -83,7 +83,7 @@ impl InformationSets {
             }
         }
         if movers.len() > 1 {
-            let stage = builder.stage(movers);
+            let stage = builder.stage(movers, false);
             builder.define(root, stage, &cells)?;
         }
         Ok(())

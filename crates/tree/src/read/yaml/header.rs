@@ -1,5 +1,6 @@
 //! All of a YAML game but its tree: players, parameters, names and preferences.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
@@ -11,7 +12,7 @@ use crate::number::Number;
 use crate::preferences::{Rankings, Taste};
 use crate::prose::{quoted, suggestion};
 use crate::read::document::{Document, Entry, Item, fields};
-use crate::read::expression::{self, Parameters};
+use crate::read::expression::{self, Parameters, Variables};
 
 /// Outcomes in one chain of pairwise preferences, which states every pair among them.
 const CHAIN_LENGTH: usize = 100;
@@ -25,6 +26,7 @@ pub struct Header<'d> {
     pub definitions: Vec<Entry<'d>>,
     pub ranked_outcomes: Names<'d>,
     pub game: Item<'d>,
+    pub is_piecewise: Cell<bool>,
 }
 
 /// Distinct names, numbered as they come.
@@ -68,6 +70,7 @@ impl<'d> Header<'d> {
             parameter_names: Vec::new(),
             definitions: section(outcomes, "outcomes, each with its payoffs", "outcome")?,
             ranked_outcomes: Names::default(),
+            is_piecewise: Cell::new(false),
             game: game.ok_or_else(|| root.error("`game` is missing or empty; the tree goes below it, indented"))?,
         };
         header.definitions.extend(section(subgames, "subgames, each under its name", "subgame")?);
@@ -91,17 +94,23 @@ impl<'d> Header<'d> {
             return Err(entry.key.error(format!("{} cannot name a parameter: {rule}", quoted(entry.name))));
         }
         let value = match settings.get(entry.name) {
-            Some(text) => expression::evaluate(text, &self.parameters)
+            Some(text) => self
+                .variables(&[])
+                .evaluate(text)
                 .map_err(|error| error.context(format!("the value set for {}", entry.name)))?,
-            None => self.number(entry.value)?,
+            None => self.number(entry.value, &[])?,
         };
         self.parameters.insert(entry.name, value);
         self.parameter_names.push(entry.name);
         Ok(())
     }
 
-    pub fn number(&self, item: Item) -> Result<Number> {
-        expression::evaluate(item.text("a number")?, &self.parameters).map_err(|error| error.at(item.location()))
+    pub fn variables<'a>(&'a self, locals: &'a [(&'a str, Number)]) -> Variables<'a> {
+        Variables { parameters: &self.parameters, locals, is_piecewise: &self.is_piecewise }
+    }
+
+    pub fn number(&self, item: Item, locals: &[(&str, Number)]) -> Result<Number> {
+        self.variables(locals).evaluate(item.text("a number")?).map_err(|error| error.at(item.location()))
     }
 
     pub fn player(&self, item: Item) -> Result<Player> {
