@@ -136,7 +136,7 @@ fn count(fold: &Fold, play: &Play) -> Result<Option<Equilibria>> {
     match counted {
         // Trembles carry every tie, however remote, into the payoffs, and a vote can go either way if no voter is
         // pivotal. With those even a small game has a vast number.
-        Err(_) if fold.tremble.is_some() || fold.game.stages.iter().any(|stage| stage.is_vote) => Ok(None),
+        Err(_) if fold.tremble.is_some() || fold.game.has_votes() => Ok(None),
         counted => counted.map(Some),
     }
 }

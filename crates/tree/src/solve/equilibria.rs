@@ -19,6 +19,8 @@ use crate::prose::thousands;
 /// Steps for weighing tied payoffs against each other, on top of an allowance for each branch.
 const STEPS: usize = 3_000_000;
 const STEPS_PER_BRANCH: usize = 16;
+/// Far fewer, since the counts of a few votes in a row have thousands of digits and say little.
+const VOTE_STEPS: usize = 50_000;
 
 type Listed = Vec<(Value, Count)>;
 
@@ -93,7 +95,8 @@ impl<'f> Sets<'f> {
     /// Unless its node is among those `kept`, a set is dropped once the nodes above it are done.
     pub fn new(fold: &'f Fold<'f>, kept: &[NodeId]) -> Result<Self> {
         let game = fold.game;
-        let budget = Budget::new(STEPS + STEPS_PER_BRANCH * game.branches.len());
+        let budget =
+            Budget::new(if game.has_votes() { VOTE_STEPS } else { STEPS + STEPS_PER_BRANCH * game.branches.len() });
         let mut sets = Self { fold, sets: FxHashMap::default(), budget };
         if fold.ties_broken() + fold.mixed_stages() == 0 {
             return Ok(sets);

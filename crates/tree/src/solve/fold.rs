@@ -1,5 +1,7 @@
 //! A choice at every node and what each is then worth; usually an equilibrium, found by folding back from the leaves.
 
+use std::cmp::Ordering;
+
 use rustc_hash::FxHashMap;
 
 use super::choose::{Choice, choose_cautiously};
@@ -7,7 +9,7 @@ use super::rows::Rows;
 use super::stage::Mixture;
 use super::{Options, Ties, stationary};
 use crate::error::{Error, Result};
-use crate::game::{Game, Kind, NodeId, Seat, Value, scaled, sum};
+use crate::game::{Branch, Game, Kind, NodeId, Seat, Value, scaled, sum};
 use crate::limits::DigitMeter;
 use crate::number::Number;
 
@@ -86,11 +88,35 @@ impl<'g> Fold<'g> {
 
     /// Chooses at a node by the values of those that follow it, and values it.
     pub fn settle(&mut self, node: NodeId) -> Result<()> {
+        if let Some((pick, branch)) = self.strictly_best(node) {
+            self.adopt(node, Choice::pure(pick, false));
+            self.values.set(node, &self.game.through(branch, self.value(branch.to)));
+            return Ok(());
+        }
         let (game, seats, options) = (self.game, self.game.seats(node), self.options(node));
         if !seats.is_empty() {
             self.adopt(node, Choice::new(game, self.ties, &seats, &options).map_err(|error| game.refuse(node, error))?);
         }
         self.set_worth(node, options)
+    }
+
+    /// The commonest case, which needs only the mover's payoffs: a decision with no trembles and one best action.
+    fn strictly_best(&self, node: NodeId) -> Option<(usize, &'g Branch)> {
+        let game = self.game;
+        let (Kind::Decision(player), None, None) = (game.kind(node), &self.tremble, &game.rankings) else {
+            return None;
+        };
+        let score = |branch: &Branch| game.score_through(branch, player, &self.value(branch.to)[player.index()]);
+        let (mut best, mut leader) = (None, None);
+        for (cell, branch) in game.branches(node).iter().enumerate() {
+            let score = Some(score(branch));
+            match score.cmp(&best) {
+                Ordering::Greater => (best, leader) = (score, Some((cell, branch))),
+                Ordering::Equal => leader = None,
+                Ordering::Less => {}
+            }
+        }
+        leader
     }
 
     fn set_worth(&mut self, node: NodeId, options: Vec<Value>) -> Result<()> {
