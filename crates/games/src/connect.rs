@@ -10,12 +10,13 @@
 //! # Ok::<(), hindsolve_games::GameError>(())
 //! ```
 
+mod guide;
 mod lines;
 mod notation;
 #[cfg(test)]
 mod tests;
 
-use crate::{Board, Cell, Game, GameError, Key, Layer, Route, Spec, Style, Value, Verdict};
+use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value, Verdict};
 
 const LONGEST_SIDE: u64 = 13;
 const MOST_CELLS: u64 = 100;
@@ -298,6 +299,10 @@ impl Game for Connect {
 
     fn to_move(&self, position: &Position) -> Option<&'static str> {
         Some(["x", "o"][position.ply() % 2])
+    }
+
+    fn guide(&self) -> Option<&dyn Guide<Position, Move>> {
+        Some(self)
     }
 
     fn board(&self, position: &Position) -> Option<Board> {

@@ -1,12 +1,13 @@
 //! Dots and Boxes: players join neighbouring dots, and whoever closes more boxes wins.
 
 mod grid;
+mod guide;
 mod notation;
 #[cfg(test)]
 mod tests;
 
 use self::grid::{Grid, members};
-use crate::{Board, Game, GameError, Key, Layer, Route, Spec, Style, Value};
+use crate::{Board, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value};
 
 const MOST_EDGES: u64 = u128::BITS as u64;
 /// Columns of dots are named by letters.
@@ -175,6 +176,10 @@ impl Game for Dots {
     #[inline]
     fn to_move(&self, position: &Position) -> Option<&'static str> {
         Some(if position.mover == 0 { SIDES[0] } else { SIDES[1] })
+    }
+
+    fn guide(&self) -> Option<&dyn Guide<Position, Move>> {
+        Some(self)
     }
 
     fn board(&self, position: &Position) -> Option<Board> {

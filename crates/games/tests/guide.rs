@@ -2,6 +2,7 @@
 
 use hindsolve_games::checkers::Checkers;
 use hindsolve_games::chess::Chess;
+use hindsolve_games::connect::Connect;
 use hindsolve_games::mnk::{Mnk, TicTacToe};
 use hindsolve_games::nim::Nim;
 use hindsolve_games::takeaway::Takeaway;
@@ -79,6 +80,12 @@ fn nim_advice_names_a_winning_move_wherever_there_is_one() {
 #[test]
 fn lines_checks_and_mates_are_pointed_out() {
     let said = |text: &str, cells: &[(usize, usize)]| Some((text.to_owned(), cells.to_vec()));
+    let five = [(5, 0), (5, 1), (5, 2), (5, 3), (5, 4)];
+    assert_eq!(remark::<Connect>("connect:7x6", "112244553"), said("x has made 4 in a line", &five));
+    assert_eq!(remark::<Connect>("connect:7x6", "112244"), None);
+    let round = [(3, 0), (3, 1), (3, 3), (3, 4)];
+    assert_eq!(remark::<Connect>("connect:5x4,misere,cylinder", "4455112"), said("x has made 4 in a line", &round));
+    assert_eq!(remark::<Connect>("connect:2x2", "1122"), said("the board is full", &[]));
     assert_eq!(
         remark::<TicTacToe>("tictactoe", "xxo/xo./o.."),
         said("o has made 3 in a line", &[(0, 2), (1, 1), (2, 0)])
@@ -111,6 +118,7 @@ fn a_position_that_is_set_up_as_it_is_drawn_is_the_same_position() {
                 random.choice(moves(&game, &position)).map_or(root.clone(), |chosen| game.play(&position, chosen));
         }
     }
+    walk::<Connect>("connect:5x4", "3");
     walk::<Mnk>("mnk:4x3", "a1");
     walk::<Chess>("chess:KPvKR", "8/2P5/8/8/1k6/8/4K3/7r w");
     walk::<Checkers>("checkers:4", "B:W18,K24:B12,K1");

@@ -45,4 +45,6 @@ pub use open::OpenOptions;
 pub use position::Position;
 #[doc(hidden)]
 pub use row::{BatchRow, Lookup};
+#[doc(hidden)]
+pub use rules::guide::{Guidance, Step};
 pub use table::Table;

@@ -1,5 +1,7 @@
 //! The one place where a game's type is erased.
 
+pub(crate) mod guide;
+
 use std::any::Any;
 use std::fmt::Display;
 use std::sync::Arc;
@@ -13,7 +15,7 @@ use crate::position::GameId;
 use crate::{Error, ErrorKind, Limit, Position, RankedMove, Result};
 
 /// A game and its table, over positions of any type. A position of another game is an error.
-pub(crate) trait Rules: Send + Sync {
+pub(crate) trait Rules: guide::Guidance + Send + Sync {
     fn root(&self) -> Option<Position>;
     fn parse(&self, text: &str) -> Result<Position>;
     fn format(&self, position: &Position) -> Result<String>;
