@@ -5,5 +5,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["explorer/**"], languageOptions: { globals: globals.browser } },
-  { files: ["browser-tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["*-tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

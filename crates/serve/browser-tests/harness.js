@@ -1,6 +1,6 @@
-// A server with small tables, headless Chromium, and the command line to compare the page with.
+// A server with small tables, a headless browser, and the command line to compare the page with.
+// HINDSOLVE_BINARY names the program, if it is not on PATH. BROWSER_UNDER_TEST is chromium, the default, or firefox.
 
-/** @import { Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -8,112 +8,106 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
-
-/** @typedef {{ move: string, value: string, plies_to_end: number | null }} Ranked */
-/** @typedef {{ position: string, finished: boolean, value: string, moves: Ranked[] }} Answer */
+import { after, test } from "node:test";
+import { settled } from "./page.js";
 
 const PROGRAM = process.env.HINDSOLVE_BINARY ? path.resolve(process.env.HINDSOLVE_BINARY) : "hindsolve";
+/** Only a hang takes this long. */
+const PATIENCE_MS = 120_000;
+export const PHONE = { width: 360, height: 740 };
+/** Each table's name, with the arguments that solve it. */
+export const TABLES = {
+  connect: "connect:5x4 --distance",
+  tube: "connect:4x3,k=3,misere,cylinder",
+  chomp: "chomp:4x6 --distance",
+  wide: "chomp:2x3000",
+  bar: "chomp:3x42",
+  noughts: "tictactoe",
+  nim: "nim:3+4+13",
+  takeaway: "takeaway:21,take=1-3",
+  chess: "chess:KPvK",
+  checkers: "checkers:3",
+  kalah: "kalah:4x2",
+  dots: "dots:2x2",
+};
+/** A game that is served with no table. */
+const PILE = "takeaway:1000000000000000000,take=1-3";
+
 const folder = mkdtempSync(path.join(tmpdir(), "hindsolve-browser-"));
 
-/** @param {string[]} words */
 function hindsolve(...words) {
   return execFileSync(PROGRAM, [...words, "--quiet", "--format=json"], { cwd: folder, encoding: "utf8" });
 }
 
-/**
- * @param {string} table
- * @param {string} position
- * @returns {Answer}
- */
 export function query(table, position) {
   return JSON.parse(hindsolve("query", table, position));
 }
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+function findProgram(...names) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
   const found = names.flatMap((name) => folders.map((each) => path.join(each, name))).find(existsSync);
   return found ?? assert.fail(`none of ${names.join(", ")} is on PATH`);
 }
 
-/**
- * @param {Record<string, string>} tables Each table's name, with the arguments that solve it.
- * @param {string[]} games Served with no table.
- */
-export async function start(tables, games) {
-  for (const [name, order] of Object.entries(tables)) hindsolve("solve", ...order.split(" "), "-o", name);
-  const words = ["serve", ...Object.keys(tables), ...games, "--port=0", "--format=json", "--quiet"];
-  const server = spawn(PROGRAM, words, { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
-  process.on("exit", () => {
-    server.kill();
-    rmSync(folder, { recursive: true });
-  });
-  const announcement = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-  /** @type {string} */
-  const url = JSON.parse(announcement.value).url;
+/** Gives the browser, and what opens its pages. Neither browser may reach past this machine. */
+async function launch() {
+  // Playwright needs a patched or a very new Firefox. Puppeteer drives Debian's, over WebDriver BiDi.
+  if (process.env.BROWSER_UNDER_TEST === "firefox") {
+    const { default: puppeteer } = await import("puppeteer-core");
+    const browser = await puppeteer.launch({
+      browser: "firefox",
+      executablePath: findProgram("firefox-esr", "firefox"),
+      defaultViewport: { width: 1280, height: 1000 },
+      timeout: PATIENCE_MS,
+      extraPrefsFirefox: {
+        "network.dns.disabled": true,
+        "network.captive-portal-service.enabled": false,
+        "network.connectivity-service.enabled": false,
+        "services.settings.server": "data:,",
+      },
+    });
+    return [browser, browser];
+  }
+  const { chromium } = await import("playwright-core");
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
-  const browser = await chromium.launch({ executablePath: findChromium(), args });
-
-  return {
-    url,
-    browser,
-    async stop() {
-      await browser.close();
-      server.kill();
-      await once(server, "exit");
-    },
-  };
+  args.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+  const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
+  const browser = await chromium.launch({ executablePath, args });
+  return [browser, await browser.newContext({ reducedMotion: "reduce", hasTouch: true })];
 }
 
-/**
- * Waits until the page has done all that it was told to.
- * @param {Page} page
- */
-export async function settled(page) {
-  await page.waitForSelector('main[aria-busy="false"]', { state: "attached" });
-}
+for (const [name, order] of Object.entries(TABLES)) hindsolve("solve", ...order.split(" "), "-o", name);
+const words = ["serve", ...Object.keys(TABLES), PILE, "--port=0", "--format=json", "--quiet"];
+const server = spawn(PROGRAM, words, { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+process.on("exit", () => {
+  server.kill();
+  rmSync(folder, { recursive: true });
+});
+const { url } = JSON.parse((await createInterface(server.stdout)[Symbol.asyncIterator]().next()).value);
+const [browser, context] = await launch();
+after(async () => {
+  await browser.close();
+  server.kill();
+  await once(server, "exit");
+});
 
-/**
- * @param {Page} page
- * @param {string} selector
- */
-export async function click(page, selector) {
-  await page.click(selector);
-  await settled(page);
-}
-
-/**
- * Presses the keys without waiting between them, and gives the position that they lead to.
- * @param {Page} page
- * @param {string[]} keys
- */
-export async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-  await settled(page);
-  return page.inputValue("#position");
-}
-
-/**
- * Checks the text and the colour of every move's mark, on the board and in the list, against `hindsolve query`.
- * @param {Page} page
- * @param {Answer} answer
- */
-export async function checkMarks(page, answer) {
-  assert.equal(await page.inputValue("#position"), answer.position);
-  /** @param {string} selector */
-  const read = (selector) =>
-    page.$$eval(selector, (marks) =>
-      marks.map((mark) => {
-        const colour = ["win", "draw", "loss"].filter((value) => mark.classList.contains(value));
-        return `${mark.closest("button")?.dataset.move} | ${mark.textContent} | ${colour}`;
-      }),
-    );
-  const marks = answer.moves.map(({ move, value, plies_to_end: plies }) => ({
-    board: `${move} | ${value.charAt(0).toUpperCase()}${plies ?? ""} | ${value}`,
-    list: `${move} | ${move} ${value}${plies === null ? "" : ` in ${plies}`} | ${value}`,
-  }));
-  const [onBoard, inList] = [marks.map(({ board }) => board), marks.map(({ list }) => list)];
-  assert.deepEqual((await read("#board .mark")).sort(), onBoard.sort());
-  assert.deepEqual(await read("#moves .chip"), inList);
+/** A test on a page opened at this address. It also fails if a script does, or if anything is fetched from elsewhere. */
+export function visit(name, address, steps) {
+  test(name, async () => {
+    const page = await context.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
+    const trouble = [];
+    page.on("pageerror", (error) => trouble.push(error.message));
+    // Firefox draws its own controls with a font from a data address.
+    const isHere = (address) => address.startsWith(url) || address.startsWith("data:");
+    page.on("request", (request) => isHere(request.url()) || trouble.push(request.url()));
+    try {
+      await page.goto(`${url}#${address}`);
+      await settled(page);
+      await steps(page);
+    } finally {
+      await page.close();
+    }
+    assert.deepEqual(trouble, []);
+  });
 }

@@ -1,18 +1,45 @@
 // The server's answers. Every rule of every game is on that side.
 
 /** @typedef {"win" | "draw" | "loss"} Value */
-/** @typedef {{ value: Value, plies_to_end: number | null }} Verdict */
+/** @typedef {{ value: Value, plies_to_end: number | null, margin?: number | null }} Verdict */
 /** @typedef {[row: number, column: number]} Cell */
-/** @typedef {{ from: Cell | null, to: Cell }} Route */
-/** @typedef {Verdict & { move: string, score?: number | null, route: Route | null }} Option */
-/** @typedef {Verdict & { to_move: string | null }} Moment */
+/** @typedef {{ from: Cell | null, via?: Cell[], to: Cell }} Route */
 /** @typedef {{ name: string, game?: string, error?: string }} Listing */
+
+/**
+ * A legal move, with its verdict for whoever makes it.
+ * @typedef {object} OptionFields
+ * @property {string} move
+ * @property {Route | null} route
+ * @property {number | null} [score]
+ * @property {boolean} [keeps_turn]
+ * @property {string} [piece] What it leaves on its last cell, where only that tells it from another move.
+ * @property {boolean} [by_rank] Whether, of very many moves, it was sent only for being among the best.
+ * @typedef {Verdict & OptionFields} Option
+ */
+
+/**
+ * A move that gave something away: what its player had, what was left, and the moves that kept it.
+ * @typedef {{ before: Verdict, after: Verdict, best: string[] }} Mistake
+ */
+
+/**
+ * One position of a line, with its verdict for the side to move.
+ * @typedef {object} MomentFields
+ * @property {0 | 1} seat Who is to move: 0 is whoever moved first in this game.
+ * @property {boolean} finished
+ * @property {number} occurrence How often the position has come up so far.
+ * @property {Mistake | null} [mistake] In the move that led here.
+ * @typedef {Verdict & MomentFields} Moment
+ */
 
 /**
  * The part of a board that was sent: `rows` begins at `corner` of a board of `size`.
  * @typedef {object} Board
- * @property {"discs" | "marks" | "chocolate" | "heaps" | "chess" | "checkers" | "letters"} style
+ * @property {"discs" | "marks" | "chocolate" | "heaps" | "chess" | "checkers" | "pits" | "dots" | "letters"} style
  * @property {string[]} rows
+ * @property {string[] | null} previous The same part, before the last move.
+ * @property {[Cell, number][]} numbers The cells that hold a number, such as the seeds in a hole.
  * @property {string[]} row_labels
  * @property {string[]} column_labels
  * @property {Cell} corner
@@ -23,12 +50,18 @@
  * One moment of a game: the position after `ply` of its `moves`.
  * @typedef {object} View
  * @property {string} game
+ * @property {string | null} rules
+ * @property {string} pieces The letters that a position can be set up from.
+ * @property {boolean} has_start
+ * @property {[string | null, string | null]} sides The seats' names, as far as the positions tell.
  * @property {string} from
- * @property {string[]} moves
+ * @property {string[]} moves Those asked for, as the game writes them, up to any that is not legal.
+ * @property {string | null} refused Why the moves stop short.
  * @property {number} ply
- * @property {Moment[]} history The first position, and the one after each move.
+ * @property {Moment[]} history The first position and the one after each move, without those already known.
  * @property {string} position
- * @property {boolean} finished
+ * @property {{ text: string, cells: Cell[] } | null} remark Such as a check, or the line that ended the game.
+ * @property {string | null} strategy
  * @property {string | null} explanation
  * @property {Option[]} options The legal moves, best first. Of very many, only some.
  * @property {Record<Value, number>} counts
@@ -37,31 +70,49 @@
  * @property {Board | null} board
  */
 
-/** @typedef {{ from: string, moves: string[], ply?: number, seed?: number, corner?: Cell }} Question */
+/**
+ * @typedef {object} Question
+ * @property {string} from
+ * @property {string[]} moves
+ * @property {number} [ply]
+ * @property {number} [known] How many moments the page has, which need not be looked up again.
+ * @property {{ rows: string[], to_move: string }} [arranged] A board that was set up, in place of `from`.
+ * @property {string} [winner] The side that a random opening should be won for.
+ * @property {boolean} [salvage] Whether a `from` with a bad move counts up to that move.
+ * @property {boolean} [hidden] Whether the part of the board that is sent must not give the best move away.
+ * @property {Cell} [corner]
+ * @property {number} [seed]
+ */
+
+/** @typedef {{ text: string, isPassing: boolean }} Fault A passing fault may be gone if the request is made again. */
 
 /**
  * @param {string} path
  * @param {RequestInit} [options]
- * @returns {Promise<unknown>}
+ * @returns {Promise<{ body: unknown } | { fault: Fault }>}
  */
 async function call(path, options) {
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("The server does not answer. Is hindsolve serve still running?");
-  });
-  const body = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(body.error ?? `The server answered with status ${response.status}.`);
-  return body;
+  try {
+    const response = await fetch(path, options);
+    if (response.ok) return { body: await response.json() };
+    const { error = `The server answered with status ${response.status}.` } = await response.json().catch(() => ({}));
+    return { fault: { text: error, isPassing: response.status > 500 || response.status === 408 } };
+  } catch {
+    return { fault: { text: "The server does not answer. Is hindsolve serve still running?", isPassing: true } };
+  }
 }
 
-export async function fetchTables() {
-  return /** @type {{ tables: Listing[] }} */ (await call("tables")).tables;
+export function fetchTables() {
+  return /** @type {Promise<{ body: { tables: Listing[] } } | { fault: Fault }>} */ (call("tables"));
 }
 
 /**
  * @param {string} table
  * @param {Question} question
+ * @param {AbortSignal} signal
  */
-export async function fetchView(table, question) {
-  const options = { method: "POST", body: JSON.stringify(question) };
-  return /** @type {View} */ (await call(`tables/${encodeURIComponent(table)}/view`, options));
+export function fetchView(table, question, signal) {
+  const options = { method: "POST", body: JSON.stringify(question), signal };
+  const answer = call(`tables/${encodeURIComponent(table)}/view`, options);
+  return /** @type {Promise<{ body: View } | { fault: Fault }>} */ (answer);
 }

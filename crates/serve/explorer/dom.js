@@ -1,9 +1,6 @@
-// Small helpers for building the page, and for moving about it by keyboard.
+// Small helpers for building the page.
 
 const SVG = "http://www.w3.org/2000/svg";
-
-/** @type {Record<string, [x: number, y: number] | undefined>} */
-const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -53,42 +50,10 @@ export function refill(group, children, preferred = "button") {
   const key = focused instanceof HTMLElement ? focused.dataset.key : undefined;
   group.replaceChildren(...children);
   const buttons = [...group.querySelectorAll("button")];
-  const same = buttons.find((button) => key !== undefined && button.dataset.key === key);
-  const stop = same ?? buttons.find((button) => button.matches(preferred)) ?? buttons[0];
-  for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
+  const same = buttons.find((each) => key !== undefined && each.dataset.key === key);
+  const stop = same ?? buttons.find((each) => each.matches(preferred)) ?? buttons[0];
+  for (const each of buttons) each.tabIndex = each === stop ? 0 : -1;
   if (focused) stop?.focus({ preventScroll: true });
-}
-
-/**
- * Lets the arrow keys move the focus to the nearest of a group's buttons in their direction.
- * @param {HTMLElement} group
- */
-export function steerByArrows(group) {
-  group.addEventListener("keydown", (event) => {
-    const direction = DIRECTIONS[event.key];
-    const from = event.target;
-    if (!direction || event.altKey || event.metaKey || !(from instanceof HTMLButtonElement)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const [dx, dy] = direction;
-    const here = from.getBoundingClientRect();
-    let [nearest, least] = [from, Infinity];
-    for (const button of group.querySelectorAll("button")) {
-      const { x, y } = button.getBoundingClientRect();
-      const ahead = (x - here.x) * dx + (y - here.y) * dy;
-      const distance = ahead + 4 * Math.abs((x - here.x) * dy + (y - here.y) * dx);
-      if (ahead > 1 && distance < least) [nearest, least] = [button, distance];
-    }
-    from.tabIndex = -1;
-    nearest.tabIndex = 0;
-    nearest.focus();
-  });
-  // A click must not leave the focus here, where the arrows would stop meaning undo and redo.
-  group.addEventListener("mousedown", (event) => {
-    if (!(event.target instanceof Element) || !event.target.closest("button")) return;
-    event.preventDefault();
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  });
 }
 
 /**
@@ -102,4 +67,35 @@ export function reveal(frame, element) {
   if (inner.left < outer.left || inner.right > outer.right) {
     frame.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
   }
+}
+
+/**
+ * A button that does something.
+ * @param {string} className
+ * @param {(event: MouseEvent) => void} press
+ * @param {(Node | string)[]} children
+ */
+export function button(className, press, ...children) {
+  const element = make("button", className, ...children);
+  element.addEventListener("click", press);
+  return element;
+}
+
+/**
+ * Ignores the second click of a double click, which would land on a position that has not been seen.
+ * @param {() => void} press
+ * @returns {(event: MouseEvent) => void}
+ */
+export function once(press) {
+  return (event) => event.detail < 2 && press();
+}
+
+/**
+ * The board's cell that an element stands on.
+ * @param {Element | null | undefined} element
+ * @returns {import("./api.js").Cell | null}
+ */
+export function cellOf(element) {
+  const placed = element?.closest("#board [data-row]");
+  return placed instanceof HTMLElement ? [Number(placed.dataset.row), Number(placed.dataset.column)] : null;
 }

@@ -5,6 +5,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X
 use axum::routing::get;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
+const STYLE: &str = "text/css; charset=utf-8";
 
 macro_rules! explorer_file {
     ($name:literal, $media_type:expr) => {
@@ -17,16 +18,39 @@ const FILES: &[(&str, &str, &str)] = &[
     ("/openapi.json", "application/json", include_str!("openapi.json")),
     explorer_file!("icon.svg", "image/svg+xml"),
     explorer_file!("pieces.svg", "image/svg+xml"),
-    explorer_file!("page.css", "text/css; charset=utf-8"),
-    explorer_file!("boards.css", "text/css; charset=utf-8"),
-    explorer_file!("address.js", SCRIPT),
+    explorer_file!("styles/boards.css", STYLE),
+    explorer_file!("styles/grid.css", STYLE),
+    explorer_file!("styles/page.css", STYLE),
+    explorer_file!("styles/points.css", STYLE),
+    explorer_file!("styles/stage.css", STYLE),
+    explorer_file!("styles/story.css", STYLE),
     explorer_file!("api.js", SCRIPT),
-    explorer_file!("board.js", SCRIPT),
     explorer_file!("dom.js", SCRIPT),
+    explorer_file!("draw/board.js", SCRIPT),
+    explorer_file!("draw/choices.js", SCRIPT),
+    explorer_file!("draw/controls.js", SCRIPT),
+    explorer_file!("draw/layout.js", SCRIPT),
+    explorer_file!("draw/page.js", SCRIPT),
+    explorer_file!("draw/panel.js", SCRIPT),
+    explorer_file!("draw/pits.js", SCRIPT),
+    explorer_file!("draw/review.js", SCRIPT),
+    explorer_file!("draw/strip.js", SCRIPT),
+    explorer_file!("draw/targets.js", SCRIPT),
+    explorer_file!("draw/words.js", SCRIPT),
+    explorer_file!("input/controls.js", SCRIPT),
+    explorer_file!("input/drag.js", SCRIPT),
+    explorer_file!("input/keys.js", SCRIPT),
     explorer_file!("main.js", SCRIPT),
-    explorer_file!("panel.js", SCRIPT),
-    explorer_file!("strip.js", SCRIPT),
-    explorer_file!("words.js", SCRIPT),
+    explorer_file!("state/address.js", SCRIPT),
+    explorer_file!("state/answers.js", SCRIPT),
+    explorer_file!("state/game.js", SCRIPT),
+    explorer_file!("state/opening.js", SCRIPT),
+    explorer_file!("state/paths.js", SCRIPT),
+    explorer_file!("state/playing.js", SCRIPT),
+    explorer_file!("state/review.js", SCRIPT),
+    explorer_file!("state/setup.js", SCRIPT),
+    explorer_file!("state/state.js", SCRIPT),
+    explorer_file!("state/update.js", SCRIPT),
 ];
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {

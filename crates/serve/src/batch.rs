@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::limits;
 use crate::query::Flag;
 use crate::reply::{Json, Refusal, Reply};
-use crate::shelf::Entry;
+use crate::tables::Job;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,7 +29,8 @@ struct Batch {
     with_moves: Option<bool>,
 }
 
-pub fn answer(entry: &Entry, table: &Table, parameters: &Parameters, body: &[u8]) -> Reply {
+pub fn answer(job: &Job<'_>, parameters: &Parameters, body: &[u8]) -> Reply {
+    let Job { entry, table, .. } = job;
     let batch = read(body, table)?;
     check_length(&batch.positions)?;
     let with_moves = batch.with_moves.or(parameters.moves.map(|flag| flag.0)).unwrap_or(true);
@@ -37,7 +38,11 @@ pub fn answer(entry: &Entry, table: &Table, parameters: &Parameters, body: &[u8]
     for (done, record) in batch.positions.iter().enumerate() {
         check_cost(&json, begun, done)?;
         json.0.extend((done > 0).then_some(b','));
-        let found = record.parse(table).and_then(|position| table.look_up(&position, with_moves));
+        let parsed = record.parse(table);
+        if let (Ok(position), true) = (&parsed, with_moves) {
+            job.admit(position)?;
+        }
+        let found = parsed.and_then(|position| table.look_up(&position, with_moves));
         let result = match found.as_ref().map_err(|error| Refusal::from(error.clone())) {
             Err(refusal) if refusal.is_fault() => return Err(refusal),
             result => result.map_err(|refusal| entry.without_path(refusal)).map_err(|it| (it.error, it.kind)),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::reply::{Json, Refusal, Reply};
-use crate::shelf::{self, Entry, Shelf};
+use crate::tables::{self, Entry, Tables};
 
 const FULL_COLUMN: i32 = 100;
 const NEEDS: &str = "/solve needs a Connect table solved with --distance";
@@ -24,15 +24,15 @@ fn has_scores(table: &Table) -> bool {
 }
 
 /// The table that is named, or else the only one with scores.
-pub fn choose<'a>(shelf: &'a Shelf, parameters: &Parameters) -> Reply<&'a Arc<Entry>> {
+pub fn choose<'a>(tables: &'a Tables, parameters: &Parameters) -> Reply<&'a Arc<Entry>> {
     if let Some(name) = &parameters.table {
-        return shelf.find(name);
+        return tables.find(name);
     }
-    let suitable: Vec<_> = shelf.entries().iter().filter(|entry| entry.table().is_some_and(has_scores)).collect();
+    let suitable: Vec<_> = tables.entries().iter().filter(|entry| entry.table().is_some_and(has_scores)).collect();
     match suitable[..] {
         [only] => Ok(only),
         [] => Err(Refusal::bad_request(format!("{NEEDS}, and none is served"))),
-        _ => Err(Refusal::bad_request(format!("add &table= with one of {}", shelf::names(suitable)))),
+        _ => Err(Refusal::bad_request(format!("add &table= with one of {}", tables::names(suitable)))),
     }
 }
 

@@ -5,16 +5,17 @@
 
 mod assets;
 mod batch;
-mod crew;
 mod gamesolver;
+mod lane;
 mod limits;
+mod pool;
 mod query;
 mod reply;
 mod routes;
 mod server;
-mod shelf;
+mod tables;
 mod view;
 
 pub use routes::Settings;
 pub use server::Server;
-pub use shelf::Shelf;
+pub use tables::Tables;

@@ -13,6 +13,8 @@ pub const BATCH_POSITIONS: usize = 10_000;
 pub const BATCH_ANSWER_BYTES: usize = 32 << 20;
 /// A batch or an explorer's view is refused after this long, and a best line is cut short.
 pub const WORK: Duration = Duration::from_secs(10);
+/// All the searches of one request together. It is longer than [`WORK`], so that a batch or a line meets that first.
+pub const SEARCH: Duration = Duration::from_secs(15);
 /// The explorer's history.
 pub const MOVES_IN_A_GAME: usize = 1000;
 
@@ -20,5 +22,12 @@ pub const MOVES_IN_A_GAME: usize = 1000;
 pub const QUICK_REQUESTS_PER_TABLE: usize = 128;
 /// Batches and best lines queue apart, so that they neither fill the memory nor hold up single queries.
 pub const LONG_REQUESTS_PER_TABLE: usize = 4;
-/// When all of those have made no progress for this long, further requests are turned away.
+/// A position with more moves than this needs megabytes to answer, so a table works on one such at a time.
+pub const MOVES_OF_A_NARROW_POSITION: usize = 10_000;
+/// How many long or wide answers a table has in memory, counting those that their clients have yet to read.
+pub const LONG_ANSWERS_PER_TABLE: usize = 8;
+pub const WIDE_ANSWERS_PER_TABLE: usize = 2;
+/// A request waits no longer than this for its answer's place in memory.
+pub const QUEUE: Duration = Duration::from_secs(60);
+/// When all of a lane's threads have made no progress for this long, further requests are turned away.
 pub const STALL: Duration = Duration::from_secs(15);

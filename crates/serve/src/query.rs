@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
-use hindsolve_query::{Answer, Table};
+use hindsolve_query::Answer;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::lane::Lane;
 use crate::limits;
 use crate::reply::{Json, Reply};
-use crate::shelf::Lane;
+use crate::tables::Job;
 
 /// A misspelt `position` must not be answered as the start, so unknown names are refused.
 #[derive(Default, Deserialize)]
@@ -46,8 +47,10 @@ struct WithLine {
     best_line_finished: bool,
 }
 
-pub fn answer(table: &Table, parameters: &Parameters) -> Reply {
+pub fn answer(job: &Job<'_>, parameters: &Parameters) -> Reply {
+    let table = job.table;
     let position = table.parse(&parameters.position)?;
+    job.admit(&position)?;
     let answer = table.answer(&position)?;
     if !parameters.line.0 {
         return Ok(Json::of(&answer));

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use axum::body::Bytes;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderValue, StatusCode};
@@ -9,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use hindsolve_query::{Error, ErrorKind};
 use serde::Serialize;
 
-use crate::crew::Mishap;
+use crate::pool::NoResult;
 
 pub type Reply<T = Json> = Result<T, Refusal>;
 
@@ -31,10 +32,14 @@ impl Json {
 
 impl IntoResponse for Json {
     fn into_response(self) -> Response {
-        let mut response = Response::new(self.0.into());
-        response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        response
+        json_response(self.0.into())
     }
+}
+
+pub fn json_response(body: Bytes) -> Response {
+    let mut response = Response::new(body.into());
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    response
 }
 
 /// Why a request gets no answer. It serialises like the command line's JSON errors.
@@ -71,23 +76,23 @@ impl Refusal {
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        use ErrorKind::{BadGame, BadPosition, BadRequest, OutsideTable, Unfinished};
+        use ErrorKind::{BadGame, BadPosition, BadRequest, OutsideTable, TimeLimit, Unfinished};
         let status = match error.kind() {
             BadGame | BadPosition | BadRequest | OutsideTable => StatusCode::BAD_REQUEST,
-            Unfinished => StatusCode::SERVICE_UNAVAILABLE,
+            Unfinished | TimeLimit => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self::new(status, error.kind().as_str(), error)
     }
 }
 
-impl From<Mishap> for Refusal {
-    fn from(mishap: Mishap) -> Self {
-        match mishap {
-            Mishap::Stalled => {
+impl From<NoResult> for Refusal {
+    fn from(cause: NoResult) -> Self {
+        match cause {
+            NoResult::Stalled => {
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, "stalled", "the table's disk does not answer; try later")
             }
-            Mishap::Panicked => {
+            NoResult::Panicked => {
                 Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the server failed; its log has the cause")
             }
         }

@@ -15,9 +15,9 @@ use axum::routing::{get, post};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde_json::json;
 
+use crate::lane::Lane;
 use crate::reply::{Json, Refusal, Reply};
-use crate::shelf::Lane;
-use crate::{Shelf, assets, batch, gamesolver, limits, query, view};
+use crate::{Tables, assets, batch, gamesolver, limits, query, view};
 
 /// How a server treats its clients.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ pub struct Settings {
 }
 
 struct Site {
-    shelf: Shelf,
+    tables: Tables,
     patience: Duration,
 }
 
@@ -38,7 +38,7 @@ type Shared = State<Arc<Site>>;
 type Name = Result<Path<String>, PathRejection>;
 type Parameters<T> = Result<Query<T>, QueryRejection>;
 
-pub fn router(shelf: Shelf, settings: Settings) -> Router {
+pub fn router(tables: Tables, settings: Settings) -> Router {
     let preflight = || async { StatusCode::NO_CONTENT };
     let router = assets::routes()
         .route("/tables", get(list))
@@ -49,7 +49,7 @@ pub fn router(shelf: Shelf, settings: Settings) -> Router {
         .route("/solve", get(score_columns))
         .fallback(no_such_path)
         .method_not_allowed_fallback(wrong_method)
-        .with_state(Arc::new(Site { shelf, patience: settings.patience }));
+        .with_state(Arc::new(Site { tables, patience: settings.patience }));
     let Some(origin) = settings.allow_origin else { return router };
     router.layer(map_response(move |mut response: Response| {
         response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
@@ -59,35 +59,40 @@ pub fn router(shelf: Shelf, settings: Settings) -> Router {
 }
 
 async fn list(State(site): Shared) -> Json {
-    let tables: Vec<_> = site.shelf.entries().iter().map(|entry| entry.listing()).collect();
+    let tables: Vec<_> = site.tables.entries().iter().map(|entry| entry.summary()).collect();
     Json::of(&json!({ "tables": tables }))
 }
 
 async fn describe(State(site): Shared, name: Name) -> Reply {
-    Ok(Json::of(&site.shelf.find(&name?)?.listing()))
+    Ok(Json::of(&site.tables.find(&name?)?.summary()))
 }
 
-async fn ask_one(State(site): Shared, name: Name, parameters: Parameters<query::Parameters>) -> Reply {
-    let (entry, Query(parameters)) = (site.shelf.find(&name?)?, parameters?);
-    entry.ask(parameters.lane(), move |_, table| query::answer(table, &parameters)).await
+async fn ask_one(State(site): Shared, name: Name, parameters: Parameters<query::Parameters>) -> Reply<Response> {
+    let (entry, Query(parameters)) = (site.tables.find(&name?)?, parameters?);
+    entry.ask(parameters.lane(), move |job| query::answer(job, &parameters)).await
 }
 
-async fn ask_many(State(site): Shared, name: Name, parameters: Parameters<batch::Parameters>, body: Body) -> Reply {
+async fn ask_many(
+    State(site): Shared,
+    name: Name,
+    parameters: Parameters<batch::Parameters>,
+    body: Body,
+) -> Reply<Response> {
     let body = read(body, site.patience).await;
-    let (entry, Query(parameters), body) = (site.shelf.find(&name?)?, parameters?, body?);
-    entry.ask(Lane::Long, move |entry, table| batch::answer(entry, table, &parameters, &body)).await
+    let (entry, Query(parameters), body) = (site.tables.find(&name?)?, parameters?, body?);
+    entry.ask(Lane::Long, move |job| batch::answer(job, &parameters, &body)).await
 }
 
-async fn show(State(site): Shared, name: Name, body: Body) -> Reply {
+async fn show(State(site): Shared, name: Name, body: Body) -> Reply<Response> {
     let body = read(body, site.patience).await;
-    let (entry, body) = (site.shelf.find(&name?)?, body?);
-    entry.ask(Lane::Long, move |_, table| view::answer(table, &body)).await
+    let (entry, body) = (site.tables.find(&name?)?, body?);
+    entry.ask(Lane::Long, move |job| view::answer(job, &body)).await
 }
 
-async fn score_columns(State(site): Shared, parameters: Parameters<gamesolver::Parameters>) -> Reply {
+async fn score_columns(State(site): Shared, parameters: Parameters<gamesolver::Parameters>) -> Reply<Response> {
     let Query(parameters) = parameters?;
-    let entry = gamesolver::choose(&site.shelf, &parameters)?;
-    entry.ask(Lane::Quick, move |_, table| gamesolver::answer(table, &parameters)).await
+    let entry = gamesolver::choose(&site.tables, &parameters)?;
+    entry.ask(Lane::Quick, move |job| gamesolver::answer(job.table, &parameters)).await
 }
 
 async fn no_such_path(uri: Uri) -> Refusal {

@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutStream;
 
-use crate::{Settings, Shelf, limits, routes};
+use crate::{Settings, Tables, limits, routes};
 
 /// How often the flag that stops the server is looked at.
 const POLL: Duration = Duration::from_millis(50);
@@ -40,16 +40,16 @@ impl Server {
     }
 
     /// Serves until `stop` is set.
-    pub fn run(self, shelf: Shelf, settings: Settings, stop: &AtomicBool) -> io::Result<()> {
-        let threads_per_table = limits::QUICK_REQUESTS_PER_TABLE + limits::LONG_REQUESTS_PER_TABLE;
+    pub fn run(self, tables: Tables, settings: Settings, stop: &AtomicBool) -> io::Result<()> {
+        let threads_per_table = limits::QUICK_REQUESTS_PER_TABLE + limits::LONG_REQUESTS_PER_TABLE + 1;
         let runtime = tokio::runtime::Builder::new_multi_thread()
-            // The crews do the probing, and need the other half of the cores.
+            // The pools do the probing, and need the other half of the cores.
             .worker_threads(thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)))
-            .max_blocking_threads(shelf.entries().len().max(1) * threads_per_table)
+            .max_blocking_threads(tables.entries().len().max(1) * threads_per_table)
             .enable_all()
             .build()?;
         let patience = settings.patience;
-        let served = runtime.block_on(accept(self.listener, routes::router(shelf, settings), patience, stop));
+        let served = runtime.block_on(accept(self.listener, routes::router(tables, settings), patience, stop));
         // A probe that is stuck on a disk must not keep the process alive.
         runtime.shutdown_background();
         served

@@ -7,19 +7,22 @@ use std::time::Duration;
 
 use hindsolve_engine::Order;
 use hindsolve_query::{Error, ErrorKind, Result};
-use hindsolve_serve::{Server, Settings, Shelf};
+use hindsolve_serve::{Server, Settings, Tables};
 
-use crate::locate::{Found, default_folder};
+use crate::locate::{Found, PACKED, default_folder};
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::options::parse_duration;
 use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line, json_object, tell};
 use crate::terminal::signals::SignalGuard;
 
+const BUILT_IN: &str = "connect:7x6";
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Tables' folders, or games, which are solved on the spot if that is quick
-    #[arg(required = true, value_name = "TABLE")]
+    /// Tables' folders or packed files, or games, which are solved on the spot if that is quick [default: the built-in
+    /// connect:7x6, and the tables in the current folder]
+    #[arg(value_name = "TABLE")]
     tables: Vec<PathBuf>,
     /// The port to listen on; 0 takes any free one
     #[arg(long, short, default_value_t = 8080)]
@@ -43,11 +46,11 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         .map_err(|_| Failure::bad_request("--allow-origin takes * or an origin such as https://example.org"))?;
     // Caught from here on, so that the folders of tables solved on the spot are deleted.
     let signals = SignalGuard::begin();
-    let opened = open_all(context, &args.tables)?;
-    let mut shelf = Shelf::default();
+    let opened = if args.tables.is_empty() { open_those_here(context) } else { open_all(context, &args.tables) }?;
+    let mut tables = Tables::default();
     let mut names = Vec::new();
     for (folder, found) in &opened {
-        let name = shelf.add(folder, found.as_ref().map(|found| found.table.clone()).map_err(Clone::clone));
+        let name = tables.add(folder, found.as_ref().map(|found| found.table.clone()).map_err(Clone::clone));
         if let Err(error) = found {
             tell(format_args!("warning: {name} will answer with an error: {error}"));
         }
@@ -57,7 +60,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let server = Server::bind(&args.host, args.port).map_err(cannot_listen)?;
     announce(out, args.output.format, server.address().map_err(cannot_listen)?, &names)?;
     let settings = Settings { patience: args.client_timeout, allow_origin };
-    server.run(shelf, settings, &signals.flag()).map_err(cannot_listen)?;
+    server.run(tables, settings, &signals.flag()).map_err(cannot_listen)?;
     // A signal is how a server usually ends, so there is nothing to say.
     Err(Error::new(ErrorKind::Interrupted, "").into())
 }
@@ -78,6 +81,29 @@ fn open_all(context: &Context, names: &[PathBuf]) -> Result<Vec<(PathBuf, Result
         Some((_, Err(first))) if opened.iter().all(|(_, found)| found.is_err()) => Err(first.clone()),
         _ => Ok(opened),
     }
+}
+
+/// The built-in book, and the tables in the current folder. Nobody named these, so none is a reason not to start.
+fn open_those_here(context: &Context) -> Result<Vec<(PathBuf, Result<Found>)>> {
+    let entries = std::fs::read_dir(".").map_err(|cause| Error::io("list", Path::new("."), &cause))?;
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).chain([".".into()]).collect();
+    paths.retain(|path| path.join("plan").is_file() || path.to_string_lossy().ends_with(PACKED));
+    paths.sort();
+    let opening = context.registry.opening().positioned_reads(true);
+    let mut opened: Vec<_> = paths.into_iter().map(|path| (opening.open(&path).map(Found::lasting), path)).collect();
+
+    // The user's own table of that name wins, as it does in every command.
+    let usual = default_folder(&Order { game: BUILT_IN.to_owned(), ..Order::default() });
+    let is_whole = |found: &Found| found.table.info().is_ok_and(|info| info.complete);
+    let own = opened
+        .iter()
+        .position(|(found, path)| path.file_stem() == usual.file_stem() && found.as_ref().is_ok_and(is_whole));
+    let first = own.map(|at| opened.remove(at));
+    let first = first.or_else(|| Some((Ok(Found::lasting(opening.open_built_in(BUILT_IN).ok()?)), usual)));
+    if first.is_none() && opened.is_empty() {
+        return Err(Error::new(ErrorKind::BadRequest, "there is no table in this folder: name a table or a game"));
+    }
+    Ok(first.into_iter().chain(opened).map(|(found, path)| (path, found)).collect())
 }
 
 fn open(context: &Context, name: &Path) -> Result<(PathBuf, Found)> {

@@ -157,3 +157,29 @@ fn the_openapi_description_has_the_paths_and_fields_that_are_served() {
     conforms(&answer["moves"][0], "Move");
     conforms(&served.get("/tables/c").json(), "Table");
 }
+
+#[test]
+fn with_no_arguments_the_tables_in_the_current_folder_are_served() {
+    let desk = Desk::new();
+    for command in ["solve nim:3+4", "solve connect:4x4 -o four", "pack four -o small.hspack", "solve nim:2 -o bad"] {
+        desk.ok(command);
+    }
+    std::fs::write(desk.path("bad/plan"), "spoilt").unwrap();
+    std::fs::write(desk.path("Main.hs"), "main = return ()").unwrap();
+    std::fs::create_dir(desk.path("photos")).unwrap();
+    let served = Served::new(&desk, "");
+    let listed = served.get("/tables").json();
+    let names: Vec<_> = listed["tables"].as_array().unwrap().iter().map(|table| &table["name"]).collect();
+    // A program that is built without the book serves the rest.
+    let book = (desk.run("info connect:7x6").status == Some(0)).then_some("connect-7x6");
+    assert_eq!(names, book.into_iter().chain(["bad", "four", "nim-3+4", "small"]).collect::<Vec<_>>());
+    served.get("/tables/bad/query").refused(500, "plan");
+    assert_eq!(served.get("/tables/small/query").json(), desk.json("query four start"));
+    if let Some(book) = book {
+        // One position that the book lists, and one that is searched.
+        for position in ["4453", "444444333333111111777777"] {
+            let answer = served.get(&format!("/tables/{book}/query?position={position}")).json();
+            assert_eq!(answer, desk.json(&format!("query connect:7x6 {position}")));
+        }
+    }
+}

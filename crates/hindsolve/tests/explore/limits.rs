@@ -56,3 +56,29 @@ fn a_client_that_does_not_read_is_dropped() {
     });
     assert!(hung_up);
 }
+
+/// Each of these answers takes over 10 MB to make, and 4 MB to send.
+#[cfg(target_os = "linux")]
+#[test]
+fn many_queries_with_enormous_answers_take_little_more_memory_than_one() {
+    let desk = Desk::new();
+    desk.ok("solve chomp:2x40000 -o bar");
+    let served = Served::new(&desk, "bar");
+    let peak_kib = || -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", served.child.id())).unwrap();
+        status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+    };
+    let idle = peak_kib();
+    let alone = served.get("/tables/bar/query").body;
+    let for_one = peak_kib() - idle;
+    let streams: Vec<_> = (0..24).map(|_| served.begin("GET", "/tables/bar/query", "")).collect();
+    // Answers that nobody reads yet hold up no small one.
+    assert_eq!(served.get("/tables/bar/query?position=5,3").status, 200);
+    thread::scope(|scope| {
+        for stream in streams {
+            scope.spawn(|| assert!(Response::read(stream).body == alone));
+        }
+    });
+    let for_all = peak_kib() - idle;
+    assert!(for_all < 5 * for_one, "{for_all} KiB for all, and {for_one} KiB for one");
+}

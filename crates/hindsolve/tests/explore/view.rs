@@ -21,8 +21,61 @@ fn a_position_written_as_moves_comes_with_its_history() {
     assert_eq!(view("connect:4x4", json!({ "from": "223" })).json()["moves"], json!(["2", "2", "3"]));
     let grid = view("connect:4x4", json!({ "from": "..../..../.o../.xx.", "ply": 9 })).json();
     assert_eq!([&grid["from"], &grid["ply"]], [&json!("..../..../.o../.xx."), &json!(0)]);
-    view("tictactoe", json!({ "moves": ["a1", "a1"] })).refused(400, "not a legal move");
+    assert_eq!(view("connect:4x4", json!({ "from": "2231", "ply": 2 })).json()["ply"], 2);
     view("tictactoe", json!({ "moves": vec!["a1"; 1001] })).refused(413, "1000 moves");
+}
+
+#[test]
+fn a_game_with_a_bad_move_is_sent_up_to_that_move() {
+    let desk = Desk::new();
+    let served = Served::new(&desk, "connect:4x4");
+    let view = |request: Value| served.post("/tables/connect:4x4/view", &request);
+    for (request, cause) in [
+        (json!({ "moves": ["3", "3", "3.", "1"] }), "Move 3: \"3.\" is not a legal move"),
+        (json!({ "from": "3391", "moves": ["1"], "salvage": true }), "out of range"),
+    ] {
+        let view = view(request).json();
+        assert_eq!([&view["moves"], &view["ply"]], [&json!(["3", "3"]), &json!(2)]);
+        assert!(view["refused"].as_str().unwrap().contains(cause), "{view}");
+    }
+    view(json!({ "from": "3391" })).refused(400, "out of range");
+    view(json!({ "from": "0023" })).refused(400, "add 1 to each");
+    view(json!({ "arranged": { "rows": ["x///\u{1f600}"], "to_move": "" } })).refused(400, "floating");
+}
+
+/// Random games, with each ply's seat and mistake worked out again from `query`.
+#[test]
+fn seats_and_mistakes_agree_with_query_however_much_the_page_knows() {
+    let desk = Desk::new();
+    let games = ["tictactoe", "kalah:3x2", "dots:2x1"];
+    let served = Served::new(&desk, &games.join(" "));
+    let (mut random, mut mistakes, mut kept_turns) = (fastrand::Rng::with_seed(1), 0, 0);
+    for game in games.into_iter().cycle().take(12) {
+        let view = |request: Value| served.post(&format!("/tables/{game}/view"), &request).json();
+        let (mut moves, mut history, mut seat) = (Vec::new(), Vec::new(), 0);
+        let mut now = view(json!({}));
+        loop {
+            history.extend(now["history"].as_array().unwrap().clone());
+            let position = now["position"].as_str().unwrap().replace('|', "%7C");
+            let answer = served.get(&format!("/tables/{game}/query?position={position}")).json();
+            let Some(chosen) = random.choice(answer["moves"].as_array().unwrap()) else { break };
+            moves.push(chosen["move"].clone());
+            now = view(json!({ "moves": moves, "known": moves.len() }));
+
+            let is_worse = [&chosen["value"], &chosen["margin"]] != [&answer["value"], &answer["margin"]];
+            let moment = &now["history"][0];
+            seat ^= u8::from(chosen["keeps_turn"].is_null());
+            assert_eq!(moment["seat"], seat);
+            assert_eq!(
+                &moment["mistake"]["best"][0],
+                if is_worse { &answer["moves"][0]["move"] } else { &Value::Null }
+            );
+            mistakes += usize::from(is_worse);
+            kept_turns += usize::from(chosen["keeps_turn"] == true);
+        }
+        assert_eq!(view(json!({ "moves": moves }))["history"], json!(history));
+    }
+    assert!(mistakes > 10 && kept_turns > 5, "{mistakes} {kept_turns}");
 }
 
 #[test]
@@ -30,10 +83,10 @@ fn a_long_bar_is_sent_in_part_with_a_move_on_every_square() {
     let desk = Desk::new();
     desk.ok("solve chomp:2x3000 -o bar");
     let served = Served::new(&desk, "bar");
-    for (request, left) in [(json!({}), 2984), (json!({ "corner": [7, 1500] }), 1500)] {
+    for (request, left) in [(json!({}), 2984), (json!({ "hidden": true }), 0), (json!({ "corner": [7, 1500] }), 1500)] {
         let response = served.post("/tables/bar/view", &request);
         let view = response.json();
-        assert!(response.body.len() < 50_000);
+        assert!(response.body.len() < 60_000);
         assert_eq!([&view["board"]["corner"], &view["board"]["size"]], [&json!([0, left]), &json!([2, 3000])]);
         assert_eq!([&view["best"], &view["counts"]["loss"]], [&json!("2:3000"), &json!(5999)]);
         let is_shown = |option: &&Value| (left..left + 16).contains(&option["route"]["to"][1].as_u64().unwrap());

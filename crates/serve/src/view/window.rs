@@ -28,11 +28,20 @@ impl Window {
         self.rows.contains(&cell.row) && self.columns.contains(&cell.column)
     }
 
-    pub fn cut(&self, board: &Board) -> serde_json::Value {
-        let cells = |row: &Vec<char>| self.columns.clone().map(|at| row.get(at).unwrap_or(&' ')).collect::<String>();
+    /// `previous` is the board before the last move, whose heaps may have been longer.
+    pub fn cut(&self, board: &Board, previous: Option<&Board>) -> serde_json::Value {
+        let rows = |board: &Board| -> Option<Vec<String>> {
+            let whole = 0..board.rows.iter().map(Vec::len).max().unwrap_or(0).min(WHOLE_SIDE);
+            let columns = if self.board_size[1] <= WHOLE_SIDE { &whole } else { &self.columns };
+            let cells = |row: &Vec<char>| columns.clone().map(|at| row.get(at).unwrap_or(&' ')).collect();
+            Some(board.rows.get(self.rows.clone())?.iter().map(cells).collect())
+        };
+        let numbers = board.numbers.iter().filter(|(cell, _)| self.contains(*cell));
         json!({
             "style": style_name(board.style),
-            "rows": board.rows[self.rows.clone()].iter().map(cells).collect::<Vec<_>>(),
+            "rows": rows(board),
+            "previous": previous.and_then(rows),
+            "numbers": numbers.map(|(cell, number)| ([cell.row, cell.column], number)).collect::<Vec<_>>(),
             "row_labels": board.row_labels.get(self.rows.clone()).unwrap_or_default(),
             "column_labels": board.column_labels.get(self.columns.clone()).unwrap_or_default(),
             "corner": [self.rows.start, self.columns.start],
@@ -57,6 +66,8 @@ fn style_name(style: Style) -> &'static str {
         Style::Heaps => "heaps",
         Style::Chess => "chess",
         Style::Checkers => "checkers",
+        Style::Pits => "pits",
+        Style::Dots => "dots",
         _ => "letters",
     }
 }

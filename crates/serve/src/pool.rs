@@ -1,7 +1,7 @@
 //! Threads for work that may wait for a disk.
 //!
 //! Waking a thread for each request costs more than a warm probe does. So a few threads empty a queue, and another is
-//! taken on only for a request that has been kept waiting.
+//! started only for a request that has been kept waiting.
 
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
@@ -16,74 +16,74 @@ use tokio::time::timeout;
 const FIRST_WAIT: Duration = Duration::from_millis(10);
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
-pub struct Crew {
-    usual_hands: usize,
-    most_hands: usize,
-    /// Once every hand has been stuck for this long, work is turned away, so that it does not pile up in connections.
+pub struct Pool {
+    usual_threads: usize,
+    most_threads: usize,
+    /// Once every thread has been stuck for this long, work is turned away, so that it does not pile up in connections.
     patience: Duration,
     state: Mutex<State>,
 }
 
 struct State {
     jobs: VecDeque<Box<dyn FnOnce() + Send>>,
-    hands: usize,
+    threads: usize,
     last_progress: Instant,
 }
 
 /// Why work gave no result.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Mishap {
+pub enum NoResult {
     Stalled,
     Panicked,
 }
 
-impl Crew {
-    pub fn new(most_hands: usize, patience: Duration) -> Arc<Self> {
-        let usual_hands = most_hands.min(thread::available_parallelism().map_or(1, usize::from));
-        let state = Mutex::new(State { jobs: VecDeque::new(), hands: 0, last_progress: Instant::now() });
-        Arc::new(Self { usual_hands, most_hands, patience, state })
+impl Pool {
+    pub fn new(most_threads: usize, patience: Duration) -> Arc<Self> {
+        let usual_threads = most_threads.min(thread::available_parallelism().map_or(1, usize::from));
+        let state = Mutex::new(State { jobs: VecDeque::new(), threads: 0, last_progress: Instant::now() });
+        Arc::new(Self { usual_threads, most_threads, patience, state })
     }
 
     pub async fn run<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, Mishap> {
+    ) -> Result<T, NoResult> {
         let (sender, mut receiver) = oneshot::channel();
         let job = move || drop(sender.send(panic::catch_unwind(AssertUnwindSafe(work))));
         self.lock().jobs.push_back(Box::new(job));
-        self.hire(self.usual_hands);
+        self.grow(self.usual_threads);
         let mut wait = FIRST_WAIT;
         loop {
             match timeout(wait, &mut receiver).await {
-                Ok(sent) => return sent.map_err(|_| Mishap::Stalled)?.map_err(|_| Mishap::Panicked),
-                Err(_) => self.hire(self.most_hands),
+                Ok(sent) => return sent.map_err(|_| NoResult::Stalled)?.map_err(|_| NoResult::Panicked),
+                Err(_) => self.grow(self.most_threads),
             }
             wait = LONGEST_WAIT.min(2 * wait);
         }
     }
 
-    /// Adds a hand, if there is work for it and there are fewer than `limit`.
-    fn hire(self: &Arc<Self>, limit: usize) {
+    /// Adds a thread, if there is work for it and there are fewer than `limit`.
+    fn grow(self: &Arc<Self>, limit: usize) {
         let mut state = self.lock();
-        if state.hands < limit && !state.jobs.is_empty() {
-            (state.hands, state.last_progress) = (state.hands + 1, Instant::now());
+        if state.threads < limit && !state.jobs.is_empty() {
+            (state.threads, state.last_progress) = (state.threads + 1, Instant::now());
             drop(state);
-            let crew = Arc::clone(self);
+            let pool = Arc::clone(self);
             tokio::task::spawn_blocking(move || {
-                while let Some(job) = crew.next_job_or_leave() {
+                while let Some(job) = pool.next_job_or_leave() {
                     job();
                 }
             });
-        } else if state.hands == self.most_hands && state.last_progress.elapsed() > self.patience {
+        } else if state.threads == self.most_threads && state.last_progress.elapsed() > self.patience {
             state.jobs.clear();
         }
     }
 
-    /// One lock covers both, so no job is left behind for a hand that is just leaving.
+    /// One lock covers both, so no job is left behind for a thread that is just leaving.
     fn next_job_or_leave(&self) -> Option<Box<dyn FnOnce() + Send>> {
         let mut state = self.lock();
         let job = state.jobs.pop_front();
-        state.hands -= usize::from(job.is_none());
+        state.threads -= usize::from(job.is_none());
         state.last_progress = Instant::now();
         job
     }
@@ -100,26 +100,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn work_is_turned_away_only_while_every_hand_is_stuck_and_a_panic_costs_no_hand() {
+    fn work_is_turned_away_only_while_every_thread_is_stuck_and_a_panic_costs_no_thread() {
         tokio::runtime::Builder::new_multi_thread().enable_time().build().unwrap().block_on(async {
-            let crew = Crew::new(1, Duration::from_millis(50));
+            let pool = Pool::new(1, Duration::from_millis(50));
             let (release, released) = mpsc::channel();
-            let mut stuck = Box::pin(crew.run(move || released.recv()));
+            let mut stuck = Box::pin(pool.run(move || released.recv()));
             assert!(timeout(FIRST_WAIT, &mut stuck).await.is_err());
-            while !crew.lock().jobs.is_empty() {
+            while !pool.lock().jobs.is_empty() {
                 thread::yield_now();
             }
-            assert_eq!(crew.run(|| 1).await, Err(Mishap::Stalled));
+            assert_eq!(pool.run(|| 1).await, Err(NoResult::Stalled));
 
             release.send(2).unwrap();
             assert_eq!(stuck.await, Ok(Ok(2)));
             let until_idle = || {
-                while crew.lock().hands > 0 {
+                while pool.lock().threads > 0 {
                     thread::yield_now();
                 }
             };
             until_idle();
-            assert_eq!(crew.run(|| -> u8 { panic!("a game's own bug") }).await, Err(Mishap::Panicked));
+            assert_eq!(pool.run(|| -> u8 { panic!("a game's own bug") }).await, Err(NoResult::Panicked));
             until_idle();
         });
     }

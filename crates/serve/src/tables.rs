@@ -3,22 +3,24 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
-use hindsolve_query::{Error, Info, Table};
+use axum::response::Response;
+use hindsolve_query::{Error, Info, Limit, Position, Table};
 use serde::Serialize;
 
-use crate::crew::Crew;
+use crate::lane::{Lane, Lanes};
 use crate::limits;
-use crate::reply::{Json, Refusal, Reply};
+use crate::reply::{Refusal, Reply};
 
 /// The tables that a [`Server`](crate::Server) serves.
 #[derive(Default)]
-pub struct Shelf {
+pub struct Tables {
     entries: Vec<Arc<Entry>>,
 }
 
-impl Shelf {
-    /// Adds a table, or the reason why it did not open, under the name of its folder without `.hs`.
+impl Tables {
+    /// Adds a table, or the reason why it did not open, under the name of its folder or file without its ending.
     /// Gives the name, which has a number added if another table has taken it.
     pub fn add(&mut self, folder: &Path, table: Result<Table, Error>) -> &str {
         let name = self.free_name(folder);
@@ -28,8 +30,8 @@ impl Shelf {
             folder: opened_at.to_owned(),
             info: table.as_ref().ok().and_then(|table| table.info().ok()),
             table,
-            quick: Crew::new(limits::QUICK_REQUESTS_PER_TABLE, limits::STALL),
-            long: Crew::new(limits::LONG_REQUESTS_PER_TABLE, limits::STALL),
+            lanes: Lanes::new(),
+            counting: Mutex::default(),
             last_fault: Mutex::default(),
         }));
         &self.entries[self.entries.len() - 1].name
@@ -40,7 +42,7 @@ impl Shelf {
         let folder = folder.file_name().map_or_else(|| folder.canonicalize().unwrap_or_default(), PathBuf::from);
         let file_name = folder.file_name().unwrap_or_default().to_string_lossy();
         let safe = |letter: char| if letter.is_alphanumeric() || "+_.".contains(letter) { letter } else { '-' };
-        let stem: String = file_name.strip_suffix(".hs").unwrap_or(&file_name).chars().map(safe).collect();
+        let stem: String = without_ending(&file_name).chars().map(safe).collect();
         let stem = if stem.trim_matches('.').is_empty() { "table" } else { &stem };
         let numbered = (2..).map(|number| format!("{stem}-{number}"));
         let mut names = [stem.to_owned()].into_iter().chain(numbered);
@@ -51,28 +53,25 @@ impl Shelf {
         &self.entries
     }
 
-    /// The table of this name, with or without `.hs`, or else the only table of the game of this name.
+    /// The table of this name, with or without its ending, or else the only table of the game of this name.
     pub(crate) fn find(&self, name: &str) -> Reply<&Arc<Entry>> {
         let named = |name: &str| self.entries.iter().find(|entry| entry.name == name);
         let only_of_game = || {
             let mut tables = self.entries.iter().filter(|entry| entry.table().is_some_and(|of| of.game() == name));
             tables.next().filter(|_| tables.next().is_none())
         };
-        named(name).or_else(|| named(name.strip_suffix(".hs")?)).or_else(only_of_game).ok_or_else(|| {
+        named(name).or_else(|| named(without_ending(name))).or_else(only_of_game).ok_or_else(|| {
             Refusal::not_found(format!("no table is called {name:?}; the tables are {}", names(&self.entries)))
         })
     }
 }
 
-pub fn names<'a>(entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> String {
-    entries.into_iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(", ")
+fn without_ending(name: &str) -> &str {
+    name.strip_suffix(".hs").or_else(|| name.strip_suffix(".hspack")).unwrap_or(name)
 }
 
-/// How long a request is expected to work.
-#[derive(Clone, Copy)]
-pub enum Lane {
-    Quick,
-    Long,
+pub fn names<'a>(entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> String {
+    entries.into_iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
 pub struct Entry {
@@ -81,14 +80,39 @@ pub struct Entry {
     table: Result<Table, Error>,
     /// Taken at the start, so that listing the tables never waits for a disk.
     info: Option<Info>,
-    quick: Arc<Crew>,
-    long: Arc<Crew>,
+    lanes: Lanes,
+    /// Counting a position's moves lists them, so that too is done one at a time. It never waits for a disk.
+    counting: Mutex<()>,
     last_fault: Mutex<String>,
+}
+
+/// The kind of a refusal that no client sees.
+const TOO_WIDE: &str = "too_wide";
+
+/// One request at work on a table.
+pub struct Job<'a> {
+    pub entry: &'a Entry,
+    pub table: &'a Table,
+    lane: Lane,
+}
+
+impl Job<'_> {
+    /// Comes before listing a position's moves, and gives up the job if they are too many for its lane.
+    pub fn admit(&self, position: &Position) -> Reply<()> {
+        if self.lane == Lane::Wide {
+            return Ok(());
+        }
+        let _turn = self.entry.counting.lock().unwrap_or_else(PoisonError::into_inner);
+        match self.table.guidance().count_moves(position)? <= limits::MOVES_OF_A_NARROW_POSITION {
+            true => Ok(()),
+            false => Err(Refusal { kind: TOO_WIDE, ..Refusal::too_large("the position has too many moves") }),
+        }
+    }
 }
 
 /// A table in `GET /tables`.
 #[derive(Serialize)]
-pub struct Listing<'a> {
+pub struct TableSummary<'a> {
     name: &'a str,
     #[serde(flatten)]
     description: Description<'a>,
@@ -111,32 +135,36 @@ impl Entry {
         self.table.as_ref().ok()
     }
 
-    pub fn listing(&self) -> Listing<'_> {
+    pub fn summary(&self) -> TableSummary<'_> {
         let description = match (&self.table, &self.info) {
             (Ok(_), Some(info)) => Description::Stored(info),
             (Ok(table), None) => Description::Bare { game: table.game(), distance: table.has_distances() },
             (Err(error), _) => Description::Unopened(self.without_path(error.clone().into())),
         };
-        Listing { name: &self.name, description }
+        TableSummary { name: &self.name, description }
     }
 
-    /// Runs `work` on a thread that may wait for the disk.
+    /// Runs `work` on a thread that may wait for the disk. If it meets a wide position, it starts again in that lane.
     pub async fn ask(
         self: &Arc<Self>,
         lane: Lane,
-        work: impl FnOnce(&Self, &Table) -> Reply + Send + 'static,
-    ) -> Reply {
-        let crew = match lane {
-            Lane::Quick => &self.quick,
-            Lane::Long => &self.long,
+        work: impl Fn(&Job<'_>) -> Reply + Send + Sync + 'static,
+    ) -> Reply<Response> {
+        let work = Arc::new(work);
+        let run = |lane| {
+            let (entry, work) = (Arc::clone(self), Arc::clone(&work));
+            self.lanes.run(lane, move || entry.answer(lane, &*work))
         };
-        let entry = Arc::clone(self);
-        crew.run(move || entry.answer(work)).await?
+        match run(lane).await {
+            Err(refusal) if refusal.kind == TOO_WIDE => run(Lane::Wide).await,
+            reply => reply,
+        }
     }
 
-    fn answer(&self, work: impl FnOnce(&Self, &Table) -> Reply) -> Reply<Json> {
+    fn answer(&self, lane: Lane, work: impl Fn(&Job<'_>) -> Reply) -> Reply {
         let table = self.table.as_ref().map_err(|error| Refusal::from(error.clone()));
-        table.and_then(|table| work(self, table)).map_err(|refusal| {
+        let limit = Limit { deadline: Some(Instant::now() + limits::SEARCH), ..Limit::default() };
+        table.and_then(|table| work(&Job { entry: self, table: &table.within(&limit), lane })).map_err(|refusal| {
             if refusal.is_fault() {
                 self.log_once(&refusal.error);
             }

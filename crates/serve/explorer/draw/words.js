@@ -1,0 +1,142 @@
+// How values, sides and results are put into words.
+
+/** @import { Mistake, Option, Value, Verdict, View } from "../api.js" */
+/** @import { Line } from "../state/game.js" */
+
+/** @type {Record<Value, Value>} */
+const OPPOSITE = { win: "loss", draw: "draw", loss: "win" };
+const COLLATOR = new Intl.Collator("en", { numeric: true });
+const PAIRS = [
+  ["x", "o"],
+  ["white", "black"],
+  ["A", "B"],
+];
+const MOST_BETTER_MOVES = 3;
+
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * Such as `1 ply` or `15,000 plies`.
+ * @param {number} count
+ * @param {string} one
+ * @param {string} many
+ */
+export function counted(count, one, many) {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+/**
+ * Such as `win in 5`, or in a game with points `win by 4`.
+ * @param {Verdict} verdict
+ */
+export function worth({ value, plies_to_end, margin }) {
+  if (typeof margin === "number") return margin === 0 ? value : `${value} by ${Math.abs(margin)}`;
+  return plies_to_end === null ? value : `${value} in ${plies_to_end}`;
+}
+
+/**
+ * @param {Option} option
+ * @param {boolean} values
+ */
+export function describe(option, values) {
+  return (values ? `${option.move}: ${worth(option)}` : option.move) + (option.keeps_turn ? ", and move again" : "");
+}
+
+/**
+ * The moves in the order to show them. Best first would give hidden values away.
+ * @param {Option[]} options
+ * @param {boolean} values
+ */
+export function inOrder(options, values) {
+  return values ? options : options.filter(({ by_rank }) => !by_rank).sort((a, b) => COLLATOR.compare(a.move, b.move));
+}
+
+/**
+ * The seats' names in the game's own words. A game that begins at its end has shown only one.
+ * @param {View} view
+ * @returns {[string, string]}
+ */
+export function sideNames({ sides: [first, second] }) {
+  if (!first) return ["player 1", "player 2"];
+  return [
+    first,
+    second ?? PAIRS.find((pair) => pair.includes(first))?.find((name) => name !== first) ?? "the other side",
+  ];
+}
+
+/**
+ * The seats in the order for a menu, which is the same whoever moves first.
+ * @param {View} view
+ * @returns {(0 | 1)[]}
+ */
+export function seatsInOrder(view) {
+  return PAIRS.some((pair) => pair[1] === view.sides[0]) ? [1, 0] : [0, 1];
+}
+
+/**
+ * @param {View} view
+ * @param {number} seat
+ */
+export function sideName(view, seat) {
+  return capital(sideNames(view)[seat] ?? "");
+}
+
+/**
+ * The value after so many plies, for whoever moved first.
+ * @param {Line} line
+ * @param {number} ply
+ */
+export function firstSeatsValue(line, ply) {
+  const { value = "draw", seat = 0 } = line.history[ply] ?? {};
+  return seat === 0 ? value : OPPOSITE[value];
+}
+
+/**
+ * The seat that has won a line which is over, if either has.
+ * @param {Line} line
+ */
+export function winningSeat(line) {
+  const value = line.history.at(-1)?.finished ? firstSeatsValue(line, line.moves.length) : "draw";
+  return { win: 0, draw: undefined, loss: 1 }[value];
+}
+
+/**
+ * How a line that is over has ended.
+ * @param {View} view
+ * @param {Line} line
+ */
+export function result(view, line) {
+  const [end, seat] = [line.history.at(-1), winningSeat(line)];
+  if (seat === undefined) return end?.finished ? "The game is drawn" : "The game is drawn by repetition";
+  return `${sideName(view, seat)} has won${end?.margin ? ` by ${Math.abs(end.margin)}` : ""}`;
+}
+
+/** @param {string[]} best */
+export function alternatives(best) {
+  return best.slice(0, MOST_BETTER_MOVES).join(" or ");
+}
+
+/**
+ * A sentence on the mistake made on this ply.
+ * @param {View} view
+ * @param {Line} line
+ * @param {number} ply
+ * @param {Mistake} mistake
+ */
+export function blame(view, line, ply, { before, after, best }) {
+  const [had, left] = [before, after].map((verdict) => worth({ ...verdict, plies_to_end: null }));
+  const side = sideName(view, line.history[ply - 1]?.seat ?? 0);
+  return `${side} played ${line.moves[ply - 1]}, turning a ${had} into a ${left}. Better was ${alternatives(best)}.`;
+}
+
+/**
+ * The options of a game's name that change how it is won or how its board joins up.
+ * @param {View} view
+ */
+export function variants({ game }) {
+  const options = game.split(",").slice(1);
+  return { isMisere: options.includes("misere"), isCylinder: options.includes("cylinder") };
+}
