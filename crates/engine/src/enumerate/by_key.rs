@@ -11,8 +11,10 @@ mod discovery;
 mod estimate;
 mod expand;
 mod group;
+mod links;
 mod lookup;
 mod sample;
+mod unpacked;
 
 use std::time::Duration;
 

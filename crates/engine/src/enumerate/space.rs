@@ -1,7 +1,7 @@
 //! Arrays that are in memory while the budget lasts, and in nameless files of the table's folder after that.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,6 +15,9 @@ use memmap2::MmapMut;
 /// A file would cost more than this saves.
 const ALWAYS_IN_MEMORY: u64 = 16 << 10;
 
+/// Larger arrays are mapped: they then start on a cache line, may have huge pages, and go straight back to the system.
+const MOST_ALLOCATED: u64 = 256 << 10;
+
 /// A share of the memory, and the folder for what does not fit it.
 pub(super) struct Space {
     folder: PathBuf,
@@ -22,11 +25,20 @@ pub(super) struct Space {
 }
 
 /// An array from a [`Space`].
-pub(super) struct Buffer<T>(Backing<T>);
+pub(super) struct Buffer<T> {
+    backing: Backing<T>,
+    _charge: Option<Charge>,
+}
 
 enum Backing<T> {
-    Memory { items: Vec<T>, charge: u64, left: Arc<AtomicU64> },
-    File(MmapMut),
+    Allocated(Vec<T>),
+    Mapped(MmapMut),
+}
+
+/// Bytes that go back into the budget on drop.
+struct Charge {
+    bytes: u64,
+    left: Arc<AtomicU64>,
 }
 
 impl Space {
@@ -39,16 +51,27 @@ impl Space {
         self.left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_ok()
     }
 
+    /// An array that takes memory only as it is written.
     pub fn zeroed<T: Pod>(&self, length: usize) -> Result<Buffer<T>> {
         let bytes = (length * size_of::<T>()) as u64;
-        let charge = if bytes <= ALWAYS_IN_MEMORY { 0 } else { bytes };
-        if self.reserve(charge) {
-            return Ok(Buffer(Backing::Memory { items: vec![T::zeroed(); length], charge, left: self.left.clone() }));
+        if bytes > ALWAYS_IN_MEMORY && !self.reserve(bytes) {
+            return self.zeroed_on_disk(length);
         }
-        let file = self.file()?;
-        // Allocating makes a full disk an error here, and not a signal when a page is first touched.
-        let map = file.allocate(bytes).and_then(|()| file.set_len(bytes)).and_then(|()| map(&file));
-        Ok(Buffer(Backing::File(map.map_err(|cause| self.failure(&cause))?)))
+        let charge = (bytes > ALWAYS_IN_MEMORY).then(|| Charge { bytes, left: self.left.clone() });
+        if bytes <= MOST_ALLOCATED {
+            return Ok(Buffer { backing: Backing::Allocated(vec![T::zeroed(); length]), _charge: charge });
+        }
+        let Ok(map) = MmapMut::map_anon(bytes as usize) else { return self.zeroed_on_disk(length) };
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Buffer { backing: Backing::Mapped(map), _charge: charge })
+    }
+
+    /// An array in a file, however much memory is left.
+    pub fn zeroed_on_disk<T: Pod>(&self, length: usize) -> Result<Buffer<T>> {
+        let (file, bytes) = (self.file()?, (length * size_of::<T>()) as u64);
+        let map = claim_disk(&file, bytes, file.allocate(bytes)).and_then(|()| map(&file));
+        Ok(Buffer { backing: Backing::Mapped(map.map_err(|cause| self.failure(&cause))?), _charge: None })
     }
 
     /// A file that has no name, and so ends with the process.
@@ -61,17 +84,25 @@ impl Space {
     }
 }
 
+/// Taking the blocks now makes a full disk an error, and not a signal when a page is first touched. Where they cannot
+/// be `allocated`, as on NFS before 4.2, they are written.
+fn claim_disk(mut file: &File, bytes: u64, allocated: io::Result<()>) -> io::Result<()> {
+    match allocated {
+        Ok(()) => file.set_len(bytes),
+        Err(cause) if cause.kind() == io::ErrorKind::StorageFull => Err(cause),
+        Err(_) => io::copy(&mut io::repeat(0).take(bytes), &mut file).map(drop),
+    }
+}
+
 #[allow(unsafe_code)]
 fn map(file: &File) -> io::Result<MmapMut> {
     // SAFETY: the file has no name and its only handle is about to be closed, so nothing else can change it.
     unsafe { MmapMut::map_mut(file) }
 }
 
-impl<T> Drop for Backing<T> {
+impl Drop for Charge {
     fn drop(&mut self) {
-        if let Self::Memory { charge, left, .. } = self {
-            left.fetch_add(*charge, Relaxed);
-        }
+        self.left.fetch_add(self.bytes, Relaxed);
     }
 }
 
@@ -80,9 +111,9 @@ impl<T: Pod> Deref for Buffer<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        match &self.0 {
-            Backing::Memory { items, .. } => items,
-            Backing::File(map) => bytemuck::cast_slice(map),
+        match &self.backing {
+            Backing::Allocated(items) => items,
+            Backing::Mapped(map) => bytemuck::cast_slice(map),
         }
     }
 }
@@ -90,9 +121,22 @@ impl<T: Pod> Deref for Buffer<T> {
 impl<T: Pod> DerefMut for Buffer<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        match &mut self.0 {
-            Backing::Memory { items, .. } => items,
-            Backing::File(map) => bytemuck::cast_slice_mut(map),
+        match &mut self.backing {
+            Backing::Allocated(items) => items,
+            Backing::Mapped(map) => bytemuck::cast_slice_mut(map),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_system_that_cannot_allocate_still_takes_a_spill() {
+        let file = tempfile::tempfile().unwrap();
+        claim_disk(&file, 100_000, Err(io::ErrorKind::Unsupported.into())).unwrap();
+        assert_eq!(*map(&file).unwrap(), [0; 100_000]);
+        assert!(claim_disk(&file, 1, Err(io::ErrorKind::StorageFull.into())).is_err());
     }
 }

@@ -94,3 +94,11 @@ fn the_golden_table_is_still_read_and_still_written() {
         (0..766).filter_map(|number| golden.numbered(number).unwrap()).map(|position| solved.game.key(&position));
     assert_eq!(stored.collect::<HashSet<_>>().len(), 765);
 }
+
+#[test]
+fn moves_to_very_many_layers_survive_a_table_that_is_always_spilling() {
+    let solved = Solved::with(&game::<Takeaway>("takeaway:2500,take=1-2200"), &Request::default(), &cramped(2));
+    for pile in unfinished(&*solved.game) {
+        assert_eq!(Some(solved.table.probe(&pile).unwrap().value()), solved.game.known_value(&pile));
+    }
+}

@@ -97,3 +97,15 @@ fn a_deep_check_catches_a_table_that_does_not_follow_from_the_rules() {
         assert!(under_other_rules.audit(&options).unwrap().mismatches > 0);
     }
 }
+
+#[test]
+fn the_stock_program_describes_and_checksums_a_table_whose_game_it_lacks() {
+    let desk = Desk::new();
+    let table = Solve::new("pile").registry(Registry::builtin().with::<Pile<false>>()).run(desk.path("t")).unwrap();
+    assert_eq!(desk.json("info t")["digest"], table.info().unwrap().digest.unwrap());
+    assert_eq!(desk.json("verify t")["files_checked"], 2);
+    assert!(desk.run("verify t --deep").err.contains("not built into this program"));
+    drop(table);
+    std::fs::write(desk.path("t/values-000-000.seg"), "damaged").unwrap();
+    assert!(desk.run("verify t").out.contains("Damaged: 1"));
+}

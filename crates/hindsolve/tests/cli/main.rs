@@ -8,4 +8,5 @@ mod files;
 mod library;
 mod misreading;
 mod notations;
+mod points;
 mod support;

@@ -5,6 +5,7 @@
 
 mod contents;
 mod huffman;
+mod reader;
 mod segment;
 
 use std::sync::{Arc, OnceLock};
@@ -13,7 +14,8 @@ use hindsolve_games::{Game, Key, Layer, Verdict};
 use hindsolve_storage::{Error, ErrorKind, Result, Store};
 
 pub use contents::{CONTENTS, Contents, Extent};
-pub use segment::{Reader, write_segment};
+pub use reader::Reader;
+pub use segment::write_segment;
 
 use super::Code;
 use crate::Probe;
@@ -34,6 +36,7 @@ pub struct Address {
 
 impl Address {
     /// The address of a position and of its symmetric images.
+    #[inline(always)]
     pub fn of<G: Game>(game: &G, position: &G::Position) -> Self {
         Self { layer: game.layer(position), key: game.canonical_key(position) }
     }

@@ -14,7 +14,9 @@ use super::cycles;
 use super::discovery::LANE_BYTES;
 use super::expand::{Audit, Batch, Expand, Parent, Word};
 use super::group::Group;
-use super::lookup::{Child, Finder, Searchable, SegmentCache, Unpacked};
+use super::links::LinkWriter;
+use super::lookup::{Child, Finder, SegmentCache, Sources};
+use super::unpacked::{Searchable, Unpacked};
 use crate::enumerate::space::Space;
 use crate::{Job, Scheduler, Step, Task};
 
@@ -62,7 +64,8 @@ pub(super) fn solve<K: Word>(rules: &dyn Expand<K>, groups: &[Group], scheduler:
     }
     let steps: Vec<Step> = stages.iter().map(|&(part, stage)| step(part, stage, extents)).collect();
 
-    let pass = Pass { rules, store, extents, space, cache: SegmentCache::new() };
+    let finished = parts.iter().rev().flat_map(|part| part.segments.clone().map(|_| part.group.moves == 0)).collect();
+    let pass = Pass { rules, store, extents, finished, space, cache: SegmentCache::new() };
     scheduler.build(&steps, |job, out| {
         let (part, stage) = stages[job.step];
         match stage {
@@ -123,6 +126,8 @@ struct Pass<'a, K> {
     rules: &'a dyn Expand<K>,
     store: &'a Store,
     extents: &'a [Extent],
+    /// See [`Sources::finished`].
+    finished: Vec<bool>,
     space: Space,
     cache: SegmentCache<K>,
 }
@@ -142,7 +147,7 @@ impl<K: Word> Pass<'_, K> {
 
     fn link(&self, part: &Part<'_>, job: &Job<'_>, out: &mut SegmentWriter) -> Result<()> {
         let own = self.unsolved(part, part.segments.start + job.task)?;
-        let mut links = cycles::LinkWriter::new(part.group.positions, out);
+        let mut links = LinkWriter::new(part.group.positions, out);
         self.visit(part, &own, job, |exit, children, effects| {
             let inside = |(at, child): (usize, &Child)| match *child {
                 Child::Inside(number) => Some((number, effects.get(at).is_some_and(|effect| effect.keeps_turn))),
@@ -180,13 +185,12 @@ impl<K: Word> Pass<'_, K> {
             Searchable::new(unpacked?, &self.space)
         };
         let end = self.extents.partition_point(|extent| extent.first.layer <= part.group.reach);
-        let mut finder = Finder::new(&self.cache, self.extents, part.segments.clone(), end, &unpack);
-        let lost =
-            |key| self.rules.broken(key, "a move leads here now but did not before, so the rules vary between calls");
+        let sources = Sources { rules: self.rules, extents: self.extents, finished: &self.finished, unpack: &unpack };
+        let mut finder = Finder::new(sources, &self.cache, part.segments.clone(), end);
         let (mut batch, mut children) = (Batch::default(), Vec::new());
         for (layer, keys) in own.layers() {
             self.rules.for_each_batch(layer, keys, Audit::Trust, &mut batch, |batch| {
-                finder.find(&batch.keys, &batch.layers, &mut children, lost)?;
+                finder.find(batch, &mut children)?;
                 let mut done = 0;
                 for &parent in &batch.parents {
                     match parent {
@@ -218,7 +222,7 @@ impl<K: Word> Pass<'_, K> {
 }
 
 /// The worth of the best move to a solved position, if there is one.
-#[inline]
+#[inline(always)]
 fn best_exit(children: &[Child], effects: &[Effect]) -> Result<Option<Code>> {
     let solved = |child: &Child| if let Child::Solved(code) = *child { Some(code) } else { None };
     if effects.is_empty() {

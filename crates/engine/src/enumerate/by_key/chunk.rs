@@ -47,26 +47,22 @@ impl Gaps {
 }
 
 impl<K: Word> Chunk<K> {
-    pub fn single(layer: Layer, key: K) -> Self {
-        Self { layer, first: key, last: key, count: 1, gaps: Gaps::None }
-    }
-
     /// Replaces `keys` with the chunk's.
     pub fn unpack(&self, keys: &mut Vec<K>) -> Result<()> {
         keys.clear();
-        keys.reserve(self.count);
-        keys.push(self.first);
+        // Each byte stores the key so far, and only a gap's last byte moves on, so no branch depends on its length.
+        keys.resize(self.count + 1, self.first);
         self.gaps.with_bytes(|bytes| {
-            let (mut key, mut shift) = (self.first.key().0, 0);
+            let (mut key, mut shift, mut at) = (self.first.key().0, 0, 1);
             for &byte in bytes {
-                key += u128::from(byte & 127) << shift;
-                shift += 7;
-                if byte < 128 {
-                    keys.push(K::from_key(Key(key)));
-                    shift = 0;
-                }
+                key += K::shifted(byte & 127, shift).key().0;
+                keys[at] = K::from_key(Key(key));
+                at += usize::from(byte < 128);
+                shift = std::hint::select_unpredictable(byte < 128, 0, shift + 7);
             }
-        })
+        })?;
+        keys.truncate(self.count);
+        Ok(())
     }
 }
 

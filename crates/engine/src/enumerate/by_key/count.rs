@@ -8,7 +8,7 @@ use hindsolve_tablebase::enumerate::by_key::{Contents, Extent};
 use super::chunk::CHUNK;
 use super::discovery::LANE_BYTES;
 use super::expand::Expand;
-use super::lookup::Unpacked;
+use super::unpacked::Unpacked;
 use crate::enumerate::rows::Rows;
 use crate::enumerate::space::Space;
 use crate::{Job, Scheduler, Stats, StatsOptions, Step, Task};

@@ -5,156 +5,47 @@
 //! one, the *exit*, which is heard from in its own round.
 
 use hindsolve_games::{Effect, Value};
-use hindsolve_storage::{Error, ErrorKind, Result, Segment, SegmentWriter};
+use hindsolve_storage::{Result, Segment, SegmentWriter};
 use hindsolve_tablebase::enumerate::Code;
 use rayon::prelude::*;
 
-use crate::enumerate::space::{Buffer, Space};
+use super::links::{Parents, for_each_link, kept_bit};
+use crate::enumerate::space::Space;
 use crate::{Job, Resources};
 
-const NO_EXIT: u32 = u32::MAX;
-const WORDS_AT_ONCE: usize = 1 << 14;
-/// Each window reads all the links, so their number is limited.
-const MOST_WINDOWS: u64 = 64;
-
-/// The bit of a link that says that its move keeps the turn, if a group's numbers leave one free.
-fn kept_bit(positions: u64) -> u32 {
-    u32::from(positions <= 1 << 31) << 31
-}
-
-/// Writes 32-bit words for each position: its exit, how many of its moves stay inside, and where they lead.
-pub(super) struct LinkWriter<'a> {
-    out: &'a mut SegmentWriter,
-    words: Vec<[u8; 4]>,
-    kept: u32,
-}
-
-impl<'a> LinkWriter<'a> {
-    pub fn new(positions: u64, out: &'a mut SegmentWriter) -> Self {
-        Self { out, words: Vec::new(), kept: kept_bit(positions) }
-    }
-
-    /// Each child comes with whether the move to it keeps the turn.
-    pub fn push(&mut self, exit: Option<Code>, children: impl Iterator<Item = (u32, bool)>) -> Result<()> {
-        self.words.extend([exit.map_or(NO_EXIT, |code| code.0).to_le_bytes(), [0; 4]]);
-        let start = self.words.len();
-        for (child, keeps_turn) in children {
-            if keeps_turn && self.kept == 0 {
-                let message = "a layer has over 2^31 positions, and moves inside it that keep the turn; split it";
-                return Err(Error::new(ErrorKind::WillNotFit, message));
-            }
-            self.words.push((child | if keeps_turn { self.kept } else { 0 }).to_le_bytes());
-        }
-        self.words[start - 1] = ((self.words.len() - start) as u32).to_le_bytes();
-        if self.words.len() < WORDS_AT_ONCE { Ok(()) } else { self.flush() }
-    }
-
-    pub fn flush(&mut self) -> Result<()> {
-        self.out.append(self.words.as_flattened())?;
-        self.words.clear();
-        Ok(())
-    }
-}
-
-/// Visits every position of the group: its number, its exit and its children.
-#[inline]
-fn for_each_link(files: &[Segment], job: &Job<'_>, mut visit: impl FnMut(u32, Option<Code>, &[[u8; 4]])) -> Result<()> {
-    let mut number = 0;
-    for file in files {
-        job.check()?;
-        let bytes = file.all()?;
-        let mut words = bytes.as_chunks::<4>().0;
-        while let [exit, count, rest @ ..] = words {
-            let children;
-            (children, words) = rest.split_at(u32::from_le_bytes(*count) as usize);
-            visit(number, Some(u32::from_le_bytes(*exit)).filter(|&exit| exit != NO_EXIT).map(Code), children);
-            number += 1;
-        }
-    }
-    Ok(())
-}
-
-/// The links turned round. Two moves to one child are two links, as they are when moves are counted.
-struct Parents {
-    /// Where each position's parents end. They start where those of the one before end.
-    ends: Buffer<u64>,
-    numbers: Buffer<u32>,
-}
-
-impl Parents {
-    /// A counting sort, done a window of children at a time so that threads, and arrays on disk, keep to a small part.
-    fn new(files: &[Segment], positions: usize, space: &Space, resources: Resources, job: &Job<'_>) -> Result<Self> {
-        let bytes: u64 = files.iter().map(Segment::len).sum();
-        let rounds = bytes.div_ceil(resources.memory);
-        let windows = (rounds * resources.threads as u64).min(MOST_WINDOWS).min(bytes >> 20).max(1);
-        let width = positions.div_ceil(windows as usize);
-        let kept = kept_bit(positions as u64);
-        let in_window = |window: usize, child: &[u8; 4]| {
-            ((u32::from_le_bytes(*child) & !kept) as usize).wrapping_sub(window * width)
-        };
-
-        let mut ends = space.zeroed::<u64>(positions)?;
-        ends.par_chunks_mut(width).enumerate().try_for_each(|(window, counts)| {
-            for_each_link(files, job, |_, _, children| {
-                for child in children {
-                    counts.get_mut(in_window(window, child)).into_iter().for_each(|count| *count += 1);
-                }
-            })
-        })?;
-        let links = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-
-        let mut numbers = space.zeroed::<u32>(links as usize)?;
-        let (mut shares, mut rest) = (Vec::new(), &mut numbers[..]);
-        for cursors in ends.chunks_mut(width).rev() {
-            let share;
-            (rest, share) = rest.split_at_mut(cursors[0] as usize);
-            shares.push((cursors, share));
-        }
-        shares.reverse();
-        shares.into_par_iter().enumerate().try_for_each(|(window, (cursors, share))| {
-            let base = cursors[0];
-            for_each_link(files, job, |parent, _, children| {
-                for child in children {
-                    if let Some(cursor) = cursors.get_mut(in_window(window, child)) {
-                        share[(*cursor - base) as usize] = parent | u32::from_le_bytes(*child) & kept;
-                        *cursor += 1;
-                    }
-                }
-            })
-        })?;
-        Ok(Self { ends, numbers })
-    }
-
-    #[inline]
-    fn of(&self, child: usize) -> &[u32] {
-        let ends = &*self.ends;
-        &self.numbers[child.checked_sub(1).map_or(0, |before| ends[before] as usize)..ends[child] as usize]
-    }
-}
+/// How many positions tell their parents at a time.
+const AT_ONCE: usize = 1 << 8;
 
 struct State<'a> {
-    /// The moves of each position that are not yet known to lose, or 0 once it is decided.
-    open_moves: &'a mut [u32],
-    codes: &'a mut [u32],
-    /// The decided positions, in order of distance.
+    /// A bit for each position. Most offers go to decided ones, and these bits stay in the cache.
+    decided: &'a mut [u64],
+    /// A decided position's code, or else how many of its moves are not yet known to lose.
+    words: &'a mut [u32],
+    /// The decided positions that have yet to tell their parents.
     queue: &'a mut [u32],
-    decided: usize,
+    queued: usize,
 }
 
 impl State<'_> {
+    #[inline]
+    fn is_decided(&self, position: u32) -> bool {
+        self.decided[position as usize / 64] >> (position % 64) & 1 == 1
+    }
+
     /// Tells a position that one of its moves has this worth.
     #[inline]
     fn offer(&mut self, position: u32, worth: Code) {
-        let open = &mut self.open_moves[position as usize];
-        if *open == 0 {
+        if self.is_decided(position) {
             return;
         }
-        *open = if worth.value() == Value::Win { 0 } else { *open - 1 };
-        if *open == 0 {
-            self.codes[position as usize] = worth.0;
-            self.queue[self.decided] = position;
-            self.decided += 1;
+        let word = &mut self.words[position as usize];
+        if worth.value() == Value::Loss && *word > 1 {
+            return *word -= 1;
         }
+        *word = worth.0;
+        self.decided[position as usize / 64] |= 1 << (position % 64);
+        self.queue[self.queued] = position;
+        self.queued += 1;
     }
 }
 
@@ -167,43 +58,74 @@ pub(super) fn propagate(
     job: &Job<'_>,
     out: &mut SegmentWriter,
 ) -> Result<()> {
-    let (mut open_moves, mut exits, mut exit_count) = (space.zeroed::<u32>(positions)?, space.zeroed(positions)?, 0);
+    let (mut decided, mut words) = (space.zeroed(positions.div_ceil(64))?, space.zeroed::<u32>(positions)?);
+    // No move is worse than one that loses at once, so beside others it need not be heard from.
+    let counted =
+        |exit: Option<Code>, moves: usize| exit.filter(|&exit| moves == 0 || exit != Code::new(Value::Loss, 1));
+    let heard = |exit, moves| counted(exit, moves).filter(|&exit| exit != Code::DRAW);
+    let mut exit_count = 0;
     for_each_link(files, job, |position, exit, children| {
-        open_moves[position as usize] = children.len() as u32 + u32::from(exit.is_some());
-        if let Some(Code(code)) = exit.filter(|&exit| exit != Code::DRAW) {
-            exits[exit_count] = u64::from(code) << 32 | u64::from(position);
-            exit_count += 1;
+        words[position as usize] = children.len() as u32 + u32::from(counted(exit, children.len()).is_some());
+        exit_count += usize::from(heard(exit, children.len()).is_some());
+    })?;
+    let mut exits = space.zeroed::<u64>(exit_count)?;
+    let mut slots = exits.iter_mut();
+    for_each_link(files, job, |position, exit, children| {
+        if let Some((Code(code), slot)) = heard(exit, children.len()).and_then(|exit| Some((exit, slots.next()?))) {
+            *slot = u64::from(code) << 32 | u64::from(position);
         }
     })?;
-    exits[..exit_count].par_sort_unstable();
-    let mut exits = exits[..exit_count].iter().map(|&exit| (Code((exit >> 32) as u32), exit as u32)).peekable();
+    exits.par_sort_unstable();
+    let mut exits = exits.iter().map(|&exit| (Code((exit >> 32) as u32), exit as u32)).peekable();
     let parents = Parents::new(files, positions, space, resources, job)?;
     job.advance(0.5)?;
 
-    let (mut codes, mut queue) = (space.zeroed(positions)?, space.zeroed(positions)?);
-    let mut state = State { open_moves: &mut open_moves, codes: &mut codes, queue: &mut queue, decided: 0 };
-    let (mut now, mut done, kept) = (0, 0, kept_bit(positions as u64));
+    let mut queue = space.zeroed(positions)?;
+    let mut state = State { decided: &mut decided, words: &mut words, queue: &mut queue, queued: 0 };
+    let (mut round, mut offers, kept) = (0, Vec::new(), kept_bit(positions as u64));
     loop {
-        if done == state.decided {
+        if state.queued == 0 {
             let Some((next, _)) = exits.peek() else { break };
-            now = next.round();
+            round = next.round();
         }
-        while let Some((worth, position)) = exits.next_if(|(worth, _)| worth.round() == now) {
+        while let Some((worth, position)) = exits.next_if(|(worth, _)| worth.round() == round) {
             state.offer(position, worth);
         }
-        let round = done..state.decided;
-        state.queue[round.clone()].par_sort_unstable();
-        (now, done) = (now + 1, round.end);
-        for at in round {
-            let child = state.queue[at] as usize;
-            let code = Code(state.codes[child]);
-            let worths = [code.before(Effect::PLAIN)?, code.before(Effect::KEPT)?];
-            parents.of(child).iter().for_each(|&link| state.offer(link & !kept, worths[usize::from(link & kept != 0)]));
-            if at % WORDS_AT_ONCE == 0 {
-                job.advance(0.5 * WORDS_AT_ONCE as f64 / positions as f64)?;
+        let due = state.queued;
+        state.queue[..due].par_sort_unstable();
+        for first in (0..due).step_by(AT_ONCE) {
+            // Gathering the offers first lets the misses of each loop overlap.
+            for at in first..due.min(first + AT_ONCE) {
+                let child = state.queue[at];
+                let code = Code(state.words[child as usize]);
+                let worths = [code.before(Effect::PLAIN)?, code.before(Effect::KEPT)?];
+                let offer = |&link: &u32| (link & !kept, worths[usize::from(link & kept != 0)]);
+                offers.extend(parents.of(child as usize).iter().map(offer));
+                if offers.len() > 64 * AT_ONCE {
+                    deliver(&mut offers, &mut state);
+                }
             }
+            deliver(&mut offers, &mut state);
+            job.advance(0.5 * AT_ONCE.min(due - first) as f64 / positions as f64)?;
         }
+        state.queue.copy_within(due..state.queued, 0);
+        (round, state.queued) = (round + 1, state.queued - due);
     }
-    codes.iter_mut().for_each(|code| *code = code.to_le());
-    out.append(bytemuck::cast_slice(&codes))
+    for position in 0..positions {
+        state.words[position] =
+            if state.is_decided(position as u32) { state.words[position].to_le() } else { Code::DRAW.0 };
+    }
+    out.append(bytemuck::cast_slice(&words))
+}
+
+/// Makes the offers, and empties their list.
+fn deliver(offers: &mut Vec<(u32, Code)>, state: &mut State<'_>) {
+    let mut open = 0;
+    for at in 0..offers.len() {
+        offers[open] = offers[at];
+        open += usize::from(!state.is_decided(offers[at].0));
+    }
+    offers.truncate(open);
+    std::hint::black_box(offers.iter().fold(0, |all, offer| all ^ state.words[offer.0 as usize]));
+    offers.drain(..).for_each(|(position, worth)| state.offer(position, worth));
 }

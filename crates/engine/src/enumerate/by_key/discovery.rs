@@ -4,9 +4,10 @@
 //! left of its chunks once they are merged.
 
 mod merge;
+mod sort;
 mod table;
+mod waiting;
 
-use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -15,7 +16,9 @@ use hindsolve_storage::{Result, SegmentWriter};
 use hindsolve_tablebase::enumerate::by_key::Address;
 use rayon::prelude::*;
 
+use self::sort::{Filter, Sorter};
 use self::table::{Seen, Transpositions};
+use self::waiting::Waiting;
 use super::chunk::{CHUNK, Chunk, Packer, total};
 use super::expand::{Audit, Batch, Expand, Word};
 use super::group::Group;
@@ -29,11 +32,11 @@ const LARGE_LAYER_MOVES: u64 = 1 << 17;
 const GROUP_WORK: u64 = 1 << 21;
 const GROUP_LAYERS: usize = 1 << 14;
 
+/// A larger table only makes the runs that it spills longer, and they are a quarter of its size.
+const MOST_TABLE_BYTES: u64 = 512 << 20;
+
 /// What one thread needs for its batches.
 pub(super) const LANE_BYTES: u64 = 2 << 20;
-
-/// Chunks that wait for their layer's turn.
-type Waiting<K> = BTreeMap<Layer, Vec<Chunk<K>>>;
 
 /// Discovers every group, or reads back those that an earlier run did.
 pub(super) fn discover<K: Word>(
@@ -43,11 +46,14 @@ pub(super) fn discover<K: Word>(
     scheduler: &Scheduler,
 ) -> Result<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
-    let mut waiting = Waiting::from([(root.layer, vec![Chunk::single(root.layer, K::from_key(root.key))])]);
+    let (mut waiting, packer) = (Waiting::new(), Packer::new(scheduler.store().path(), LANE_BYTES / 4));
+    waiting.add_keys(root.layer, &[K::from_key(root.key)], &packer)?;
     let (mut spent, mut found) = (0.0, 0.0);
-    while let Some((&first, chunks)) = waiting.first_key_value() {
+    while let Some(first) = waiting.first_layer(Layer(0)) {
+        let mut chunks = Vec::new();
+        waiting.copy(first, &packer, &mut chunks)?;
         // A layer with cycles, or a run of small layers, can grow from a single key.
-        let cost = (total(chunks) as f64).max(match groups.last() {
+        let cost = (total(&chunks) as f64).max(match groups.last() {
             None => expected.cyclic_positions,
             Some(previous) if previous.first != previous.last => previous.positions as f64,
             Some(_) => 0.0,
@@ -65,11 +71,8 @@ pub(super) fn discover<K: Word>(
             .build(&[step], |job, out| Discovery::new(rules, scheduler, job, cost).explore(first, &waiting, out))?;
 
         let group = Group::read(scheduler.store(), first)?;
-        waiting = waiting.split_off(&group.last);
-        waiting.remove(&group.last);
-        for chunk in group.deeper_chunks(scheduler.store())? {
-            waiting.entry(chunk.layer).or_default().push(chunk);
-        }
+        waiting.drop_through(group.last);
+        waiting.add(group.deeper_chunks(scheduler.store())?, &packer)?;
         found += group.positions as f64;
         groups.push(group);
     }
@@ -89,6 +92,8 @@ struct Discovery<'a, K> {
     packer: Packer,
     table: Transpositions<K>,
     seen: Seen<K>,
+    /// Those that no thread is using.
+    filters: Mutex<Vec<Filter<K>>>,
 }
 
 /// What the moves of some positions came to.
@@ -110,20 +115,23 @@ impl<'a, K: Word> Discovery<'a, K> {
             lanes: resources.threads.min((2 * eighth / LANE_BYTES) as usize).max(1),
             space: Space::new(folder, eighth / 2),
             packer: Packer::new(folder, eighth / 2),
-            table: Transpositions::new(rules.key_bits(), 2 * eighth),
+            table: Transpositions::new(rules.key_bits(), MOST_TABLE_BYTES.min(2 * eighth)),
             seen: Seen::new(2 * eighth),
+            filters: Mutex::default(),
         }
     }
 
     /// Closes layers from `first` on until they make a group, and writes its file.
     fn explore(&self, first: Layer, inherited: &Waiting<K>, out: &mut SegmentWriter) -> Result<()> {
         let (mut group, mut own) = (Group::empty(first), Vec::new());
-        let mut inherited = inherited.iter().peekable();
+        let mut old = inherited.first_layer(first);
         for _ in 0..GROUP_LAYERS {
-            let next = inherited.peek().map(|(layer, _)| **layer).into_iter().chain(self.table.first_layer()).min();
-            let Some(layer) = next else { break };
+            let Some(layer) = old.into_iter().chain(self.table.first_layer()).min() else { break };
             let mut chunks = self.take(layer)?;
-            chunks.extend(inherited.next_if(|(next, _)| **next == layer).into_iter().flat_map(|(_, old)| old.clone()));
+            if old == Some(layer) {
+                inherited.copy(layer, &self.packer, &mut chunks)?;
+                old = layer.0.checked_add(1).and_then(|next| inherited.first_layer(Layer(next)));
+            }
             let (closed, outflow) = self.close(layer, chunks)?;
             group.last = layer;
             group.reach = group.reach.max(outflow.reach);
@@ -144,7 +152,7 @@ impl<'a, K: Word> Discovery<'a, K> {
     fn take(&self, last: Layer) -> Result<Vec<Chunk<K>>> {
         let lanes = if self.table.is_small() { 1 } else { self.lanes };
         self.share(lanes, |_, ()| self.table.drain(last, &self.packer))?;
-        Ok(self.table.take_drained(last))
+        self.table.take_drained(last, &self.packer)
     }
 
     /// The whole of a layer, from the keys that shallower layers lead to. Its own moves go into the table.
@@ -152,49 +160,53 @@ impl<'a, K: Word> Discovery<'a, K> {
     /// Moves inside the layer are followed breadth first. Every position so far is in `seen` or in `settled`.
     fn close(&self, layer: Layer, arrivals: Vec<Chunk<K>>) -> Result<(Vec<Chunk<K>>, Outflow)> {
         let outflow = Mutex::new(Outflow { moves: 0, reach: layer, cyclic: false });
-        let mut settled = self.merge(arrivals, &[])?;
-        let mut recent = Vec::new();
-        self.expand(&settled, &outflow)?;
+        let (mut settled, mut recent) = (vec![self.merge(arrivals, &[])?], Vec::new());
+        self.expand(&settled[0], &outflow)?;
         while self.table.first_layer() == Some(layer) {
-            let frontier = self.merge(self.take(layer)?, &settled)?;
-            recent.extend_from_slice(&frontier);
-            if self.seen.is_full() || recent.len() > CHUNK + 64 * settled.len() {
-                settled.append(&mut recent);
-                settled = self.merge(settled, &[])?;
+            let candidates = self.take(layer)?;
+            let starts_afresh = self.seen.is_full() || recent.len() > CHUNK;
+            if starts_afresh && !recent.is_empty() {
+                self.settle(&mut settled, std::mem::take(&mut recent))?;
+            }
+            let frontier = self.merge(candidates, &settled)?;
+            if starts_afresh {
                 self.seen.clear();
+                self.settle(&mut settled, frontier.clone())?;
+            } else {
+                recent.extend_from_slice(&frontier);
             }
             self.expand(&frontier, &outflow)?;
         }
         self.seen.clear();
-        if !recent.is_empty() {
-            settled.append(&mut recent);
-            settled = self.merge(settled, &[])?;
-        }
-        Ok((settled, *lock(&outflow)))
+        let whole = match (settled.len(), recent.len()) {
+            (1, 0) => settled.swap_remove(0),
+            _ => self.merge(settled.into_iter().flatten().chain(recent).collect(), &[])?,
+        };
+        Ok((whole, *lock(&outflow)))
     }
 
     /// Pours the keys that these positions' moves lead to into the table.
     fn expand(&self, chunks: &[Chunk<K>], outflow: &Mutex<Outflow>) -> Result<()> {
-        self.share(chunks.len(), |number, (keys, batch): &mut (Vec<K>, Batch<K>)| {
-            let layer = chunks[number].layer;
+        self.share(chunks.len(), |number, (keys, batch, sorters): &mut (Vec<K>, Batch<K>, [Sorter<K>; 2])| {
+            let (layer, mut filter) = (chunks[number].layer, lock(&self.filters).pop().unwrap_or_default());
             chunks[number].unpack(keys)?;
             self.rules.for_each_batch(layer, keys, Audit::Check, batch, |batch| {
-                let reach = batch.layers.iter().fold(layer, |reach, &child| reach.max(child));
-                let (moves, cyclic) = (batch.keys.len() as u64, batch.layers.contains(&layer));
                 {
                     let mut all = lock(outflow);
-                    *all =
-                        Outflow { moves: all.moves + moves, reach: all.reach.max(reach), cyclic: all.cyclic | cyclic };
+                    let (moves, cyclic) =
+                        (all.moves + batch.keys.len() as u64, all.cyclic || batch.shallowest == layer);
+                    *all = Outflow { moves, reach: all.reach.max(batch.deepest), cyclic };
                 }
-                by_layer(batch, |child_layer, keys| {
-                    if child_layer == layer {
-                        self.seen.keep_new(keys);
-                    }
-                    self.table.insert(child_layer, keys);
-                });
-                self.table.spill_if_full(&self.packer)?;
+                filter.thin(batch);
+                let [by_layers, by_keys] = sorters;
+                by_layer(batch, by_layers, |child_layer, keys| {
+                    let keys = if child_layer == layer { self.seen.keep_new(keys) } else { keys };
+                    self.table.insert(child_layer, keys, by_keys);
+                    self.table.spill_if_full(&self.packer)
+                })?;
                 self.job.check()
             })?;
+            lock(&self.filters).push(filter);
             self.job.advance(keys.len() as f64 / self.cost)
         })
     }
@@ -216,22 +228,31 @@ impl<'a, K: Word> Discovery<'a, K> {
     }
 }
 
-/// Visits the batch's distinct children, sorted, for each layer in turn. It uses the batch up.
-fn by_layer<K: Word>(batch: &mut Batch<K>, mut visit: impl FnMut(Layer, &mut Vec<K>)) {
-    let Some(&first) = batch.layers.first() else { return };
-    let mut sort_and_visit = |layer, keys: &mut Vec<K>| {
-        keys.sort_unstable();
-        keys.dedup();
-        visit(layer, keys);
-    };
-    if batch.layers.iter().all(|&layer| layer == first) {
-        return sort_and_visit(first, &mut batch.keys);
+/// Visits the batch's children for each layer in turn. It uses the batch up.
+fn by_layer<K: Word>(
+    batch: &mut Batch<K>,
+    sorter: &mut Sorter<K>,
+    mut visit: impl FnMut(Layer, &mut [K]) -> Result<()>,
+) -> Result<()> {
+    let Batch { keys, layers, shallowest, deepest, .. } = batch;
+    let Some(span) = deepest.0.checked_sub(shallowest.0).filter(|_| !keys.is_empty()) else { return Ok(()) };
+    if span == 0 {
+        return visit(*deepest, keys);
     }
-    let mut children: Vec<(Layer, K)> = batch.layers.iter().copied().zip(batch.keys.drain(..)).collect();
+    if span < 4 * keys.len() as u64 {
+        let ends = sorter.group(keys, span as usize + 1, |at, _| (layers[at].0 - shallowest.0) as usize);
+        let starts = [0].into_iter().chain(ends.iter().copied());
+        for (depth, (start, &end)) in (0..).zip(starts.zip(ends)).filter(|(_, (start, end))| start < *end) {
+            visit(Layer(shallowest.0 + depth), &mut keys[start as usize..end as usize])?;
+        }
+        return Ok(());
+    }
+    let mut children: Vec<(Layer, K)> = layers.iter().copied().zip(keys.drain(..)).collect();
     children.sort_unstable_by_key(|child| child.0);
     for run in children.chunk_by(|left, right| left.0 == right.0) {
-        batch.keys.clear();
-        batch.keys.extend(run.iter().map(|child| child.1));
-        sort_and_visit(run[0].0, &mut batch.keys);
+        keys.clear();
+        keys.extend(run.iter().map(|child| child.1));
+        visit(run[0].0, keys)?;
     }
+    Ok(())
 }

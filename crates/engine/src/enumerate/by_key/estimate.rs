@@ -69,11 +69,11 @@ pub(super) fn guess(
         }
         previous = Some(std::mem::replace(&mut latest, wider));
     }
-    Ok(conclude(formula, previous, latest))
+    Ok(conclude(formula, previous, latest, rules.key_bits()))
 }
 
 /// What the widest sample, and the one before it, say of the game.
-fn conclude(formula: Option<f64>, previous: Option<Sample>, latest: Sample) -> Guess {
+fn conclude(formula: Option<f64>, previous: Option<Sample>, latest: Sample, key_bits: u32) -> Guess {
     let (positions, basis, note) = match (formula, previous) {
         _ if latest.ended && latest.exact => (latest.positions, Basis::Sampled, None),
         (Some(positions), _) => (positions, Basis::Sampled, None),
@@ -83,7 +83,8 @@ fn conclude(formula: Option<f64>, previous: Option<Sample>, latest: Sample) -> G
             return Guess { note: Some(note), ..Guess::default() };
         }
         (None, Some(previous)) if latest.inner_moves > 0.0 => {
-            let note = "The game has cycles, which a sample sees poorly; its size follows the samples' trend.";
+            let note =
+                "Some moves stay inside a layer, which a sample sees poorly; the size follows the samples' trend.";
             (follow_trend(&previous, &latest), Basis::Extrapolated, Some(note))
         }
         (None, _) if latest.inner_moves > 0.0 || latest.blind => (
@@ -93,7 +94,12 @@ fn conclude(formula: Option<f64>, previous: Option<Sample>, latest: Sample) -> G
         ),
         (None, _) => (latest.positions, Basis::Sampled, None),
     };
-    Guess { game: Some(scaled(&latest, positions)), basis, note: note.map(str::to_owned) }
+    // No game has more positions than keys, whatever the trend.
+    Guess {
+        game: Some(scaled(&latest, positions.min(2f64.powi(key_bits as i32)))),
+        basis,
+        note: note.map(str::to_owned),
+    }
 }
 
 /// Beams favour the positions that many lines reach, so a narrow sample errs low even where they meet often.
@@ -142,7 +148,7 @@ fn price(game: &Sample, key_bits: u32, resources: Resources) -> Estimate {
     let found_bytes = (1.0 + gap_bytes) * 2.0 * game.positions + 64.0 * game.layers;
     let link_bytes = 12.0 * game.cyclic_positions + 4.0 * game.inner_moves;
     let key_bytes = if key_bits <= u64::BITS { 8.0 } else { 16.0 };
-    let arrays = ((key_bytes + 5.0) * game.widest).max(28.0 * game.cyclic_positions + 4.0 * game.inner_moves);
+    let arrays = ((key_bytes + 5.0) * game.widest).max(16.0 * game.cyclic_positions + 4.0 * game.inner_moves);
     let room = resources.task_memory() as f64 / 2.0;
     Estimate {
         seconds: Some(seconds(game, resources)),
@@ -162,8 +168,10 @@ mod tests {
     #[test]
     fn a_sample_that_is_cut_short_bounds_a_wide_game_and_not_a_long_one() {
         let long = Sample { layers: 20.0, positions: 1e3, ended: false, ..Sample::default() };
-        assert!(conclude(None, None, long).game.is_none());
-        let wide = conclude(None, None, Sample { positions: 1e18, blind: true, ..long });
+        assert!(conclude(None, None, long, 64).game.is_none());
+        let wide = conclude(None, None, Sample { positions: 1e18, blind: true, ..long }, 64);
         assert_eq!((wide.game.map(|game| game.positions), wide.basis), (Some(1e18), Basis::Extrapolated));
+        let narrow = conclude(None, None, Sample { positions: 1e18, blind: true, ..long }, 20);
+        assert_eq!(narrow.game.map(|game| game.positions), Some(1_048_576.0));
     }
 }

@@ -6,6 +6,7 @@ use hindsolve_games::{Effect, Game, GameError, Key, Layer, check_ending, sequel}
 use hindsolve_storage::{Error, ErrorKind, Result};
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_key::Address;
+use hindsolve_tablebase::instructions::Instructions;
 
 /// A batch stops growing at this many moves, so that it stays in the cache.
 const BATCH_MOVES: usize = 1 << 15;
@@ -14,7 +15,11 @@ const AUDIT_EVERY: usize = 256;
 
 /// A key as narrow as the game allows.
 pub(super) trait Word: bytemuck::Pod + Ord + Hash + Send + Sync + Into<u128> {
+    const MAX: Self;
+
     fn from_key(key: Key) -> Self;
+
+    fn shifted(byte: u8, shift: u32) -> Self;
 
     #[inline]
     fn key(self) -> Key {
@@ -23,16 +28,30 @@ pub(super) trait Word: bytemuck::Pod + Ord + Hash + Send + Sync + Into<u128> {
 }
 
 impl Word for u64 {
+    const MAX: Self = Self::MAX;
+
     #[inline]
     fn from_key(key: Key) -> Self {
         key.0 as u64
     }
+
+    #[inline]
+    fn shifted(byte: u8, shift: u32) -> Self {
+        Self::from(byte) << shift
+    }
 }
 
 impl Word for u128 {
+    const MAX: Self = Self::MAX;
+
     #[inline]
     fn from_key(key: Key) -> Self {
         key.0
+    }
+
+    #[inline]
+    fn shifted(byte: u8, shift: u32) -> Self {
+        Self::from(byte) << shift
     }
 }
 
@@ -52,11 +71,15 @@ pub(super) struct Batch<K> {
     pub layers: Vec<Layer>,
     /// Each move's effect, or none at all if every one is plain.
     pub effects: Vec<Effect>,
+    /// The least and the greatest of `layers`, if there are any.
+    pub shallowest: Layer,
+    pub deepest: Layer,
 }
 
 impl<K> Default for Batch<K> {
     fn default() -> Self {
-        Self { parents: Vec::new(), keys: Vec::new(), layers: Vec::new(), effects: Vec::new() }
+        let (parents, keys, layers, effects) = Default::default();
+        Self { parents, keys, layers, effects, shallowest: Layer(0), deepest: Layer(0) }
     }
 }
 
@@ -119,58 +142,10 @@ impl<G: Game, K: Word> Expand<K> for G {
     }
 
     fn expand(&self, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()> {
-        batch.parents.clear();
-        batch.keys.clear();
-        batch.layers.clear();
-        batch.effects.clear();
-        let (mut moves, bits) = (Vec::new(), Game::key_bits(self));
-        for (number, &key) in keys.iter().enumerate() {
-            let position = self.position(key.key());
-            if audit == Audit::Check && Address::of(self, &position) != (Address { layer, key: key.key() }) {
-                return Err(broken(self, &position, "its key does not round-trip to the same canonical key and layer"));
-            }
-            let broken_here = |rule: GameError| broken(self, &position, &rule.to_string());
-            if let Some(outcome) = self.outcome(&position) {
-                check_ending(self, &position, outcome).map_err(broken_here)?;
-                batch.parents.push(Parent::Finished(Code::finished(self, &position, outcome)?));
-                continue;
-            }
-            moves.clear();
-            self.moves(&position, &mut moves);
-            if moves.is_empty() {
-                return Err(broken(self, &position, "the position is unfinished, but has no move"));
-            }
-            let (mut all_bits, mut shallowest) = (0, layer);
-            for &chosen in &moves {
-                let after = self.play(&position, chosen);
-                let child = Address::of(self, &after);
-                let effect = match audit {
-                    Audit::Check => Effect::checked(self, &position, chosen, &after).map_err(broken_here)?,
-                    Audit::Trust => Effect::of(self, &position, chosen, &after),
-                };
-                if effect != Effect::PLAIN {
-                    batch.effects.resize(batch.keys.len(), Effect::PLAIN);
-                    batch.effects.push(effect);
-                }
-                (all_bits, shallowest) = (all_bits | child.key.0, shallowest.min(child.layer));
-                batch.keys.push(K::from_key(child.key));
-                batch.layers.push(child.layer);
-            }
-            batch.parents.push(Parent::Moves(moves.len() as u32));
-            if shallowest < layer || !fits(Key(all_bits), bits) {
-                moves.iter().try_for_each(|&chosen| check_move(self, &position, chosen))?;
-            }
-            if audit == Audit::Check && number % AUDIT_EVERY == 0 {
-                check_symmetry(self, &self.play(&position, moves[key.key().0 as usize % moves.len()]))?;
-            }
-            if batch.keys.len() >= BATCH_MOVES {
-                break;
-            }
-        }
-        if !batch.effects.is_empty() {
-            batch.effects.resize(batch.keys.len(), Effect::PLAIN);
-        }
-        Ok(())
+        Instructions::best().run(
+            #[inline(always)]
+            || expand(self, layer, keys, audit, batch),
+        )
     }
 
     fn census(&self, keys: &[K], apart: bool) -> Vec<Census> {
@@ -193,6 +168,64 @@ impl<G: Game, K: Word> Expand<K> for G {
     fn broken(&self, key: K, rule: &str) -> Error {
         broken(self, &self.position(key.key()), rule)
     }
+}
+
+#[inline(always)]
+fn expand<G: Game, K: Word>(game: &G, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()> {
+    batch.parents.clear();
+    batch.keys.clear();
+    batch.layers.clear();
+    batch.effects.clear();
+    let (mut moves, bits) = (Vec::new(), game.key_bits());
+    let (mut all_bits, mut shallowest, mut deepest) = (0, Layer(u64::MAX), layer);
+    for (number, &key) in keys.iter().enumerate() {
+        let position = game.position(key.key());
+        if audit == Audit::Check && Address::of(game, &position) != (Address { layer, key: key.key() }) {
+            return Err(broken(game, &position, "its key does not round-trip to the same canonical key and layer"));
+        }
+        let broken_here = |rule: GameError| broken(game, &position, &rule.to_string());
+        if let Some(outcome) = game.outcome(&position) {
+            check_ending(game, &position, outcome).map_err(broken_here)?;
+            batch.parents.push(Parent::Finished(Code::finished(game, &position, outcome)?));
+            continue;
+        }
+        moves.clear();
+        game.moves(&position, &mut moves);
+        if moves.is_empty() {
+            return Err(broken(game, &position, "the position is unfinished, but has no move"));
+        }
+        for &chosen in &moves {
+            let after = game.play(&position, chosen);
+            let child = Address::of(game, &after);
+            let effect = match audit {
+                Audit::Check => Effect::checked(game, &position, chosen, &after).map_err(broken_here)?,
+                Audit::Trust => Effect::of(game, &position, chosen, &after),
+            };
+            if effect != Effect::PLAIN {
+                batch.effects.resize(batch.keys.len(), Effect::PLAIN);
+                batch.effects.push(effect);
+            }
+            all_bits |= child.key.0;
+            (shallowest, deepest) = (shallowest.min(child.layer), deepest.max(child.layer));
+            batch.keys.push(K::from_key(child.key));
+            batch.layers.push(child.layer);
+        }
+        batch.parents.push(Parent::Moves(moves.len() as u32));
+        if shallowest < layer || !fits(Key(all_bits), bits) {
+            moves.iter().try_for_each(|&chosen| check_move(game, &position, chosen))?;
+        }
+        if audit == Audit::Check && number % AUDIT_EVERY == 0 {
+            check_symmetry(game, &game.play(&position, moves[key.key().0 as usize % moves.len()]))?;
+        }
+        if batch.keys.len() >= BATCH_MOVES {
+            break;
+        }
+    }
+    (batch.shallowest, batch.deepest) = (shallowest, deepest);
+    if !batch.effects.is_empty() {
+        batch.effects.resize(batch.keys.len(), Effect::PLAIN);
+    }
+    Ok(())
 }
 
 #[inline]

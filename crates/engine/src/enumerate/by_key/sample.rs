@@ -16,6 +16,8 @@ use super::expand::{Audit, Batch, Expand};
 const BEAMS: usize = 4;
 /// Where moves stay inside a layer, a beam follows them for this many times its width.
 const DEPTH: usize = 48;
+/// A beam forgets the deepest of more layers than this, which only a game with very many moves leads to at once.
+const MOST_LAYERS_AHEAD: usize = 1 << 11;
 
 /// What a sample says of a game, as far as it got.
 #[derive(Clone, Copy, Debug, Default)]
@@ -189,7 +191,15 @@ impl Sampler<'_> {
             self.followed.mixed_moves += self.batch.layers.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64;
             let mut children = self.batch.keys.iter();
             for run in self.batch.layers.chunk_by(|left, right| left == right) {
-                beam.entry(run[0]).or_default().extend(children.by_ref().take(run.len()));
+                let (met, new) = (beam.entry(run[0]).or_default(), &children.as_slice()[..run.len()]);
+                if met.len() > 8 || !new.iter().all(|key| met.contains(key)) {
+                    met.extend(new);
+                }
+                children.nth(run.len() - 1);
+                if beam.len() > MOST_LAYERS_AHEAD {
+                    beam.pop_last();
+                    self.exact = false;
+                }
                 self.followed.inner_moves += if run[0] == layer { run.len() as f64 } else { 0.0 };
             }
             if start > self.deadline && !keys.is_empty() {

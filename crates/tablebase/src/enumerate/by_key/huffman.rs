@@ -14,6 +14,7 @@ const LEADING: u32 = 3;
 const SYMBOLS: usize = SMALL + ((128 - SMALL_BITS as usize) << LEADING);
 /// The longest word, which bounds the decoder's table.
 const LONGEST: u32 = 12;
+const SHORT: u32 = 9;
 
 /// A number's symbol, and how many raw bits follow it.
 #[inline]
@@ -119,8 +120,40 @@ impl Encoder {
     }
 }
 
-/// The entry for each way that the stream can go on. Its length is a power of two.
-pub(super) struct Decoder(Vec<Entry>);
+/// What a word stands for: some leading bits of a number, and how many follow raw.
+#[derive(Clone, Copy)]
+struct Meaning {
+    /// The bits of the word and the raw ones together.
+    total: u8,
+    length: u8,
+    raw: u8,
+    leading: u8,
+}
+
+impl Meaning {
+    fn of(entry: Entry) -> Self {
+        let (leading, raw) = match entry.symbol().checked_sub(SMALL) {
+            None => (entry.symbol(), 0),
+            Some(large) => {
+                ((1 << LEADING) | (large % (1 << LEADING)), (large >> LEADING) as u32 + SMALL_BITS - LEADING)
+            }
+        };
+        Self {
+            total: (entry.length() + raw) as u8,
+            length: entry.length() as u8,
+            raw: raw as u8,
+            leading: leading as u8,
+        }
+    }
+}
+
+/// The meaning for each way that the stream can go on.
+pub(super) struct Decoder {
+    /// By the next [`SHORT`] bits, which settle nearly every word. It is small enough to stay in the cache.
+    short: [Meaning; 1 << SHORT],
+    /// Its length is a power of two.
+    all: Vec<Meaning>,
+}
 
 impl Decoder {
     /// `None` unless the description is of a complete code.
@@ -131,21 +164,37 @@ impl Decoder {
             && entries.iter().all(|entry| entry.length() <= LONGEST && entry.symbol() < SYMBOLS)
             && entries.iter().map(|entry| 1u64 << (LONGEST - entry.length())).sum::<u64>() == 1 << LONGEST;
         sound.then(|| {
-            let mut table = vec![last; 1 << last.length()];
+            let mut all = vec![Meaning::of(last); 1 << last.length()];
             for (entry, word) in words(&entries) {
-                table[word.into()..].iter_mut().step_by(1 << entry.length()).for_each(|slot| *slot = entry);
+                all[word.into()..].iter_mut().step_by(1 << entry.length()).for_each(|slot| *slot = Meaning::of(entry));
             }
-            Self(table)
+            Self { short: std::array::from_fn(|bits| all[bits % all.len()]), all }
         })
     }
 
+    /// Reads a byte of each cache line that most words need, so that they are fetched together and not one by one.
+    #[inline]
+    pub fn touch(&self) -> u8 {
+        self.short.iter().step_by(16).fold(0, |all, meaning| all ^ meaning.total)
+    }
+
     #[inline(always)]
+    fn meaning(&self, word: u64) -> Meaning {
+        let short = self.short[word as usize % (1 << SHORT)];
+        if u32::from(short.length) <= SHORT { short } else { self.all[word as usize & (self.all.len() - 1)] }
+    }
+
+    /// The number at the start of `word` and its length, if that is at most `room` bits, which is under 60.
+    #[inline(always)]
+    pub fn peek(&self, word: u64, room: u8) -> Option<(u64, u8)> {
+        let Meaning { total, length, raw, leading } = self.meaning(word);
+        (total <= room).then(|| (u64::from(leading) << raw | word >> length & ((1 << raw) - 1), total))
+    }
+
     pub fn take(&self, bits: &mut BitReader<'_>) -> u128 {
-        let entry = self.0[bits.peek() as usize & (self.0.len() - 1)];
-        bits.skip(entry.length());
-        let Some(large) = entry.symbol().checked_sub(SMALL) else { return entry.symbol() as u128 };
-        let raw = (large >> LEADING) as u32 + SMALL_BITS - LEADING;
-        (((1 << LEADING) | (large % (1 << LEADING))) as u128) << raw | bits.take(raw)
+        let Meaning { length, raw, leading, .. } = self.meaning(bits.peek());
+        bits.skip(length.into());
+        u128::from(leading) << raw | bits.take(raw.into())
     }
 }
 

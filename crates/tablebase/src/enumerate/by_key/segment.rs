@@ -9,19 +9,18 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use hindsolve_games::{Key, Layer};
-use hindsolve_storage::{Result, Segment, SegmentWriter, Store};
+use hindsolve_storage::{Result, SegmentWriter};
 
-use super::huffman::{Decoder, Frequencies};
-use super::{Address, Extent};
-use crate::bits::{BitReader, BitWriter, little_endian};
+use super::Address;
+use super::huffman::Frequencies;
+use crate::bits::BitWriter;
 use crate::enumerate::Code;
 
 /// Positions in a block. A probe decodes half a block on average.
-const BLOCK: u64 = 128;
-const TAIL_WORDS: usize = 6;
+pub(super) const BLOCK: u64 = 128;
+pub(super) const TAIL_WORDS: usize = 6;
 
 #[inline(always)]
 fn steps(from: Address, to: Address, mut put: impl FnMut(u128)) {
@@ -88,115 +87,4 @@ fn write_blocks(positions: impl Iterator<Item = (Address, Code)> + Clone, out: &
     let codes_at = out.offset();
     out.append(&code_encoder.description())?;
     out.append_u64s(&[widths[0], widths[1], widths[2], directory_at, steps_at, codes_at])
-}
-
-/// An open segment.
-pub struct Reader {
-    file: Segment,
-    first_layer: Layer,
-    count: u64,
-    /// Of a directory entry's three fields.
-    widths: [usize; 3],
-    directory_at: u64,
-    steps: Decoder,
-    codes: Decoder,
-    palette: Vec<u32>,
-}
-
-impl Reader {
-    /// Reads the segment's tail and codes.
-    pub fn open(store: &Store, extent: &Extent) -> Result<Self> {
-        let file = store.segment(extent.id)?;
-        let tail_at = file.len().saturating_sub(8 * TAIL_WORDS as u64);
-        let mut tail = [0; TAIL_WORDS];
-        for (word, offset) in tail.iter_mut().zip((tail_at..).step_by(8)) {
-            *word = file.u64_at(offset)?;
-        }
-        let [layer_width, key_width, offset_width, directory_at, steps_at, codes_at] = tail;
-        if layer_width > 8 || key_width > 16 || offset_width > 8 || directory_at > tail_at {
-            return Err(file.malformed("its tail describes no directory"));
-        }
-        let decoder = |range| Decoder::new(&file.bytes(range)?).ok_or_else(|| file.malformed("a code is incomplete"));
-        let (steps, codes) = (decoder(steps_at..codes_at)?, decoder(codes_at..tail_at)?);
-        let widths = [layer_width, key_width, offset_width].map(|width| width as usize);
-        let (first_layer, count) = (extent.first.layer, extent.count());
-        let reader = Self { file, first_layer, count, widths, directory_at, steps, codes, palette: Vec::new() };
-        let palette =
-            reader.file.bytes(0..reader.entry(0)?.1)?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        Ok(Self { palette, ..reader })
-    }
-
-    /// The code of the position at this address, if the segment has one.
-    pub fn find(&self, wanted: Address) -> Result<Option<Code>> {
-        let (mut block, mut end) = (0, self.count.div_ceil(BLOCK));
-        while end - block > 1 {
-            let middle = block.midpoint(end);
-            if self.entry(middle)?.0 <= wanted { block = middle } else { end = middle }
-        }
-        let found = self.scan(block, |address, code| match address < wanted {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break((address == wanted).then_some(code)),
-        })?;
-        Ok(found.flatten())
-    }
-
-    /// The position with this number within the segment.
-    pub(super) fn nth(&self, number: u64) -> Result<Option<Address>> {
-        let mut to_skip = 0..number % BLOCK;
-        self.scan(number / BLOCK, |address, _| {
-            to_skip.next().map_or(ControlFlow::Break(address), |_| ControlFlow::Continue(()))
-        })
-    }
-
-    /// Visits every position, in order.
-    #[inline]
-    pub fn for_each(&self, mut visit: impl FnMut(Address, Code)) -> Result<()> {
-        for block in 0..self.count.div_ceil(BLOCK) {
-            self.scan::<()>(block, |address, code| {
-                visit(address, code);
-                ControlFlow::Continue(())
-            })?;
-        }
-        Ok(())
-    }
-
-    /// A block's first position, and its offset.
-    fn entry(&self, block: u64) -> Result<(Address, u64)> {
-        let length = self.widths.iter().sum::<usize>() as u64;
-        let start = self.directory_at + block * length;
-        let entry = self.file.bytes(start..start + length)?;
-        let (depth, rest) = entry.split_at(self.widths[0]);
-        let (key, offset) = rest.split_at(self.widths[1]);
-        let layer = Layer(self.first_layer.0.wrapping_add(little_endian(depth) as u64));
-        Ok((Address { layer, key: Key(little_endian(key)) }, little_endian(offset) as u64))
-    }
-
-    #[inline]
-    fn scan<T>(&self, block: u64, mut visit: impl FnMut(Address, Code) -> ControlFlow<T>) -> Result<Option<T>> {
-        let (mut address, start) = self.entry(block)?;
-        let left = self.count - block * BLOCK;
-        let end = if left > BLOCK { self.entry(block + 1)?.1 } else { self.directory_at };
-        // A word more than the block lets its last bits be read a word at a time too. The tail is always there.
-        let bytes = self.file.bytes(start..end.saturating_add(8))?;
-        let mut bits = BitReader::new(&bytes);
-        for number in 0..left.min(BLOCK) {
-            if number > 0 {
-                match self.steps.take(&mut bits) {
-                    0 => address = self.next_layer(address.layer, &mut bits),
-                    gap => address.key.0 = address.key.0.wrapping_add(gap),
-                }
-            }
-            let number = self.codes.take(&mut bits) as u32;
-            let code = Code(self.palette.get(number as usize).copied().unwrap_or(number));
-            if let ControlFlow::Break(found) = visit(address, code) {
-                return Ok(Some(found));
-            }
-        }
-        Ok(None)
-    }
-
-    #[inline(always)]
-    fn next_layer(&self, layer: Layer, bits: &mut BitReader<'_>) -> Address {
-        Address { layer: Layer(layer.0.wrapping_add(self.steps.take(bits) as u64)), key: Key(self.steps.take(bits)) }
-    }
 }

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use hindsolve_storage::Result;
 
 use super::Discovery;
+use super::sort::Sorter;
 use crate::control::lock;
 use crate::enumerate::by_key::chunk::{CHUNK, Chunk, total};
 use crate::enumerate::by_key::expand::Word;
@@ -19,20 +20,20 @@ struct Piece<'a, K> {
 }
 
 impl<K: Word> Discovery<'_, K> {
-    /// The distinct keys of one layer's chunks, in order, without those of `except`, which is in order itself.
-    pub(super) fn merge(&self, mut chunks: Vec<Chunk<K>>, except: &[Chunk<K>]) -> Result<Vec<Chunk<K>>> {
+    /// The distinct keys of one layer's chunks, in order, without those of `except`, whose runs are in order.
+    pub(super) fn merge(&self, mut chunks: Vec<Chunk<K>>, except: &[Vec<Chunk<K>>]) -> Result<Vec<Chunk<K>>> {
         chunks.sort_unstable_by_key(|chunk| chunk.first);
         let compact = chunks.len() as u64 <= 1 + total(&chunks) * 8 / CHUNK as u64;
         if except.is_empty() && compact && chunks.windows(2).all(|pair| pair[0].last < pair[1].first) {
             return Ok(chunks);
         }
         let (pieces, merged) = (pieces(&chunks), Mutex::new(Vec::new()));
-        self.share(pieces.len(), |number, unpacked: &mut Vec<K>| {
+        self.share(pieces.len(), |number, (unpacked, sorter): &mut (Vec<K>, Sorter<K>)| {
             let piece = &pieces[number];
             let mut keys = self.space.zeroed(piece.chunks.iter().map(|chunk| chunk.count).sum())?;
             let gathered = piece.gather(&mut keys, unpacked)?;
-            let distinct = sort_distinct(&mut keys[..gathered]);
-            let left = subtract(&mut keys[..distinct], except, unpacked)?;
+            let distinct = sorter.sort_distinct(&mut keys[..gathered]);
+            let left = except.iter().try_fold(distinct, |left, run| subtract(&mut keys[..left], run, unpacked))?;
             let mut packed = Vec::new();
             self.packer.pack(chunks[0].layer, &keys[..left], &mut packed)?;
             lock(&merged).append(&mut packed);
@@ -41,6 +42,16 @@ impl<K: Word> Discovery<'_, K> {
         let mut merged = std::mem::take(&mut *lock(&merged));
         merged.sort_unstable_by_key(|chunk| chunk.first);
         Ok(merged)
+    }
+
+    /// Adds keys to a set of runs. Each run is under a quarter of the one before, so they are few, and no key is
+    /// merged often.
+    pub(super) fn settle(&self, runs: &mut Vec<Vec<Chunk<K>>>, mut chunks: Vec<Chunk<K>>) -> Result<()> {
+        while let Some(mut smaller) = runs.pop_if(|run| total(run) <= 4 * total(&chunks)) {
+            chunks.append(&mut smaller);
+        }
+        runs.push(self.merge(chunks, &[])?);
+        Ok(())
     }
 }
 
@@ -78,17 +89,6 @@ impl<K: Word> Piece<'_, K> {
         }
         Ok(count)
     }
-}
-
-/// Sorts the distinct keys to the front, and counts them.
-fn sort_distinct<K: Word>(keys: &mut [K]) -> usize {
-    keys.sort_unstable();
-    let mut last = 0;
-    for at in 1..keys.len() {
-        last += usize::from(keys[at] != keys[last]);
-        keys[last] = keys[at];
-    }
-    keys.len().min(last + 1)
 }
 
 /// Moves the keys that `except` lacks to the front, and counts them. Only chunks that could hold one are unpacked.

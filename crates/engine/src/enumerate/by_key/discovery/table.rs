@@ -1,7 +1,7 @@
 //! The transposition tables that the threads share.
 //!
 //! A table with an entry for each key takes a lock and a cache miss for each move. Keys bound for a deeper layer are
-//! not needed until that layer's turn, so they are filed a sorted run at a time under their leading bits, and their
+//! not needed until that layer's turn, so they are filed a run at a time under their leading bits, and their
 //! repeats are dropped on the way out. Only a move inside a layer needs an answer at once, and gets an entry.
 
 use std::collections::BTreeSet;
@@ -13,7 +13,8 @@ use hindsolve_games::Layer;
 use hindsolve_storage::Result;
 use rustc_hash::FxBuildHasher;
 
-use super::Waiting;
+use super::sort::Sorter;
+use super::waiting::Waiting;
 use crate::control::lock;
 use crate::enumerate::by_key::chunk::{CHUNK, Chunk, Packer};
 use crate::enumerate::by_key::expand::Word;
@@ -23,6 +24,7 @@ const PREFIX_BITS: u32 = 12;
 const BUCKET_BYTES: u64 = 160;
 /// Neighbouring buckets leave together, to make whole chunks.
 const SLAB_KEYS: usize = 4 * CHUNK;
+const MOST_SEEN: u64 = 1 << 16;
 
 /// A layer, and the leading bits of a key.
 type Bucket = (Layer, u32);
@@ -44,7 +46,7 @@ impl<K: Word> Transpositions<K> {
         Self {
             buckets: DashMap::default(),
             order: Mutex::default(),
-            drained: Mutex::default(),
+            drained: Mutex::new(Waiting::new()),
             shift: key_bits.saturating_sub(PREFIX_BITS),
             bytes: AtomicU64::new(0),
             limit,
@@ -52,15 +54,22 @@ impl<K: Word> Transpositions<K> {
         }
     }
 
-    /// `keys` ascend.
-    pub fn insert(&self, layer: Layer, mut keys: &[K]) {
+    pub fn insert(&self, layer: Layer, keys: &mut [K], sorter: &mut Sorter<K>) {
         let prefix = |key: &K| (key.key().0 >> self.shift) as u32;
-        let mut grown = 0;
+        if keys.len() < 1 << (PREFIX_BITS - 3) {
+            keys.sort_unstable();
+        } else {
+            sorter.group(keys, 1 << PREFIX_BITS, |_, key| prefix(&key) as usize);
+        }
+        let (mut keys, mut grown) = (&*keys, 0);
         while let Some(leading) = keys.first().map(prefix) {
             let (run, rest) = keys.split_at(keys.partition_point(|key| prefix(key) == leading));
             let mut bucket = self.buckets.entry((layer, leading)).or_default();
             let before = weight(&bucket);
-            bucket.extend_from_slice(run);
+            // One key may come again and again, from the positions of a game with very many moves.
+            if run.len() > 1 || !bucket.iter().rev().take(4).any(|key| *key == run[0]) {
+                bucket.extend_from_slice(run);
+            }
             grown += weight(&bucket) - before;
             drop(bucket);
             if before == 0 {
@@ -84,12 +93,13 @@ impl<K: Word> Transpositions<K> {
 
     /// Turns the buckets of `last` and of shallower layers into chunks. Several threads may share the work.
     pub fn drain(&self, last: Layer, packer: &Packer) -> Result<()> {
+        let mut sorter = Sorter::default();
         while let Some((layer, slab)) = self.next_slab(last) {
             let mut keys = Vec::new();
             for mut bucket in slab {
                 let freed = weight(&bucket);
-                bucket.sort_unstable();
-                bucket.dedup();
+                let distinct = sorter.sort_distinct(&mut bucket);
+                bucket.truncate(distinct);
                 if keys.is_empty() {
                     keys = bucket
                 } else {
@@ -97,9 +107,13 @@ impl<K: Word> Transpositions<K> {
                 }
                 self.bytes.fetch_sub(freed, Relaxed);
             }
-            let mut chunks = Vec::new();
-            packer.pack(layer, &keys, &mut chunks)?;
-            lock(&self.drained).entry(layer).or_default().append(&mut chunks);
+            if Waiting::<K>::are_few(keys.len()) {
+                lock(&self.drained).add_keys(layer, &keys, packer)?;
+            } else {
+                let mut chunks = Vec::new();
+                packer.pack(layer, &keys, &mut chunks)?;
+                lock(&self.drained).add(chunks, packer)?;
+            }
         }
         Ok(())
     }
@@ -121,17 +135,13 @@ impl<K: Word> Transpositions<K> {
     }
 
     /// The chunks drained from `last` and shallower layers, in order of layer.
-    pub fn take_drained(&self, last: Layer) -> Vec<Chunk<K>> {
-        let (mut drained, mut chunks) = (lock(&self.drained), Vec::new());
-        while let Some(entry) = drained.first_entry().filter(|entry| *entry.key() <= last) {
-            chunks.append(&mut entry.remove());
-        }
-        chunks
+    pub fn take_drained(&self, last: Layer, packer: &Packer) -> Result<Vec<Chunk<K>>> {
+        lock(&self.drained).take_through(last, packer)
     }
 
     pub fn first_layer(&self) -> Option<Layer> {
         let held = lock(&self.order).first().map(|bucket| bucket.0);
-        held.into_iter().chain(lock(&self.drained).keys().next().copied()).min()
+        held.into_iter().chain(lock(&self.drained).first_layer(Layer(0))).min()
     }
 
     /// Whether a second thread would be no help in draining.
@@ -148,7 +158,8 @@ fn weight<K>(bucket: &Vec<K>) -> u64 {
     if bucket.is_empty() { 0 } else { BUCKET_BYTES + (bucket.capacity() * size_of::<K>()) as u64 }
 }
 
-/// Keys that moves inside the current layer have led to. When it is full it learns no more, and lets repeats through.
+/// Keys that moves inside the current layer have led to. It serves a search that advances a few
+/// positions at a time. Once it is full it lets everything through, as merging then costs less than its misses.
 pub(super) struct Seen<K> {
     keys: DashSet<K, FxBuildHasher>,
     count: AtomicU64,
@@ -158,15 +169,22 @@ pub(super) struct Seen<K> {
 impl<K: Word> Seen<K> {
     pub fn new(bytes: u64) -> Self {
         // A table that has just doubled is under half full, and the old one may not be freed yet.
-        Self { keys: DashSet::default(), count: AtomicU64::new(0), limit: bytes / (3 * (size_of::<K>() as u64 + 1)) }
+        let limit = MOST_SEEN.min(bytes / (3 * (size_of::<K>() as u64 + 1)));
+        Self { keys: DashSet::default(), count: AtomicU64::new(0), limit }
     }
 
-    pub fn keep_new(&self, keys: &mut Vec<K>) {
+    /// Moves the keys that it has not seen to the front, and gives those.
+    pub fn keep_new<'a>(&self, keys: &'a mut [K]) -> &'a mut [K] {
         if self.is_full() {
-            return keys.retain(|key| !self.keys.contains(key));
+            return keys;
         }
-        keys.retain(|&key| self.keys.insert(key));
-        self.count.fetch_add(keys.len() as u64, Relaxed);
+        let mut count = 0;
+        for at in 0..keys.len() {
+            keys[count] = keys[at];
+            count += usize::from(self.keys.insert(keys[at]));
+        }
+        self.count.fetch_add(count as u64, Relaxed);
+        &mut keys[..count]
     }
 
     pub fn is_full(&self) -> bool {

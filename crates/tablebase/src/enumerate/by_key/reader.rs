@@ -1,0 +1,214 @@
+//! Reads one [segment](super::segment).
+
+use std::hint::{black_box, select_unpredictable};
+use std::ops::{ControlFlow, Range};
+use std::sync::OnceLock;
+
+use hindsolve_games::{Key, Layer};
+use hindsolve_storage::{Bytes, Result, Segment, Store};
+
+use super::huffman::Decoder;
+use super::segment::{BLOCK, TAIL_WORDS};
+use super::{Address, Extent, get_or_try};
+use crate::bits::{BitReader, word_at};
+use crate::enumerate::Code;
+
+/// The blocks between two signposts.
+const STRIDE: u64 = 64;
+
+/// An open segment.
+pub struct Reader {
+    file: Segment,
+    first_layer: Layer,
+    count: u64,
+    /// Of a directory entry's three fields.
+    widths: [usize; 3],
+    directory_at: u64,
+    steps: Decoder,
+    codes: Decoder,
+    palette: Vec<u32>,
+    /// The first position of every [`STRIDE`]th block, once a probe has come here.
+    signposts: OnceLock<Vec<Address>>,
+}
+
+impl Reader {
+    /// Reads the segment's tail and codes.
+    pub fn open(store: &Store, extent: &Extent) -> Result<Self> {
+        let file = store.segment(extent.id)?;
+        let tail_at = file.len().saturating_sub(8 * TAIL_WORDS as u64);
+        let mut tail = [0; TAIL_WORDS];
+        for (word, offset) in tail.iter_mut().zip((tail_at..).step_by(8)) {
+            *word = file.u64_at(offset)?;
+        }
+        let [layer_width, key_width, offset_width, directory_at, steps_at, codes_at] = tail;
+        if layer_width > 8 || key_width > 16 || offset_width > 8 || directory_at > tail_at {
+            return Err(file.malformed("its tail describes no directory"));
+        }
+        let decoder = |range| Decoder::new(&file.bytes(range)?).ok_or_else(|| file.malformed("a code is incomplete"));
+        let (steps, codes) = (decoder(steps_at..codes_at)?, decoder(codes_at..tail_at)?);
+        let widths = [layer_width, key_width, offset_width].map(|width| width as usize);
+        let (first_layer, count) = (extent.first.layer, extent.count());
+        let reader = Self {
+            file,
+            first_layer,
+            count,
+            widths,
+            directory_at,
+            steps,
+            codes,
+            palette: Vec::new(),
+            signposts: OnceLock::new(),
+        };
+        let palette = reader
+            .file
+            .bytes(0..reader.entry(&reader.entries(0..1)?, 0).1)?
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u32::from_le_bytes)
+            .collect();
+        Ok(Self { palette, ..reader })
+    }
+
+    /// The code of the position at this address, if the segment has one.
+    pub fn find(&self, wanted: Address) -> Result<Option<Code>> {
+        let signposts = get_or_try(&self.signposts, || {
+            (0..self.blocks())
+                .step_by(STRIDE as usize)
+                .map(|block| Ok(self.entry(&self.entries(block..block + 1)?, 0).0))
+                .collect()
+        })?;
+        // A probe's time is mostly cache misses, and loads that nothing waits for overlap them.
+        let posts = signposts.iter().step_by(signposts.len() / 32 + 2).fold(0, |all, post| all ^ post.layer.0);
+        black_box((posts, self.steps.touch(), self.codes.touch()));
+        let is_before = |at: Address| (at.layer < wanted.layer) | (at.layer == wanted.layer) & (at.key <= wanted.key);
+        let first = signposts.partition_point(|&post| is_before(post)).saturating_sub(1) as u64 * STRIDE;
+        let entries = self.entries(first..first + STRIDE + 1)?;
+        black_box(touch(&entries));
+        let (mut at, mut length) = (0, STRIDE.min(self.blocks() - first) as usize);
+        while length > 1 {
+            let half = length / 2;
+            at = select_unpredictable(is_before(self.entry(&entries, at + half).0), at + half, at);
+            length -= half;
+        }
+        let found = self.scan(first + at as u64, &entries[at * self.entry_bytes()..], |address, number| {
+            match address < wanted {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break((address == wanted).then_some(number)),
+            }
+        })?;
+        Ok(found.flatten().map(|number| self.code(number)))
+    }
+
+    /// The position with this number within the segment.
+    pub(super) fn nth(&self, number: u64) -> Result<Option<Address>> {
+        let (block, mut to_skip) = (number / BLOCK, 0..number % BLOCK);
+        self.scan(block, &self.entries(block..block + 2)?, |address, _| {
+            to_skip.next().map_or(ControlFlow::Break(address), |_| ControlFlow::Continue(()))
+        })
+    }
+
+    /// Visits every position, in order.
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(Address, Code)) -> Result<()> {
+        for block in 0..self.blocks() {
+            self.scan::<()>(block, &self.entries(block..block + 2)?, |address, number| {
+                visit(address, self.code(number));
+                ControlFlow::Continue(())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn blocks(&self) -> u64 {
+        self.count.div_ceil(BLOCK)
+    }
+
+    #[inline]
+    fn entry_bytes(&self) -> usize {
+        self.widths.iter().sum()
+    }
+
+    /// The directory's entries for those of these blocks that there are. The bytes after them let every field be read
+    /// a word at a time: the tail is always there.
+    #[inline]
+    fn entries(&self, blocks: Range<u64>) -> Result<Bytes<'_>> {
+        let offset = |block: u64| self.directory_at + block.min(self.blocks()) * self.entry_bytes() as u64;
+        self.file.bytes(offset(blocks.start)..offset(blocks.end) + 16)
+    }
+
+    /// A block's first position, and its offset.
+    #[inline(always)]
+    fn entry(&self, entries: &[u8], number: usize) -> (Address, u64) {
+        let ([depth_width, key_width, offset_width], start) = (self.widths, number * self.entry_bytes());
+        let field = |at: usize, width: usize| word_at(entries, start + at) & ((1u128 << (8 * width)) - 1) as u64;
+        let high = if key_width > 8 { field(depth_width + 8, key_width - 8) } else { 0 };
+        let key = Key(u128::from(high) << 64 | u128::from(field(depth_width, key_width.min(8))));
+        let layer = Layer(self.first_layer.0.wrapping_add(field(0, depth_width)));
+        (Address { layer, key }, field(depth_width + key_width, offset_width))
+    }
+
+    #[inline]
+    fn code(&self, number: u32) -> Code {
+        Code(self.palette.get(number as usize).copied().unwrap_or(number))
+    }
+
+    /// Visits a block's positions, each with the number that stands for its code. `entries` begin with the block's.
+    #[inline(always)]
+    fn scan<T>(
+        &self,
+        block: u64,
+        entries: &[u8],
+        mut visit: impl FnMut(Address, u32) -> ControlFlow<T>,
+    ) -> Result<Option<T>> {
+        let (mut address, start) = self.entry(entries, 0);
+        let left = self.count - block * BLOCK;
+        let end = if left > BLOCK { self.entry(entries, 1).1 } else { self.directory_at };
+        let bytes = self.file.bytes(start..end.saturating_add(8))?;
+        black_box(touch(&bytes));
+        let mut bits = BitReader::new(&bytes);
+        let mut number;
+        (number, bits) = self.first_slowly(bits);
+        for more in (0..left.min(BLOCK)).rev() {
+            if let ControlFlow::Break(found) = visit(address, number) {
+                return Ok(Some(found));
+            }
+            // Nearly always a gap and a code are short enough to share one word.
+            let word = bits.peek();
+            if let Some((gap @ 1.., first)) = self.steps.peek(word, 40)
+                && let Some((code, second)) = self.codes.peek(word >> first, 16)
+            {
+                bits.skip((first + second).into());
+                (address.key.0, number) = (address.key.0.wrapping_add(gap.into()), code as u32);
+            } else if more > 0 {
+                (address, number, bits) = self.next_slowly(address, bits);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The slow paths take the reader by value, so that the fast one can keep it in registers.
+    #[inline(never)]
+    fn first_slowly<'a>(&self, mut bits: BitReader<'a>) -> (u32, BitReader<'a>) {
+        (self.codes.take(&mut bits) as u32, bits)
+    }
+
+    #[inline(never)]
+    fn next_slowly<'a>(&self, from: Address, mut bits: BitReader<'a>) -> (Address, u32, BitReader<'a>) {
+        let address = match self.steps.take(&mut bits) {
+            0 => {
+                let layer = Layer(from.layer.0.wrapping_add(self.steps.take(&mut bits) as u64));
+                Address { layer, key: Key(self.steps.take(&mut bits)) }
+            }
+            gap => Address { key: Key(from.key.0.wrapping_add(gap)), ..from },
+        };
+        (address, self.codes.take(&mut bits) as u32, bits)
+    }
+}
+
+/// Reads a byte of each cache line.
+#[inline]
+fn touch(bytes: &[u8]) -> u8 {
+    bytes.iter().step_by(64).chain(bytes.last()).fold(0, |all, byte| all ^ byte)
+}
