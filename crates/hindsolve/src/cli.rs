@@ -100,6 +100,7 @@ pub fn run(registry: Registry) -> ExitCode {
 }
 
 fn dispatch(command: Command, context: &Context, out: &mut Out) -> CommandResult {
+    hindsolve_tablebase::instructions::Instructions::check_cap()?;
     match command {
         Command::Solve(args) => solve::run(&args, context, out),
         Command::Query(args) => query::run(&args, context, out),

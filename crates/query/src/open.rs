@@ -71,6 +71,7 @@ impl OpenOptions {
     }
 
     pub(crate) fn open_store(&self, store: Store) -> Result<Table> {
+        hindsolve_tablebase::instructions::Instructions::check_cap()?;
         let plan = store.plan().clone();
         let spec: Spec = plan.game.parse().map_err(|cause: GameError| plan.unusable(&cause.to_string()))?;
         let opener = self.opener(&spec).ok_or_else(|| plan.unusable("the game is not built into this program"))?;

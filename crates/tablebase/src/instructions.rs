@@ -1,6 +1,18 @@
 //! Choosing vector and bit-counting instructions at run time. The results are the same whichever are chosen.
 #![allow(unsafe_code)]
 
+use std::env;
+use std::sync::LazyLock;
+
+use hindsolve_storage::{Error, ErrorKind, Result};
+
+/// The environment variable that caps the instructions, and its values, slowest first.
+const CAP: &str = "HINDSOLVE_INSTRUCTIONS";
+const NAMES: [&str; 3] = ["portable", "avx2", "avx512"];
+
+static CHOSEN: LazyLock<Result<Instructions>> =
+    LazyLock::new(|| Instructions::up_to(&env::var_os(CAP).unwrap_or_default().to_string_lossy()));
+
 /// A set of instructions. Holding a value proves that the processor has them.
 pub trait Compile: Copy {
     /// Runs `work` as a function of its own, compiled for these instructions. Only what is inlined into it gains, so
@@ -77,9 +89,34 @@ impl Instructions {
         found.into_iter().flatten()
     }
 
-    /// The fastest that this processor has.
+    /// The fastest that this processor has and `HINDSOLVE_INSTRUCTIONS` allows. A bad value there allows only portable
+    /// ones; [`Instructions::check_cap`] reports it.
     pub fn best() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
+        *CHOSEN.as_ref().unwrap_or(&Self::Portable)
+    }
+
+    /// An error if `HINDSOLVE_INSTRUCTIONS` names no set of instructions.
+    pub fn check_cap() -> Result<()> {
+        CHOSEN.clone().map(drop)
+    }
+
+    /// As `HINDSOLVE_INSTRUCTIONS` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => NAMES[0],
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => NAMES[1],
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(..) => NAMES[2],
+        }
+    }
+
+    fn up_to(cap: &str) -> Result<Self> {
+        let named = NAMES.iter().position(|name| name.eq_ignore_ascii_case(cap.trim()));
+        let last = named.or(cap.trim().is_empty().then_some(NAMES.len())).ok_or_else(|| {
+            Error::new(ErrorKind::BadRequest, format!("{CAP} is {cap:?}; it must be portable, avx2 or avx512"))
+        })?;
+        Ok(Self::available().take(last + 1).last().unwrap_or(Self::Portable))
     }
 
     /// [`Compile::run`], for plain code.
@@ -90,5 +127,19 @@ impl Instructions {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(proof) | Self::Avx512(proof, _) => proof.run(work),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cap_gives_the_best_that_is_no_higher() {
+        let had: Vec<_> = Instructions::available().map(Instructions::name).collect();
+        for (cap, place) in [("portable", 0), (" AVX2 ", 1), ("avx512", 2), ("", 2)] {
+            assert_eq!(Instructions::up_to(cap).unwrap().name(), had[place.min(had.len() - 1)]);
+        }
+        assert!(Instructions::up_to("sse2").unwrap_err().to_string().contains("portable, avx2 or avx512"));
     }
 }
