@@ -1,10 +1,14 @@
 //! What this machine has: cores, memory, disk and speed.
 
+mod cgroup;
+
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Instant;
+
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, System};
 
 /// The cores that this process may use.
 pub fn cores() -> usize {
@@ -13,19 +17,23 @@ pub fn cores() -> usize {
 
 /// The cores of the whole host, whichever of them this process may use.
 pub(crate) fn host_cores() -> usize {
-    let listed = fs::read_to_string("/proc/stat").unwrap_or_default();
-    listed.lines().filter(|line| line.starts_with("cpu")).skip(1).count().max(cores())
+    let mut system = System::new();
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    system.cpus().len().max(cores())
 }
 
 /// The memory that this process could take, container limits included. Where the system does not tell, 8 GiB.
 pub fn available_memory() -> u64 {
-    let system = kilobytes("/proc/meminfo", "MemAvailable:").unwrap_or(8 << 30);
-    container_limit().map_or(system, |limit| limit.min(system))
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let host = if system.total_memory() == 0 { 8 << 30 } else { system.available_memory() };
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    cgroup::room(&groups, Path::new("/sys/fs/cgroup")).map_or(host, |room| room.min(host))
 }
 
-/// The anonymous memory that this process has resident now, where the system tells.
+/// The anonymous memory that this process has resident now. Only Linux tells it apart from mapped files.
 pub fn anonymous_memory() -> Option<u64> {
-    kilobytes("/proc/self/status", "RssAnon:")
+    figure(&fs::read_to_string("/proc/self/status").ok()?, "RssAnon:")?.checked_mul(1024)
 }
 
 /// The free space of the file system that holds, or would hold, this path.
@@ -59,24 +67,7 @@ fn time_hashing(table: &mut [u32]) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-fn kilobytes(file: &str, label: &str) -> Option<u64> {
-    let text = fs::read_to_string(file).ok()?;
-    let figure = text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?;
-    figure.parse::<u64>().ok()?.checked_mul(1024)
-}
-
-/// The tightest limit of this process's control group and those above it, in either version of cgroups.
-fn container_limit() -> Option<u64> {
-    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
-    let limits = groups.lines().filter_map(|line| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (root, file) = match controllers {
-            "" => ("/sys/fs/cgroup", "memory.max"),
-            "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
-            _ => return None,
-        };
-        let limit = |group: &Path| fs::read_to_string(Path::new(root).join(group).join(file)).ok()?.trim().parse().ok();
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit).min()
-    });
-    limits.min()
+/// The number after a label, in one of Linux's lists of figures.
+fn figure(list: &str, label: &str) -> Option<u64> {
+    list.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next()?.parse().ok())
 }

@@ -68,8 +68,11 @@ fn stopping_signals() -> Vec<i32> {
 
 /// `nohup` ignores SIGHUP so that a night's work outlives the terminal. A handler would undo that.
 #[cfg(unix)]
+#[allow(unsafe_code)]
 fn under_nohup() -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    ignored.is_some_and(|mask| mask >> (signal::SIGHUP - 1) & 1 == 1)
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only writes the old one there.
+    unsafe {
+        let mut old: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal::SIGHUP, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == libc::SIG_IGN
+    }
 }
