@@ -2,6 +2,7 @@
 //!
 //! `HINDSOLVE_CHOMP_BASELINE` names a one-thread sieve that stores nothing, and `HINDSOLVE_CHOMP_PUBLIC_SIEVE` the
 //! program `chomp_three_openings_fast` from DomTheDeveloper/formal-conjectures. Both take `ROWS COLUMNS`.
+//! `HINDSOLVE_INSTRUCTIONS` caps the instructions here as everywhere.
 
 use std::hint::black_box;
 use std::process::{Command, ExitCode};
@@ -14,11 +15,12 @@ use hindsolve_engine::{Request, Resources, Settings};
 use hindsolve_games::chomp::Chomp;
 use hindsolve_games::{Game, Key};
 use hindsolve_storage::{Access, Store};
+use hindsolve_tablebase::instructions::Instructions;
 use hindsolve_tablebase::sieve::{self, Losing, elias_fano};
 
 const BASELINE: &str = "HINDSOLVE_CHOMP_BASELINE";
 const PUBLIC_SIEVE: &str = "HINDSOLVE_CHOMP_PUBLIC_SIEVE";
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 3;
 const PROBES: usize = 200_000;
 
 struct Case {
@@ -30,15 +32,18 @@ struct Case {
     scales: bool,
 }
 
-const CASES: [Case; 4] = [
+const CASES: [Case; 6] = [
     Case { rows: 18, columns: 18, peer: BASELINE, times_as_fast: 2.5, scales: true },
     Case { rows: 10, columns: 42, peer: BASELINE, times_as_fast: 2.5, scales: true },
+    Case { rows: 12, columns: 30, peer: BASELINE, times_as_fast: 2.5, scales: true },
+    Case { rows: 8, columns: 60, peer: BASELINE, times_as_fast: 2.5, scales: true },
     Case { rows: 4, columns: 1000, peer: BASELINE, times_as_fast: 1.0, scales: false },
     Case { rows: 3, columns: 5000, peer: PUBLIC_SIEVE, times_as_fast: 1.0, scales: false },
 ];
 
 fn main() -> ExitCode {
     let mut targets = Targets::default();
+    println!("instructions: {}", Instructions::best().name());
     for case in &CASES {
         let game = Arc::new(Chomp::new(case.rows, case.columns).expect("a bar"));
         if selected(&game.spec()) {
@@ -50,27 +55,29 @@ fn main() -> ExitCode {
     targets.exit_code()
 }
 
+/// Runs ours and the peer by turns, and compares medians.
 fn check_speed(case: &Case, name: &str, targets: &mut Targets) -> Solved {
-    let fastest = |threads: usize| {
-        let tables = (0..ROUNDS).map(|_| Solved::new(&format!("{name} --threads {threads}")));
-        let table = tables.min_by(|first, second| first.seconds.total_cmp(&second.seconds)).expect("a round");
-        println!("{name} --threads {threads}: {:.2} s, {} bytes", table.seconds, table.table_bytes());
-        table
+    let (program, size) = (peer(case.peer), [case.rows, case.columns].map(|side| side.to_string()));
+    let (mut on_two, mut on_one, mut theirs, mut table) = (Vec::new(), Vec::new(), Vec::new(), None);
+    for _ in 0..ROUNDS {
+        on_two.push(table.insert(Solved::new(&format!("{name} --threads 2"))).seconds);
+        on_one.extend(case.scales.then(|| Solved::new(&format!("{name} --threads 1")).seconds));
+        theirs.extend(program.as_ref().map(|program| seconds(|| drop(run(Command::new(program).args(&size))))));
+    }
+    let median = |what: &str, mut times: Vec<f64>| {
+        times.sort_by(f64::total_cmp);
+        let middle = *times.get(ROUNDS / 2)?;
+        println!("{name}, {what}: {middle:.2} s ({:.2} to {:.2})", times[0], times[ROUNDS - 1]);
+        Some(middle)
     };
-    let table = fastest(2);
-    if case.scales {
-        targets.at_least(&format!("{name}, two threads over one"), fastest(1).seconds / table.seconds, 1.8);
+    let ours = median("two threads", on_two).expect("a round");
+    if let Some(alone) = median("one thread", on_one) {
+        targets.at_least(&format!("{name}, two threads over one"), alone / ours, 1.8);
     }
-    if let Some(program) = peer(case.peer) {
-        let size = [case.rows, case.columns].map(|side| side.to_string());
-        let theirs = best_of(ROUNDS, || seconds(|| drop(run(Command::new(&program).args(&size)))));
-        targets.at_least(
-            &format!("{name}, speed over a peer's {theirs:.2} s"),
-            theirs / table.seconds,
-            case.times_as_fast,
-        );
+    if let Some(theirs) = median("the peer", theirs) {
+        targets.at_least(&format!("{name}, speed over the peer's"), theirs / ours, case.times_as_fast);
     }
-    table
+    table.expect("a round")
 }
 
 fn check_table(game: &Arc<Chomp>, table: &Solved, targets: &mut Targets) {

@@ -25,7 +25,7 @@ while [ $# -gt 0 ]; do
     case $1 in
         --connect-baseline) variable=HINDSOLVE_CONNECT_BASELINE comparison="connect baseline" ;;
         --boeck) variable=HINDSOLVE_BOECK comparison="connect boeck" ;;
-        --chomp-baseline) variable=HINDSOLVE_CHOMP_BASELINE comparison="chomp 18x18|10x42|4x1000" ;;
+        --chomp-baseline) variable=HINDSOLVE_CHOMP_BASELINE comparison="chomp 18x18|10x42|12x30|8x60|4x1000" ;;
         --chomp-sieve) variable=HINDSOLVE_CHOMP_PUBLIC_SIEVE comparison="chomp 3x5000" ;;
         --syzygy) variable=HINDSOLVE_SYZYGY comparison="chess syzygy" ;;
         --openspiel) variable=HINDSOLVE_OPENSPIEL_PYTHON comparison="tree openspiel" ;;

@@ -61,6 +61,8 @@ pub trait Problem: Send + Sync {
     fn method(&self) -> MethodName;
     /// See [`Method::plan`].
     fn plan(&self) -> Result<Plan>;
+    /// See [`Method::check`].
+    fn check(&self) -> Result<()>;
     /// See [`Method::estimate`].
     fn estimate(&self, resources: Resources, effort: Duration) -> Result<Estimate>;
     /// See [`crate::solve`].
@@ -208,6 +210,10 @@ impl<G: Game> Problem for Posed<G> {
 
     fn plan(&self) -> Result<Plan> {
         self.method.plan(&self.game, &self.request)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.method.check(&self.game, &self.request)
     }
 
     fn estimate(&self, resources: Resources, effort: Duration) -> Result<Estimate> {

@@ -99,6 +99,11 @@ pub trait Method<G: Game>: Sync {
     /// [`Request::plan`].
     fn plan(&self, game: &G, request: &Request<G>) -> Result<Plan>;
 
+    /// Refuses what [`Method::plan`] would. A method whose largest plans take long to make does it without making one.
+    fn check(&self, game: &G, request: &Request<G>) -> Result<()> {
+        self.plan(game, request).map(drop)
+    }
+
     /// Predicts the solve, spending at most about `effort` on sampling. Every solve starts with a brief one, so for
     /// a small game it must be far quicker than that. It works even where [`Method::plan`] finds the game too large.
     fn estimate(&self, game: &G, request: &Request<G>, resources: Resources, effort: Duration) -> Result<Estimate>;

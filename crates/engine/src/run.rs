@@ -1,10 +1,12 @@
 //! A whole solve or count: claim the folder, see that the work fits, run the method, finish.
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::time::Duration;
 
 use hindsolve_games::Game;
 use hindsolve_storage::{Access, Error, ErrorKind, Folder, Locking, Plan, Result, Store};
+use hindsolve_tablebase::instructions::Instructions;
 
 use crate::{Cluster, Control, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
 
@@ -42,8 +44,15 @@ pub fn solve<G: Game>(
     path: &Path,
     settings: &Settings,
 ) -> Result<Outcome> {
+    Instructions::check_cap()?;
+    method.check(game, request)?;
+    let estimate = LazyCell::new(|| method.estimate(game, request, settings.resources, BRIEF_EFFORT));
+    let estimate = || (*estimate).clone();
+    // A plan can itself be too large, so a new table is weighed before it is planned.
+    if settings.cluster.leads() && !settings.force && !path.join("plan").exists() {
+        estimate()?.require_fit(&game.spec(), path, settings.resources)?;
+    }
     let plan = method.plan(game, request)?;
-    let estimate = || method.estimate(game, request, settings.resources, BRIEF_EFFORT);
     solve_plan(&plan, path, settings, &estimate, &|scheduler| method.solve(game, scheduler))
 }
 
@@ -101,6 +110,7 @@ pub fn count<G: Game>(
     work: &Path,
     settings: &Settings,
 ) -> Result<Stats> {
+    Instructions::check_cap()?;
     let digest = table.manifest().map(|manifest| manifest.digest()).unwrap_or_default();
     let plan = table.plan().clone().with_option("counting", format!("{digest} {options:?}"));
     let scheduler = Scheduler::open(work, &plan, settings)?;

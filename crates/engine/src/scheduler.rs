@@ -24,7 +24,7 @@ pub use self::step::{Step, Task};
 use self::stopwatch::Stopwatch;
 use self::workers::Workers;
 use crate::cluster::{LEADER, Message, out_of_turn};
-use crate::{Cluster, Control, Resources, Settings};
+use crate::{Cluster, Control, Resources, Settings, units};
 
 const STACK_BYTES: usize = 16 << 20;
 
@@ -76,6 +76,18 @@ impl Scheduler {
     /// The threads, and the memory cap.
     pub fn resources(&self) -> Resources {
         self.resources
+    }
+
+    /// Refuses a report that would take more than the cap while it is made, and else gives the bytes left over.
+    pub(crate) fn room_for_report(&self, rows: u64, bytes: u64) -> Result<u64> {
+        // No task runs meanwhile, so less is held back than for a solve.
+        let needed = bytes.saturating_add(Resources::OVERHEAD / 2);
+        if self.force || needed <= self.resources.memory {
+            return Ok(self.resources.memory.saturating_sub(needed));
+        }
+        let (rows, [needed, given]) = (units::count(rows), [needed, self.resources.memory].map(units::bytes));
+        let message = format!("a report of {rows} rows needs about {needed} of memory, and --memory allows {given}");
+        Err(Error::new(ErrorKind::WillNotFit, message))
     }
 
     /// An error if the solve should stop, for loops outside tasks.

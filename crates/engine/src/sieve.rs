@@ -3,8 +3,13 @@
 //! The bar is laid on its long side and cut into units (`cut`). Each unit starts from what earlier units
 //! stored (`inherit`), and is then solved on its own (`kernel`).
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod bars;
 mod bits;
+mod buffers;
 mod cut;
 mod estimate;
 mod inherit;
@@ -17,11 +22,10 @@ mod stats;
 #[cfg(test)]
 mod tests;
 mod unit;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use std::time::Duration;
 
+use hindsolve_games::Game;
 use hindsolve_games::chomp::{Chomp, Ranks};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 use hindsolve_tablebase::MethodName;
@@ -38,6 +42,11 @@ impl Method<Chomp> for Sieve {
     fn plan(&self, game: &Chomp, request: &Request<Chomp>) -> Result<Plan> {
         let ranks = bar_to_solve(game, request)?;
         Cut::of(&ranks).record(request.plan(game, MethodName::Sieve, ENCODING_VERSION), &ranks)
+    }
+
+    fn check(&self, game: &Chomp, request: &Request<Chomp>) -> Result<()> {
+        let ranks = bar_to_solve(game, request)?;
+        Cut::of(&ranks).check(&game.spec(), &ranks)
     }
 
     fn estimate(&self, game: &Chomp, request: &Request<Chomp>, resources: Resources, _: Duration) -> Result<Estimate> {

@@ -27,7 +27,7 @@ impl<'a> Forecast<'a> {
         let folder = folder.unwrap_or_else(|| default_folder(problem.order()));
         let estimate = problem.estimate(resources, EFFORT)?;
         let shortfall = estimate.shortfall(&folder, resources).map(|lack| format!("it {lack}"));
-        let obstacle = shortfall.or_else(|| problem.plan().err().map(|refusal| refusal.to_string()));
+        let obstacle = shortfall.or_else(|| problem.check().err().map(|refusal| refusal.to_string()));
         Ok(Self { problem, folder, resources, estimate, obstacle })
     }
 

@@ -3,7 +3,7 @@
 use hindsolve_games::{Tally, Value, Verdict};
 use hindsolve_storage::{Result, Segment, SegmentId, SegmentWriter, Store};
 
-use crate::{Counts, LayerCounts};
+use crate::{Counts, LayerCounts, Scheduler};
 
 /// Rows sorted by layer. A layer's sides stay in the order in which they were met.
 #[derive(Default)]
@@ -13,6 +13,13 @@ impl Rows {
     /// Where the rows of this segment go.
     pub fn file(segment: SegmentId) -> SegmentId {
         SegmentId::scratch("tallies", segment.layer, segment.index)
+    }
+
+    /// Refuses to read more of these segments' rows than `--memory` allows.
+    pub fn require_room(scheduler: &Scheduler, segments: impl IntoIterator<Item = SegmentId>) -> Result<()> {
+        let length = |segment| Ok(scheduler.store().segment(Self::file(segment))?.len());
+        let rows = segments.into_iter().map(length).sum::<Result<u64>>()? / (8 * 10);
+        scheduler.room_for_report(rows, rows * size_of::<LayerCounts>() as u64).map(drop)
     }
 
     /// The sum of these segments' files.

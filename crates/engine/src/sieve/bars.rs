@@ -9,6 +9,9 @@ use rayon::prelude::*;
 
 use crate::{Bar, Scheduler};
 
+/// A bar with one bite, and its share of the lists in which it is gathered.
+pub(super) const BYTES_EACH: usize = 3 * size_of::<Bar>() + 64;
+
 /// About how many probes the census makes.
 pub(super) fn cost(ranks: &Ranks) -> f64 {
     let bars = (1..=ranks.rows()).flat_map(|rows| (1..=ranks.columns()).map(move |columns| (rows, columns)));
@@ -23,7 +26,7 @@ fn probes(ranks: &Ranks, (rows, columns): (usize, usize)) -> f64 {
 /// Every bar in the user's orientation, by rows and then columns. An unfinished table gives those that it can.
 pub(super) fn census(game: &Chomp, stored: &Losing, scheduler: &Scheduler) -> Result<Vec<Bar>> {
     let ranks = stored.layout().ranks();
-    let mut bars = Vec::new();
+    let mut bars = Vec::with_capacity(ranks.rows() * ranks.columns());
     for rows in 1..=ranks.rows() {
         scheduler.control().set_activity(&format!("finding winning bites, row {rows} of {}", ranks.rows()));
         // A bite in the first row leaves a narrower bar whatever the width was, so one search serves all widths.
@@ -45,7 +48,7 @@ pub(super) fn census(game: &Chomp, stored: &Losing, scheduler: &Scheduler) -> Re
         let solved = |bar: &Result<Bar>| !bar.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unfinished);
         bars.extend(found.filter(solved).collect::<Result<Vec<_>>>()?);
     }
-    bars.sort_by_key(|bar| (bar.rows, bar.columns));
+    bars.sort_unstable_by_key(|bar| (bar.rows, bar.columns));
     Ok(bars)
 }
 

@@ -40,18 +40,20 @@ pub(super) fn vectors_mut(set: &mut [u8], count: usize) -> &mut [[u8; BYTES]] {
     &mut set.as_chunks_mut().0[..count.div_ceil(BITS)]
 }
 
-/// The first clear bit of these vectors, or their length if none is.
 #[inline(always)]
-pub(super) fn first_clear<L: Lanes, const N: usize>(lanes: L, vectors: [L::Vector; N]) -> usize {
-    let mut bytes = [[0; BYTES]; N];
-    let mut open = 1u64 << (8 * N);
+pub(super) fn first_vectors<L: Lanes, const N: usize>(lanes: L, set: &[u8]) -> [L::Vector; N] {
+    let mut first = [lanes.load(&[0; BYTES]); N];
+    unite(lanes, &mut first, set);
+    first
+}
+
+/// Adds to these vectors the first ones of a set.
+#[inline(always)]
+pub(super) fn unite<L: Lanes, const N: usize>(lanes: L, held: &mut [L::Vector; N], set: &[u8]) {
+    let more = vectors(set, N * BITS);
     for at in 0..N {
-        lanes.store(vectors[at], &mut bytes[at]);
-        open |= u64::from(lanes.open_words(vectors[at])) << (8 * at);
+        held[at] = lanes.or(held[at], lanes.load(&more[at]));
     }
-    let word = open.trailing_zeros() as usize;
-    // With no open word this reads the first, which is full, and its 64 counts as 0.
-    word * 64 + word_at(bytes.as_flattened(), word % (8 * N) * 8).trailing_ones() as usize % 64
 }
 
 /// Extends a set over the block of `rows` rows no longer than `longest` to the block for `longest + 1`.

@@ -18,8 +18,10 @@ const UNIT_POSITIONS: Range<u64> = 1 << 21..1 << 30;
 const STEP_POSITIONS: u64 = 1 << 32;
 const SEGMENTS_WANTED: u64 = 2000;
 const LEAST_SEGMENTS_IN_LARGE_LAYER: u64 = 16;
-/// A table of this many takes petabytes, and its plan alone would take hundreds of megabytes.
+/// A table of this many takes terabytes.
 const MOST_POSITIONS: u64 = 1 << 52;
+/// Planning this many takes gigabytes. Long bars of five to eight rows get here first.
+const MOST_UNITS: f64 = (1 << 24) as f64;
 
 /// The sizes that decide a cut, in positions.
 #[derive(Clone, Copy, Debug)]
@@ -49,12 +51,23 @@ impl Cut {
         Self { thin, unit, step: STEP_POSITIONS.max(segment), segment }
     }
 
-    pub fn record(self, plan: Plan, ranks: &Ranks) -> Result<Plan> {
+    /// Refuses a bar that no machine could even plan.
+    pub fn check(self, game: &str, ranks: &Ranks) -> Result<()> {
+        let refuse = |message| Err(Error::new(ErrorKind::WillNotFit, message));
         if ranks.total() > MOST_POSITIONS {
-            let (game, total) = (&plan.game, ranks.total() as f64);
-            let message = format!("{game} has {total:.1e} positions, and the sieve takes at most 2^52 (4.5e15)");
-            return Err(Error::new(ErrorKind::WillNotFit, message));
+            let total = ranks.total() as f64;
+            return refuse(format!("{game} has {total:.1e} positions, and the sieve takes at most 2^52 (4.5e15)"));
         }
+        match self.units(ranks) {
+            units if units > MOST_UNITS => {
+                refuse(format!("{game} falls into {units:.1e} units, and the sieve takes at most 2^24 (1.7e7)"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn record(self, plan: Plan, ranks: &Ranks) -> Result<Plan> {
+        self.check(&plan.game, ranks)?;
         let steps = self.steps(ranks);
         let first_ranks = |units: &Vec<Unit>| units.iter().map(|unit| unit.first_rank(ranks)).collect();
         let segments: Vec<Vec<u64>> = steps.iter().flatten().map(first_ranks).collect();
@@ -101,13 +114,35 @@ impl Cut {
         steps
     }
 
-    fn thin_units(self, ranks: &Ranks) -> Vec<Unit> {
-        let mut units: Vec<Unit> = Vec::new();
+    /// How many units there are, without listing those of a bar that is not thin.
+    pub fn units(self, ranks: &Ranks) -> f64 {
+        if self.thin {
+            return self.thin_units(ranks).len() as f64;
+        }
+        // For each length, how many heads of the depth reached so far end in it.
+        let mut heads = vec![0.0; ranks.columns() + 1];
+        heads[ranks.columns()] = 1.0;
+        let mut units = 1.0;
+        for rows in (1..=ranks.rows()).rev() {
+            let (limit, mut longer) = (self.longest(ranks, rows), 0.0);
+            for (length, count) in heads.iter_mut().enumerate().rev() {
+                longer += *count;
+                *count = if length > limit { longer } else { 0.0 };
+                units += *count;
+            }
+        }
+        units
+    }
+
+    pub fn thin_units(self, ranks: &Ranks) -> Vec<Unit> {
+        let (mut units, mut first_rank): (Vec<Unit>, u64) = (Vec::new(), 0);
         for length in 0..=ranks.columns() {
-            let end = ranks.block(ranks.rows(), length);
-            match units.last_mut().filter(|unit| end - unit.first_rank(ranks) <= self.unit) {
+            match units.last_mut().filter(|_| ranks.block(ranks.rows(), length) - first_rank <= self.unit) {
                 Some(unit) => unit.further += 1,
-                None => units.push(Unit { head: vec![length as u32], longest: length, further: 0 }),
+                None => {
+                    units.push(Unit { head: vec![length as u32], longest: length, further: 0 });
+                    first_rank = ranks.before(ranks.rows(), length);
+                }
             }
         }
         units

@@ -6,7 +6,7 @@
 
 use hindsolve_games::chomp::Ranks;
 
-use super::bits::{self, first_clear, room, vector_from, vectors, vectors_mut};
+use super::bits::{self, first_vectors, room, unite, vector_from, vectors, vectors_mut};
 use super::lanes::{BITS, BYTES, Lanes};
 use super::leaves::{LEAF_VECTORS, Leaf};
 
@@ -40,7 +40,9 @@ impl<L: Lanes> Kernel<'_, L> {
             #[inline(always)]
             || match block.rows {
                 1 => self.one_row(block, won),
-                rows if block.longest <= self.leaves[rows].longest => self.leaf(block, self.first_vectors(won), |_| ()),
+                rows if block.longest <= self.leaves[rows].longest => {
+                    self.leaf::<LEAF_VECTORS>(block, first_vectors(self.lanes, won), |_| ());
+                }
                 2 => self.two_rows(block, won, workspace),
                 _ => self.many_rows(block, won, workspace),
             },
@@ -50,10 +52,15 @@ impl<L: Lanes> Kernel<'_, L> {
     /// Moves on to a first row that is one longer: a bite in it now reaches the losing positions from `known` on.
     #[inline(always)]
     pub fn carry(&self, solved: Block, known: usize, by_row: &mut [u8]) {
+        self.remember(solved, known, by_row);
+        bits::grow(self.lanes, self.ranks, by_row, solved.rows, solved.longest);
+    }
+
+    #[inline(always)]
+    fn remember(&self, solved: Block, known: usize, by_row: &mut [u8]) {
         for position in &self.losing[known..] {
             bits::insert(by_row, (position - solved.base) as usize);
         }
-        bits::grow(self.lanes, self.ranks, by_row, solved.rows, solved.longest);
     }
 
     #[inline(always)]
@@ -61,19 +68,19 @@ impl<L: Lanes> Kernel<'_, L> {
         let (lanes, rows) = (self.lanes, block.rows - 1);
         let (by_row, workspace) = workspace.split_at_mut(room(self.ranks.block(rows, block.longest) as usize));
         let (merged, workspace) = workspace.split_at_mut(room(self.ranks.before(rows, block.longest) as usize));
-        let done = self.leading_leaf(block, won, by_row);
+        let done = self.leaves[rows].longest.min(block.longest);
+        if self.ranks.block(rows, done) as usize <= BITS {
+            self.short_rows::<1>(block, done, won, by_row);
+        } else {
+            self.short_rows::<LEAF_VECTORS>(block, done, won, by_row);
+        }
         for longest in done + 1..=block.longest {
+            bits::grow(lanes, self.ranks, by_row, rows, longest - 1);
             let offset = self.ranks.before(block.rows, longest) as usize;
             let inner = Block { rows, longest, base: block.base + offset as u64 };
             let count = self.ranks.block(rows, longest) as usize;
             let known = self.losing.len();
-            if longest <= self.leaves[rows].longest {
-                let mut both = self.first_vectors(by_row);
-                for (at, vector) in both.iter_mut().enumerate() {
-                    *vector = lanes.or(*vector, vector_from(lanes, won, offset + at * BITS));
-                }
-                self.leaf(inner, both, |_| ());
-            } else if longest == block.longest {
+            if longest == block.longest {
                 // The carried set has had its last use.
                 for (at, carried) in vectors_mut(by_row, count).iter_mut().enumerate() {
                     lanes.store(lanes.or(lanes.load(carried), vector_from(lanes, won, offset + at * BITS)), carried);
@@ -86,47 +93,56 @@ impl<L: Lanes> Kernel<'_, L> {
                     lanes.store(lanes.or(lanes.load(carried), vector_from(lanes, won, offset + at * BITS)), both);
                 }
                 self.sieve(inner, merged, workspace);
-            }
-            if longest < block.longest {
-                self.carry(inner, known, by_row);
+                self.remember(inner, known, by_row);
             }
         }
     }
 
-    /// Solves at once all the short first rows that fit in a leaf, starts the carried set, and says how far it got.
+    /// Solves the first rows up to `last`, whose other rows are a leaf of `N` vectors, and starts the carried set.
+    /// That set stays in registers meanwhile, and covers the longest of these leaves from the start.
     #[inline(always)]
-    fn leading_leaf(&mut self, block: Block, won: &[u8], by_row: &mut [u8]) -> usize {
-        let (lanes, leaf) = (self.lanes, &self.leaves[block.rows]);
-        let by_row = vectors_mut(by_row, leaf.beyond_lines * BITS);
-        let nothing = lanes.load(&[0; BYTES]);
-        for carried in by_row.iter_mut() {
-            // Opaque, or the compiler calls `memset` for these few vectors.
-            lanes.store(nothing, std::hint::black_box(carried));
-        }
-        self.leaf(
-            Block { longest: leaf.longest, ..block },
-            self.first_vectors(won),
+    fn short_rows<const N: usize>(&mut self, block: Block, last: usize, won: &[u8], by_row: &mut [u8]) {
+        let (lanes, rows) = (self.lanes, block.rows - 1);
+        let (outer, inner) = (&self.leaves[block.rows], &self.leaves[rows]);
+        let mut carried = [lanes.load(&[0; BYTES]); N];
+        // The shortest are all one leaf.
+        self.leaf::<LEAF_VECTORS>(
+            Block { longest: outer.longest, ..block },
+            first_vectors(lanes, won),
             #[inline(always)]
             |found| {
-                for (carried, parents) in by_row.iter_mut().zip(&leaf.beyond[found * leaf.beyond_lines..]) {
-                    lanes.store(lanes.or(lanes.load(carried), lanes.load(&parents.0)), carried);
-                }
+                let (tail, flush) = outer.tails[found];
+                unite(lanes, &mut carried, inner.bitten_to(tail.into(), flush));
             },
         );
-        leaf.longest
+        for longest in outer.longest + 1..=last {
+            let offset = self.ranks.before(block.rows, longest) as usize;
+            let first_flush = self.ranks.before(rows, longest) as usize;
+            let mut both = carried;
+            for (at, vector) in both.iter_mut().enumerate() {
+                *vector = lanes.or(*vector, vector_from(lanes, won, offset + at * BITS));
+            }
+            self.leaf(
+                Block { rows, longest, base: block.base + offset as u64 },
+                both,
+                #[inline(always)]
+                |found| unite(lanes, &mut carried, inner.bitten_to(found, found >= first_flush)),
+            );
+        }
+        for (bytes, vector) in vectors_mut(by_row, N * BITS).iter_mut().zip(carried) {
+            lanes.store(vector, bytes);
+        }
     }
 
     /// The first position that nothing wins is losing, and wins its parents.
     #[inline(always)]
-    fn leaf(&mut self, block: Block, mut won: [L::Vector; LEAF_VECTORS], mut on_losing: impl FnMut(usize)) {
+    fn leaf<const N: usize>(&mut self, block: Block, mut won: [L::Vector; N], mut on_losing: impl FnMut(usize)) {
         let lanes = self.lanes;
         let table = &self.leaves[block.rows].parents[..self.ranks.block(block.rows, block.longest) as usize];
         loop {
-            let found = first_clear(lanes, won);
+            let found = lanes.first_clear(won);
             let Some(parents) = table.get(found) else { return };
-            for at in 0..LEAF_VECTORS {
-                won[at] = lanes.or(won[at], lanes.load(&parents[at].0));
-            }
+            unite(lanes, &mut won, &parents.0);
             self.losing.push(block.base + found as u64);
             on_losing(found);
         }
@@ -147,7 +163,7 @@ impl<L: Lanes> Kernel<'_, L> {
             for (at, carried) in vectors(by_row, end).iter().enumerate().skip(open.start / BITS) {
                 let both = lanes.or(lanes.load(carried), vector_from(lanes, won, offset + at * BITS));
                 if lanes.open_words(both) != 0 {
-                    found = at * BITS + first_clear(lanes, [both]);
+                    found = at * BITS + lanes.first_clear([both]);
                     break;
                 }
             }
@@ -172,19 +188,9 @@ impl<L: Lanes> Kernel<'_, L> {
         for (at, vector) in vectors(won, block.longest + 1).iter().enumerate() {
             let vector = lanes.load(vector);
             if lanes.open_words(vector) != 0 {
-                let found = at * BITS + first_clear(lanes, [vector]);
+                let found = at * BITS + lanes.first_clear([vector]);
                 return self.losing.extend((found <= block.longest).then_some(block.base + found as u64));
             }
         }
-    }
-
-    #[inline(always)]
-    fn first_vectors(&self, set: &[u8]) -> [L::Vector; LEAF_VECTORS] {
-        let bytes = vectors(set, LEAF_VECTORS * BITS);
-        let mut first = [self.lanes.load(&bytes[0]); LEAF_VECTORS];
-        for at in 1..LEAF_VECTORS {
-            first[at] = self.lanes.load(&bytes[at]);
-        }
-        first
     }
 }

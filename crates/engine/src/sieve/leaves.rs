@@ -1,5 +1,7 @@
 //! Blocks small enough to sieve in registers, with the parents of each of their positions worked out beforehand.
 
+use std::hint::select_unpredictable;
+
 use hindsolve_games::chomp::Ranks;
 use rayon::prelude::*;
 
@@ -8,11 +10,22 @@ use super::lanes::{BITS, BYTES};
 
 /// The size of a leaf, in vectors. Larger leaves mean fewer of them, but tables that outgrow the cache.
 pub(super) const LEAF_VECTORS: usize = 2;
+const LEAF_BYTES: usize = LEAF_VECTORS * BYTES;
 
-/// A vector's worth of bits, on a cache line of its own.
+/// A set over a leaf, on cache lines of its own.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Line(pub [u8; BYTES]);
+pub(super) struct Set(pub [u8; LEAF_BYTES]);
+
+/// Every set of one member is a window on one of these.
+static SINGLES: [[u8; 2 * LEAF_BYTES]; 8] = {
+    let (mut singles, mut bit) = ([[0; 2 * LEAF_BYTES]; 8], 0);
+    while bit < 8 {
+        singles[bit][LEAF_BYTES] = 1 << bit;
+        bit += 1;
+    }
+    singles
+};
 
 /// The largest leaf with a given number of rows. Smaller ones are prefixes of it.
 #[derive(Default)]
@@ -20,10 +33,11 @@ pub(super) struct Leaf {
     /// The longest that its rows may be.
     pub longest: usize,
     /// For each position: itself, and those in the leaf that can bite to it.
-    pub parents: Vec<[Line; LEAF_VECTORS]>,
-    /// For each position, `beyond_lines` lines: those that can bite to it and whose first row is `longest + 1`.
-    pub beyond: Vec<Line>,
-    pub beyond_lines: usize,
+    pub parents: Vec<Set>,
+    /// For each position: itself, and those in the leaf that give it when cut back to its first row's length.
+    cut_back: Vec<Set>,
+    /// For each position: the rank of its other rows, and whether the first of those is as long as its own first.
+    pub tails: Vec<(u16, bool)>,
 }
 
 /// The leaf for each number of rows. Fewer than two rows need no table.
@@ -37,26 +51,28 @@ impl Leaf {
         let fits = |&longest: &usize| ranks.block(rows, longest) as usize <= LEAF_VECTORS * BITS;
         let longest = (0..=ranks.columns()).take_while(fits).last().unwrap_or(0);
         let inside = ranks.block(rows, longest) as usize;
-        let through = ranks.block(rows, ranks.columns().min(longest + 1)) as usize;
-        let beyond_lines = (through - inside).div_ceil(BITS);
-        let empty = Line([0; BYTES]);
-        let mut parents = vec![[empty; LEAF_VECTORS]; inside];
-        let mut beyond = vec![empty; inside * beyond_lines];
-        let insert = |lines: &mut [Line], bit: usize| bits::insert(&mut lines[bit / BITS].0, bit % BITS);
-
+        let mut parents = vec![Set([0; LEAF_BYTES]); inside];
+        let (mut cut_back, mut tails) = (parents.clone(), Vec::new());
         let mut lengths = vec![0; rows];
-        for parent in 0..through {
+        for parent in 0..inside {
             ranks.unrank(parent as u64, &mut lengths);
-            if parent < inside {
-                insert(&mut parents[parent], parent);
-                for_each_child(ranks, &lengths, parent, rows, |child| insert(&mut parents[child], parent));
-            } else {
-                // Only a bite in the first row leads back into the leaf.
-                let mark = |child: usize| insert(&mut beyond[child * beyond_lines..], parent - inside);
-                for_each_child(ranks, &lengths, parent, 1, mark);
+            for (sets, bitten_rows) in [(&mut parents, rows), (&mut cut_back, 1)] {
+                let mut insert = |child: usize| bits::insert(&mut sets[child].0, parent);
+                insert(parent);
+                for_each_child(ranks, &lengths, parent, bitten_rows, insert);
             }
+            tails.push((ranks.rank(rows - 1, lengths[1..].iter().copied()) as u16, lengths[1] == lengths[0]));
         }
-        Self { longest, parents, beyond, beyond_lines }
+        Self { longest, parents, cut_back, tails }
+    }
+
+    /// The positions that turn into `tail` when the row before them is bitten to some length. They are more than `tail`
+    /// itself only if its first row is `flush` with that length.
+    #[inline(always)]
+    pub fn bitten_to(&self, tail: usize, flush: bool) -> &[u8; LEAF_BYTES] {
+        let single =
+            SINGLES[tail % 8][LEAF_BYTES - tail / 8 % LEAF_BYTES..].first_chunk().expect("it is twice as long");
+        select_unpredictable(flush, &self.cut_back[tail].0, single)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Turns a plan into tasks, and does them: each solves a run of units and writes them as one segment.
 
+use std::cmp::Reverse;
 use std::mem::take;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -11,12 +12,11 @@ use hindsolve_storage::{Error, ErrorKind, Result, SegmentWriter};
 use hindsolve_tablebase::instructions::{Instructions, Portable};
 use hindsolve_tablebase::sieve::elias_fano::{self, Shape};
 use hindsolve_tablebase::sieve::{List, Losing, Run, segment_id};
-use memmap2::MmapMut;
 use rayon::prelude::*;
 
+use super::buffers::Buffers;
 use super::cut::Schedule;
 use super::estimate::{self, Needs};
-use super::inherit::inherit;
 use super::kernel::{Block, Kernel};
 use super::lanes::{Lanes, Words};
 use super::leaves::{self, Leaf};
@@ -29,6 +29,7 @@ pub(super) fn solve(game: &Chomp, scheduler: &Scheduler, instructions: Instructi
     let schedule = Schedule::read(scheduler.store().plan(), stored.layout())?;
     let ranks = stored.layout().ranks();
     let needs = schedule.units.iter().map(|unit| Needs::of(ranks, unit)).fold(Needs::default(), Needs::max);
+    let needs = if schedule.thin { needs } else { needs.with_chain_if_it_pays(ranks, scheduler.resources()) };
     let leaves = scheduler.install(|| leaves::tabulate(ranks));
     let solver = Solver { ranks, stored: &stored, schedule, leaves, needs, instructions, idle: Mutex::default() };
     let (steps, workers): (Vec<Step>, Vec<usize>) =
@@ -47,14 +48,6 @@ struct Solver<'a> {
     idle: Mutex<Vec<Buffers>>,
 }
 
-struct Buffers {
-    /// Mapped, so that it starts on a cache line and takes memory only as it is used.
-    bits: MmapMut,
-    losing: Vec<u64>,
-    /// The first rank of the unit whose won positions `bits` already holds, which in a thin bar is the next one.
-    ready_for: Option<u64>,
-}
-
 /// A unit's losing positions, as they are stored.
 type Encoded = (Shape, Vec<u8>);
 
@@ -63,6 +56,8 @@ struct Batch<'a> {
     job: &'a Job<'a>,
     units: Range<usize>,
     positions: u64,
+    /// The units in the order in which they are taken. Each run goes to one worker.
+    runs: Vec<Vec<usize>>,
     next: AtomicUsize,
     lists: Vec<OnceLock<Result<Encoded>>>,
     output: Mutex<Output<'a>>,
@@ -81,7 +76,8 @@ impl Solver<'_> {
         let units = |segment| &self.schedule.units[layout.units_of(segment)];
         let lists = segments.clone().map(|segment| estimate::list_bytes(self.ranks, self.positions(segment)));
         let lists = lists.fold(0.0, f64::max) as u64;
-        let affordable = (resources.task_memory().saturating_sub(lists) / self.needs.bytes()) as usize;
+        let plan = (self.schedule.units.len() as f64 * estimate::PLAN_BYTES) as u64;
+        let affordable = (resources.task_memory().saturating_sub(lists + plan) / self.needs.bytes()) as usize;
         let useful = segments.clone().map(|segment| units(segment).len()).max().unwrap_or(0);
         let workers = resources.threads.div_ceil(segments.len().max(1)).min(affordable).min(useful).max(1);
 
@@ -105,7 +101,8 @@ impl Solver<'_> {
         let batch = Batch {
             job,
             positions: self.positions(segment),
-            next: AtomicUsize::new(units.start),
+            runs: self.runs(units.clone()),
+            next: AtomicUsize::new(0),
             lists: units.clone().map(|_| OnceLock::new()).collect(),
             units,
             output: Mutex::new(Output { writer, directory: Vec::new() }),
@@ -115,37 +112,42 @@ impl Solver<'_> {
         output.writer.append_u64s(output.directory.as_flattened())
     }
 
-    /// Takes units in order until none is left. A worker waits only for earlier units, which others have already
+    /// Whole chains if workers have room to follow them, and else single units. A bite leads to an earlier unit of the
+    /// same chain, or to a chain with fewer squares.
+    fn runs(&self, units: Range<usize>) -> Vec<Vec<usize>> {
+        if self.needs.chain == 0 {
+            return units.map(|unit| vec![unit]).collect();
+        }
+        let chain = |&unit: &usize| self.schedule.units[unit].chain();
+        let mut units: Vec<usize> = units.collect();
+        units.sort_by_key(|unit| (chain(unit).iter().sum::<u32>(), Reverse(chain(unit))));
+        units.chunk_by(|first, second| chain(first) == chain(second)).map(<[usize]>::to_vec).collect()
+    }
+
+    /// Takes runs in order until none is left. A worker waits only for units of earlier runs, which others have already
     /// taken, so layers need no barrier between them and nothing can deadlock.
     fn work(&self, batch: &Batch) -> Result<()> {
         let spare = lock(&self.idle).pop();
-        let mut buffers = spare.map_or_else(|| self.new_buffers(), Ok)?;
-        loop {
-            let unit = batch.next.fetch_add(1, Relaxed);
-            let Some(slot) = batch.lists.get(unit - batch.units.start) else { break };
-            let attempt = AssertUnwindSafe(|| self.solve_unit(unit, batch, &mut buffers));
-            let list = catch_unwind(attempt).unwrap_or_else(|panic| {
-                // Release those that wait for this unit.
-                slot.get_or_init(|| Err(Error::new(ErrorKind::Interrupted, "another thread failed")));
+        let mut buffers = spare.map_or_else(|| Buffers::new(self.needs), Ok)?;
+        while let Some(run) = batch.runs.get(batch.next.fetch_add(1, Relaxed)) {
+            let slot = |unit: usize| &batch.lists[unit - batch.units.start];
+            let attempt = catch_unwind(AssertUnwindSafe(|| {
+                run.iter().try_for_each(|&unit| {
+                    let list = self.solve_unit(unit, batch, &mut buffers)?;
+                    slot(unit).get_or_init(|| Ok(list));
+                    batch.write_finished_lists()
+                })
+            }));
+            // After a failure, this releases those that wait for the rest of the run.
+            let release = |error: &Error| run.iter().for_each(|&unit| _ = slot(unit).set(Err(error.clone())));
+            let attempt = attempt.unwrap_or_else(|panic| {
+                release(&Error::new(ErrorKind::Interrupted, "another thread failed"));
                 resume_unwind(panic)
             });
-            slot.get_or_init(|| list).as_ref().map_err(Error::clone)?;
-            batch.write_finished_lists()?;
+            attempt.inspect_err(release)?;
         }
         lock(&self.idle).push(buffers);
         Ok(())
-    }
-
-    fn new_buffers(&self) -> Result<Buffers> {
-        let bytes = self.needs.won + self.needs.workspace;
-        let bits = MmapMut::map_anon(bytes).map_err(|cause| {
-            let message = format!("the system refuses {} of memory: {cause}", crate::units::bytes(bytes as u64));
-            Error::new(ErrorKind::WillNotFit, message)
-        })?;
-        // Without huge pages it is only slower.
-        #[cfg(target_os = "linux")]
-        let _ = bits.advise(memmap2::Advice::HugePage);
-        Ok(Buffers { bits, losing: Vec::new(), ready_for: None })
     }
 
     fn solve_unit(&self, unit: usize, batch: &Batch, buffers: &mut Buffers) -> Result<Encoded> {
@@ -153,7 +155,7 @@ impl Solver<'_> {
         match self.instructions {
             Instructions::Portable => self.find_losing(Words(Portable), unit, batch, buffers),
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2(proof) => self.find_losing(Words(proof), unit, batch, buffers),
+            Instructions::Avx2(proof) => self.find_losing(proof, unit, batch, buffers),
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512(_, proof) => self.find_losing(proof, unit, batch, buffers),
         }?;
@@ -162,13 +164,10 @@ impl Solver<'_> {
     }
 
     fn find_losing<L: Lanes>(&self, lanes: L, unit: &Unit, batch: &Batch, buffers: &mut Buffers) -> Result<()> {
-        let (won, workspace) = buffers.bits.split_at_mut(self.needs.won);
         let first_rank = unit.first_rank(self.ranks);
-        if buffers.ready_for != Some(first_rank) {
-            inherit(lanes, self.ranks, unit, won, |ranks| self.losing_among(ranks, batch))?;
-        }
         buffers.losing.clear();
         let mut kernel = Kernel { lanes, ranks: self.ranks, leaves: &self.leaves, losing: take(&mut buffers.losing) };
+        let (won, workspace) = buffers.prepare(lanes, self.ranks, unit, &|ranks| self.losing_among(ranks, batch))?;
         let mut block = Block { rows: unit.rows(self.ranks), longest: unit.longest, base: 0 };
         for _ in 0..=unit.further {
             let (known, positions) = (kernel.losing.len(), self.ranks.block(block.rows, block.longest));

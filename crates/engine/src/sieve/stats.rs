@@ -1,5 +1,8 @@
 //! Counts a table's wins and losses by the squares left. Only the losing positions are visited.
 
+use std::iter::from_fn;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use hindsolve_games::chomp::{Chomp, Ranks};
 use hindsolve_storage::{Result, Store};
 use hindsolve_tablebase::sieve::{Losing, segment_id};
@@ -31,6 +34,8 @@ pub(super) fn count(game: &Chomp, table: &Store, options: &StatsOptions, schedul
     let all = shapes::squares(root) + 1;
     let end = solved.into_iter().chain(asked).fold(all, usize::min);
 
+    let tails = tabulate_squares(ranks);
+    let workers = workers(ranks, &scope, &tails, end, options, scheduler)?;
     let units: Vec<usize> = (0..layout.units()).filter(|&unit| fewest_squares(unit) < end).collect();
     // A byte of the table holds about one losing position, and counting that costs about a probe.
     let unit_cost = table.table_bytes()? as f64 / layout.units() as f64;
@@ -38,7 +43,6 @@ pub(super) fn count(game: &Chomp, table: &Store, options: &StatsOptions, schedul
     scheduler.control().begin(cost, cost);
     scheduler.control().set_activity("counting losing positions");
 
-    let tails = tabulate_squares(ranks);
     let count_unit = |mut losses: Vec<u64>, unit| {
         scheduler.check()?;
         let span = layout.ranks_of(unit);
@@ -53,8 +57,10 @@ pub(super) fn count(game: &Chomp, table: &Store, options: &StatsOptions, schedul
         Ok(losses)
     };
     let none = || vec![0; ranks.rows() * ranks.columns() + 1];
-    let add = |first: Vec<u64>, second: Vec<u64>| Ok(first.iter().zip(second).map(|(a, b)| a + b).collect());
-    let losses = units.into_par_iter().try_fold(none, count_unit).try_reduce(none, add)?;
+    let add = |first: Vec<u64>, second: Vec<u64>| Ok(first.into_iter().zip(second).map(|(a, b)| a + b).collect());
+    let next = AtomicUsize::new(0);
+    let work = |_| from_fn(|| units.get(next.fetch_add(1, Relaxed)).copied()).try_fold(none(), count_unit);
+    let losses = (0..workers).into_par_iter().map(work).try_reduce_with(add).expect("there is a worker")?;
 
     scheduler.control().set_activity("counting all positions");
     let positions = scope.positions(scheduler)?;
@@ -68,6 +74,25 @@ pub(super) fn count(game: &Chomp, table: &Store, options: &StatsOptions, schedul
         complete: end == all && table.manifest().is_some(),
         bars: options.bars.then(|| bars::census(game, &stored, scheduler)).transpose()?,
     })
+}
+
+/// How many threads there is memory to count with. Each has a count for every number of squares.
+fn workers(
+    ranks: &Ranks,
+    scope: &Scope,
+    tails: &[Vec<u32>],
+    layers: usize,
+    options: &StatsOptions,
+    scheduler: &Scheduler,
+) -> Result<usize> {
+    let squares = ranks.rows() * ranks.columns();
+    let counts = size_of::<u64>() * (squares + 1);
+    let to_count_all = if scope.is_whole(ranks) { counts } else { counts * (ranks.rows() + 4) };
+    let tails: usize = tails.iter().map(|tail| size_of_val(&tail[..])).sum();
+    let bars = if options.bars { squares } else { 0 };
+    let bytes = counts + to_count_all + tails + layers * size_of::<LayerCounts>() + bars * bars::BYTES_EACH;
+    let spare = scheduler.room_for_report((layers.saturating_sub(1) + bars) as u64, bytes as u64)?;
+    Ok(scheduler.resources().threads.min(1 + (spare / counts as u64) as usize))
 }
 
 /// The positions that are counted: those that play from the root reaches, with or without their mirror images.

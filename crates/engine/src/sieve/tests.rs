@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use hindsolve_games::{Game, Key};
-use hindsolve_tablebase::sieve::{Losing, segment_id};
+use hindsolve_tablebase::instructions::Portable;
+use hindsolve_tablebase::sieve::{List, Losing, elias_fano, segment_id};
 
 use super::*;
 use crate::{Settings, solve};
@@ -29,7 +30,9 @@ impl Method<Chomp> for Forced {
 }
 
 fn solved(method: &Forced, game: &Chomp, threads: usize, folder: &Path) -> Store {
-    let settings = Settings { resources: Resources::new(Some(threads), None).unwrap(), ..Settings::default() };
+    // With three threads there is no room to follow chains.
+    let memory = if threads == 3 { Resources::OVERHEAD } else { 1 << 30 };
+    let settings = Settings { resources: Resources { threads, memory }, ..Settings::default() };
     solve(method, game, &Request::default(), folder, &settings).unwrap().store
 }
 
@@ -54,12 +57,14 @@ fn assert_holds(game: &Chomp, table: &Store, expected: &[bool], cut: Cut) {
 #[test]
 fn every_cut_and_instruction_set_finds_the_same_losing_positions() {
     let mut random = fastrand::Rng::with_seed(3);
-    for (rows, columns) in [(1, 1), (2, 2), (2, 150), (3, 60), (4, 25), (6, 13), (9, 9)] {
+    for (rows, columns) in [(1, 1), (2, 2), (2, 150), (3, 60), (4, 25), (5, 18), (6, 13), (9, 9)] {
         let game = Chomp::new(rows, columns).unwrap();
         let (expected, total) = (by_every_bite(&game), game.ranks().total());
         for (thin, parts) in [(false, 1), (false, 9), (false, 300), (true, 1), (true, 5)] {
             let (unit, step) = (total / parts, total / random.u64(1..4));
             let cut = Cut { thin: thin && rows > 1, unit, step, segment: unit };
+            let plan = Forced(cut, Instructions::Portable).plan(&game, &Request::default()).unwrap();
+            assert_eq!(plan.choice("units").unwrap().len() as f64, cut.units(game.ranks()));
             let mut digests = Instructions::available().map(|instructions| {
                 let folder = tempfile::tempdir().unwrap();
                 let table = solved(&Forced(cut, instructions), &game, random.usize(1..5), folder.path());
@@ -109,4 +114,38 @@ fn an_unfinished_table_counts_only_what_it_has_whole() {
     assert!((1..whole.layers.len()).contains(&part.layers.len()) && whole.layers.starts_with(&part.layers));
     let (all_bars, bars) = (whole.bars.unwrap(), part.bars.unwrap());
     assert!((1..all_bars.len()).contains(&bars.len()) && bars.iter().all(|bar| all_bars.contains(bar)));
+}
+
+#[test]
+fn every_instruction_set_marks_lists_of_any_density() {
+    fn check<L: lanes::Lanes>(lanes: L) {
+        let mut random = fastrand::Rng::with_seed(5);
+        for width in (0..=22).chain(0..=12) {
+            let span = (random.u64(1..3000) << width).min(1 << 26);
+            let mut numbers: Vec<u64> = (0..span >> width).map(|_| random.u64(..span)).collect();
+            numbers.sort_unstable();
+            numbers.dedup();
+            let (shape, bytes) = elias_fano::encode(span, &numbers);
+            let range = random.u64(..span.div_ceil(2))..span - random.u64(..span.div_ceil(4));
+            let mut expected = vec![0; bits::room(span as usize)];
+            let mut marked = expected.clone();
+            for number in numbers.iter().filter(|number| range.contains(number)) {
+                bits::insert(&mut expected, (number - range.start) as usize);
+            }
+            let (mut run, mut scratch) = (List::fresh(0, shape, &bytes).run(range), lanes::Scratch::default());
+            for until in [span / 3, span] {
+                inherit::mark(lanes, &mut run, until, &mut scratch, &mut marked);
+            }
+            assert!(marked == expected, "{shape:?}");
+        }
+    }
+    for instructions in Instructions::available() {
+        match instructions {
+            Instructions::Portable => check(lanes::Words(Portable)),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2(proof) => check(proof),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512(_, proof) => check(proof),
+        }
+    }
 }

@@ -38,6 +38,17 @@ impl Unit {
         self.head.iter().copied().map(u64::from).sum()
     }
 
+    /// The head but for its last row. Units that share it form a *chain*, in which each needs the one before.
+    pub fn chain(&self) -> &[u32] {
+        &self.head[..self.head.len().saturating_sub(1)]
+    }
+
+    /// Whether this comes later in the same chain, and has the same free rows as far as `earlier`'s can reach.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        let (Some(&last), Some(&before)) = (self.head.last(), earlier.head.last()) else { return false };
+        self.chain() == earlier.chain() && before < last && earlier.longest == self.longest.min(before as usize)
+    }
+
     pub fn first_rank(&self, ranks: &Ranks) -> u64 {
         ranks.rank(ranks.rows(), self.head.iter().copied())
     }

@@ -72,3 +72,24 @@ fn reachable_positions_are_those_inside_the_root() {
     assert_eq!(game.reachable(&game.start().unwrap()), Some(210.0));
     assert_eq!(game.reachable(&game.parse_position("3,1").unwrap()), Some(7.0));
 }
+
+#[test]
+fn ranks_run_on_in_order_past_the_lengths_that_are_tabulated() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (rows, columns) in [(1, 1_000_000), (2, 1_000_000), (3, 1_000_000), (4, 100_000)] {
+        let ranks = Ranks::new(rows, columns).unwrap();
+        let mut sum = 0;
+        for length in 0..=columns.min(60_000) {
+            assert_eq!(ranks.before(rows, length), sum);
+            sum += ranks.block(rows - 1, length);
+        }
+        for _ in 0..500 {
+            let most = columns as u32 >> random.u32(..8);
+            let mut lengths: Vec<u32> = (0..rows).map(|_| random.u32(..=most)).collect();
+            lengths.sort_by(|a, b| b.cmp(a));
+            let mut back = vec![0; rows];
+            ranks.unrank(ranks.rank(rows, lengths.iter().copied()), &mut back);
+            assert_eq!(back, lengths);
+        }
+    }
+}

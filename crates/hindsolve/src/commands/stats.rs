@@ -1,18 +1,19 @@
 //! `hindsolve stats`.
 
-use std::collections::BTreeMap;
+mod fields;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use hindsolve_engine::{Bar, Counts, LayerCounts, Stats, StatsOptions, units};
 use hindsolve_query::ErrorKind;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::count::{chomp, count};
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::options::RunOptions;
-use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, tell, text_table};
+use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, tell, text_rows, text_table};
 use crate::terminal::progress;
 use crate::terminal::signals::SignalGuard;
 
@@ -55,20 +56,19 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let work = || count(&context.registry, &found.table, &options, args.work_dir.as_deref(), &settings);
     let stats = progress::watch(game, &settings.control, context.quiet, work)?;
 
-    let mut report = to_json(game, &stats);
+    let mut report = fields::summary(game, &stats);
     let uncounted = found.table.last_kept_ply().zip(found.table.connect()).map(|(kept, game)| (kept + 1, game.cells()));
     if let Some((from, to)) = uncounted.filter(|&(from, _)| args.to_ply.is_none_or(|last| last >= from as u64)) {
         tell(format_args!("note: plies {from} to {to} cannot be counted, as this table does not keep them"));
         report["not_kept"] = json!({ "from": from, "to": to });
     }
-    let rows = |name: &str| report[name].as_array().into_iter().flatten();
     match (args.output.format, &stats.bars) {
-        (Format::Json, _) => json_line(out, &report)?,
-        (Format::Csv, Some(_)) => csv_table(out, &["rows", "columns", "bites"], rows("bars"))?,
+        (Format::Json, _) => json_line(out, &fields::Report(&report, &stats))?,
+        (Format::Csv, Some(bars)) => csv_table(out, &["rows", "columns", "bites"], bars.iter().map(fields::bar))?,
         (Format::Csv, None) if found.table.has_points() => {
-            csv_table(out, &["layer", "margin", "positions"], &margin_rows(&stats))?;
+            csv_table(out, &["layer", "margin", "positions"], fields::margin_rows(&stats))?;
         }
-        (Format::Csv, None) => csv_table(out, &csv_columns(&stats), rows("layers"))?,
+        (Format::Csv, None) => csv_table(out, &csv_columns(&stats), stats.layers.iter().map(fields::layer))?,
         (Format::Text, Some(bars)) => write_bars(out, bars, stats.total())?,
         (Format::Text, None) => write_layers(out, &stats, if bar.is_some() { "Squares" } else { "Layer" })?,
     }
@@ -77,45 +77,6 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         return Err(Failure::new(Status::Unfinished, ErrorKind::Unfinished.as_str(), message).already_in_output());
     }
     Ok(())
-}
-
-fn to_json(game: &str, stats: &Stats) -> Value {
-    let counts = |counts: Counts| json!({ "wins": counts.wins, "draws": counts.draws, "losses": counts.losses });
-    let layer = |row: &LayerCounts| {
-        let Counts { wins, draws, losses } = row.counts;
-        let mut object = json!({ "layer": row.layer, "wins": wins, "draws": draws, "losses": losses, "longest_win": row.longest_win });
-        row.to_move.iter().for_each(|side| object["to_move"] = json!(side));
-        row.finished.iter().for_each(|&finished| object["finished"] = counts(finished));
-        if !row.margins.is_empty() {
-            object["margins"] = margins_json(&row.margins);
-        }
-        object
-    };
-    let mut report = json!({
-        "game": game,
-        "layers": stats.layers.iter().map(layer).collect::<Value>(),
-        "total": counts(stats.total()),
-        "longest_win": longest_win(stats),
-        "complete": stats.complete,
-    });
-    if let Some(margins) = Some(stats.margins()).filter(|margins| !margins.is_empty()) {
-        report["margins"] = margins_json(&margins);
-    }
-    if let Some(bars) = &stats.bars {
-        let bar = |bar: &Bar| json!({ "rows": bar.rows, "columns": bar.columns, "bites": bar.bites });
-        report["bars"] = bars.iter().map(bar).collect();
-    }
-    report
-}
-
-fn margins_json(margins: &BTreeMap<i32, u64>) -> Value {
-    margins.iter().map(|(margin, positions)| json!({ "margin": margin, "positions": positions })).collect()
-}
-
-fn margin_rows(stats: &Stats) -> Vec<Value> {
-    let rows = stats.layers.iter().flat_map(|row| row.margins.iter().map(|counted| (row.layer, counted)));
-    rows.map(|(layer, (margin, positions))| json!({ "layer": layer, "margin": margin, "positions": positions }))
-        .collect()
 }
 
 fn longest_win(stats: &Stats) -> Option<u32> {
@@ -140,11 +101,12 @@ fn write_layers(out: &mut Out, stats: &Stats, layer_heading: &str) -> io::Result
     let headings = [first_heading, "Wins", "Draws", "Losses", "Positions"].into_iter();
     let mut rows = vec![headings.chain(longest_win(stats).map(|_| "Longest win (plies)")).map(str::to_owned).collect()];
     let name = |layer: &LayerCounts| layer.to_move.clone().unwrap_or_else(|| layer.layer.to_string());
-    rows.extend(stats.layers.iter().map(|layer| row(name(layer), layer.counts, layer.longest_win)));
-    let shortened = rows.len() > MOST_TEXT_ROWS;
+    let layer_row = |layer: &LayerCounts| row(name(layer), layer.counts, layer.longest_win);
+    let (layers, shortened) = (&stats.layers, stats.layers.len() >= MOST_TEXT_ROWS);
     if shortened {
-        rows.splice(21..rows.len() - 20, [vec!["…".to_owned()]]);
+        rows.extend(layers[..20].iter().map(layer_row).chain([vec!["…".to_owned()]]));
     }
+    rows.extend(layers[if shortened { layers.len() - 20 } else { 0 }..].iter().map(layer_row));
     rows.push(row("Total".to_owned(), stats.total(), longest_win(stats)));
     text_table(out, ">>>>>>", &rows)?;
     let margins = stats.margins();
@@ -173,7 +135,7 @@ fn write_bars(out: &mut Out, bars: &[Bar], total: Counts) -> io::Result<()> {
             .collect()
     };
     let heading = vec!["Bar".to_owned(), "Winning first bites".to_owned()];
-    text_table(out, "<<<", &[heading].into_iter().chain(bars.iter().map(row)).collect::<Vec<_>>())?;
+    text_rows(out, "<<<", [heading].into_iter().chain(bars.iter().map(row)))?;
     let several: Vec<String> = bars.iter().filter(|bar| bar.bites.len() > 1).map(name).collect();
     writeln!(out, "\nLosing positions: {} of {}.", units::count(total.losses), units::count(total.positions()))?;
     writeln!(

@@ -1,6 +1,6 @@
 //! Writing results: text, JSON and CSV.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
@@ -81,13 +81,13 @@ fn without_formula(text: &str) -> Cow<'_, str> {
 }
 
 /// Writes JSON objects as CSV, with these columns. `null` is an empty cell, and a list is joined by spaces.
-pub(crate) fn csv_table<'a>(
+pub(crate) fn csv_table(
     out: &mut impl Write,
     columns: &[&str],
-    rows: impl IntoIterator<Item = &'a serde_json::Value>,
+    rows: impl IntoIterator<Item: Borrow<serde_json::Value>>,
 ) -> io::Result<()> {
     csv_row(out, columns)?;
-    rows.into_iter().try_for_each(|row| csv_row(out, columns.iter().map(|column| plain(&row[column]))))
+    rows.into_iter().try_for_each(|row| csv_row(out, columns.iter().map(|column| plain(&row.borrow()[column]))))
 }
 
 /// Writes one JSON object as a CSV header and a row.
@@ -107,14 +107,25 @@ fn plain(value: &serde_json::Value) -> String {
 
 /// Writes rows in columns. `align` has `<` or `>` for each column.
 pub(crate) fn text_table(out: &mut impl Write, align: &str, rows: &[Vec<String>]) -> io::Result<()> {
-    let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..align.len()).map(width).collect();
+    text_rows(out, align, rows.iter())
+}
+
+/// [`text_table`] for rows that are made as they are needed, twice over.
+pub(crate) fn text_rows(
+    out: &mut impl Write,
+    align: &str,
+    rows: impl Iterator<Item: AsRef<[String]>> + Clone,
+) -> io::Result<()> {
+    let mut widths = vec![0; align.len()];
+    for row in rows.clone() {
+        widths.iter_mut().zip(row.as_ref()).for_each(|(width, cell)| *width = cell.chars().count().max(*width));
+    }
     for row in rows {
         let pad = |((cell, &width), side): ((&String, &usize), char)| match side {
             '>' => format!("{cell:>width$}"),
             _ => format!("{cell:<width$}"),
         };
-        let cells: Vec<String> = row.iter().zip(&widths).zip(align.chars()).map(pad).collect();
+        let cells: Vec<String> = row.as_ref().iter().zip(&widths).zip(align.chars()).map(pad).collect();
         writeln!(out, "{}", cells.join("  ").trim_end())?;
     }
     Ok(())

@@ -1,13 +1,15 @@
-//! `estimate`, `batch` and clusters, through the built program.
+//! `estimate`, `batch`, limits and clusters, through the built program.
 #![cfg(unix)]
 
 mod batch;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod estimate;
+mod memory;
 #[allow(dead_code)]
 #[path = "../cli/support.rs"]
 mod support;
+mod system;
 
 use std::process::{Child, Command};
 use std::thread::sleep;

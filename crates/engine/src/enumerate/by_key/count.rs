@@ -28,6 +28,7 @@ pub(super) fn count(
         count_segment(rules, &Unpacked::solved(table, &extents[job.task], &space)?, !options.up_to_symmetry, job, out)
     })?;
 
+    Rows::require_room(scheduler, extents.iter().map(|extent| extent.id))?;
     let Rows(mut rows) = Rows::read(scheduler.store(), extents.iter().map(|extent| extent.id))?;
     let all = rows.len();
     rows.retain(|row| (first.0..=last.0).contains(&row.layer));

@@ -96,16 +96,18 @@ impl EntryEstimate<'_> {
     /// this one will take.
     fn predict(&mut self, effort: Duration, promised: &mut f64) -> Result<Option<String>> {
         let Entry { problem, folder, settings, .. } = self.entry;
-        let plan = problem.plan()?;
-        if Folder::finished(folder, &plan).is_some() {
+        problem.check()?;
+        // The largest plans take long to make, and only a table that is there needs one to be compared with.
+        let plan = folder.join("plan").exists().then(|| problem.plan()).transpose()?;
+        if plan.as_ref().is_some_and(|plan| Folder::finished(folder, plan).is_some()) {
             return Ok(None);
         }
         let estimate = self.estimate.insert(problem.estimate(settings.resources, effort)?);
-        if let Some(occupant) = occupant(folder, &plan) {
+        if let Some(occupant) = occupant(folder, plan.as_ref()) {
             return Ok(Some(format!("{} {occupant}", folder.display())));
         }
         if !settings.force {
-            estimate.require_fit(&plan.game, folder, settings.resources)?;
+            estimate.require_fit(&problem.order().game, folder, settings.resources)?;
         }
         let (needed, free) = (estimate.disk_to_come(folder).unwrap_or(0.0), machine::free_disk(folder));
         if let Some(free) = free.filter(|&free| !settings.force && *promised + needed > free as f64) {
@@ -151,7 +153,7 @@ impl EntryEstimate<'_> {
 }
 
 /// What keeps a table out of its folder, if anything does.
-fn occupant(folder: &Path, plan: &Plan) -> Option<String> {
+fn occupant(folder: &Path, plan: Option<&Plan>) -> Option<String> {
     if folder.ancestors().any(Path::is_file) {
         return Some("cannot be a folder: a file is in the way".to_owned());
     }
@@ -159,7 +161,7 @@ fn occupant(folder: &Path, plan: &Plan) -> Option<String> {
     let is_foreign = |name: &str| name != "lock" && !name.starts_with("plan");
     let has_files = fs::read_dir(folder).ok()?.flatten().any(|file| is_foreign(&file.file_name().to_string_lossy()));
     match Store::open_unfinished(folder) {
-        Ok(store) if store.plan().describe() != plan.describe() => Some(format!("holds {}", store.plan().describe())),
+        Ok(store) if store.plan().describe() != plan?.describe() => Some(format!("holds {}", store.plan().describe())),
         Err(error) if error.kind() == ErrorKind::BadRequest && has_files => Some("holds other files".to_owned()),
         _ => None,
     }

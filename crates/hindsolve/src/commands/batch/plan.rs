@@ -164,7 +164,7 @@ impl PlanReader<'_> {
             format!("{error}{}", if meant_a_range { "; a range is written as in connect:4..6x5" } else { "" })
         })?;
         // A game that is too large is no slip of the pen: it is warned of, and the rest of the plan still runs.
-        if let Some(error) = problem.plan().err().filter(|error| error.kind() != ErrorKind::WillNotFit) {
+        if let Some(error) = problem.check().err().filter(|error| error.kind() != ErrorKind::WillNotFit) {
             return Err(error.to_string());
         }
         let run = &self.args.run;

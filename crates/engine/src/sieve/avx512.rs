@@ -1,4 +1,4 @@
-//! The sieve's vector instructions on x86-64, chosen at run time.
+//! The sieve's lanes in AVX-512: one register each.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;

@@ -1,0 +1,109 @@
+//! `--memory` holds, by the anonymous memory that Linux reports while the program runs.
+#![cfg(target_os = "linux")]
+
+use std::fs::{self, File};
+use std::process::Stdio;
+
+use crate::runs_until;
+use crate::support::{Desk, Run};
+
+const MIB: u64 = 1 << 20;
+const REFUSAL: u64 = 100_000_000;
+
+/// Runs a command, and gives the most anonymous memory that it was seen to have.
+fn watched(desk: &Desk, arguments: &str) -> (Run, u64) {
+    let file = |name| File::create(desk.path(name)).unwrap();
+    let mut command = desk.command(&format!("{arguments} --quiet"));
+    let mut child = command.stdin(Stdio::null()).stdout(file("out")).stderr(file("err")).spawn().unwrap();
+    let (status, mut peak) = (format!("/proc/{}/status", child.id()), 0);
+    let stopped = runs_until(&mut child, || {
+        let text = fs::read_to_string(&status).unwrap_or_default();
+        let figure = text.lines().find_map(|line| line.strip_prefix("RssAnon:")?.split_whitespace().next());
+        peak = figure.map_or(0, |figure| 1024 * figure.parse::<u64>().unwrap()).max(peak);
+        peak > 5 * REFUSAL
+    });
+    if stopped {
+        child.kill().unwrap();
+    }
+    let read = |name| fs::read_to_string(desk.path(name)).unwrap();
+    (Run { status: child.wait().unwrap().code(), out: read("out"), err: read("err") }, peak)
+}
+
+fn works_within(desk: &Desk, arguments: &str, mebibytes: u64) -> (String, u64) {
+    let (run, peak) = watched(desk, &format!("{arguments} --memory {mebibytes}M"));
+    assert_eq!(run.status, Some(0), "{arguments} in {mebibytes}M: {}", run.err);
+    assert!(peak <= mebibytes * MIB, "{arguments} took {:.1} MiB of {mebibytes}", peak as f64 / MIB as f64);
+    (run.out, peak)
+}
+
+/// Solves each game in the least memory that `estimate` names, and counts it in that too.
+fn hold_the_least(seed: u64, games: &[&str]) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    for game in games {
+        let (desk, threads) = (Desk::new(), random.choice([1, 2, 7, 64]).unwrap());
+        let estimate = desk.json(&format!("estimate {game} --threads {threads} --memory 16M"));
+        let least = estimate["least_memory_bytes"].as_u64().unwrap().div_ceil(MIB).max(16);
+        assert!(least <= 48, "{estimate}");
+        let (_, peak) = works_within(&desk, &format!("solve {game} -o table --threads {threads}"), least);
+        assert!(peak > 0, "{game} was never seen running");
+        let format = random.choice(["text", "json", "csv"]).unwrap();
+        works_within(&desk, &format!("stats table --threads {threads} --format {format}"), least);
+    }
+}
+
+#[test]
+fn diagrams_keep_to_the_least_memory() {
+    hold_the_least(1, &["connect:5x5", "connect:5x4 --distance"]);
+}
+
+#[test]
+fn the_sieve_keeps_to_the_least_memory() {
+    hold_the_least(2, &["chomp:14x15", "chomp:7x36", "chomp:4x500", "chomp:3x4000"]);
+    works_within(&Desk::new(), "solve chomp:2x400000 --threads 64", 16);
+}
+
+#[test]
+fn enumeration_keeps_to_the_least_memory() {
+    hold_the_least(3, &["connect:5x4 --method enumerate", "kalah:3x3", "chess:KPvK", "checkers:3"]);
+}
+
+#[test]
+fn games_with_very_many_moves_keep_to_the_least_memory() {
+    hold_the_least(4, &["takeaway:6000,take=1-3000", "nim:2500+2", "chomp:1x3000 --distance"]);
+}
+
+#[test]
+fn a_long_report_is_written_within_the_cap_or_refused_with_a_figure_that_works() {
+    let desk = Desk::new();
+    desk.ok("solve chomp:2x9000 -o short");
+    for options in ["", "--format json", "--format csv", "--bars", "--bars --format json", "--bars --format csv"] {
+        works_within(&desk, &format!("stats short {options}"), 16);
+    }
+    for (game, options) in [("chomp:2x40000", "--bars"), ("takeaway:120000,take=1-2", "")] {
+        desk.ok(&format!("solve {game}"));
+        let request = format!("stats {game} {options} --format csv");
+        let (run, peak) = watched(&desk, &format!("{request} --memory 16M"));
+        assert!(run.status == Some(1) && peak <= 16 * MIB, "{request}: {peak} bytes, {}", run.err);
+        let figure = run.err.split_once("needs about ").and_then(|(_, rest)| rest.split_once(" MB")).unwrap().0;
+        let (rows, _) = works_within(&desk, &request, (figure.parse::<f64>().unwrap() * 1e6) as u64 / MIB + 1);
+        assert!(rows.lines().count() > 80_000);
+    }
+}
+
+#[test]
+fn a_refusal_or_a_short_answer_takes_little_memory() {
+    let desk = Desk::new();
+    for request in [
+        "query chomp:3x1000000",
+        "solve chomp:27x27 --memory 16M",
+        "solve chomp:5x3000",
+        "solve chomp:6x1200 --force",
+        "solve chomp:3x1000000",
+    ] {
+        let (run, peak) = watched(&desk, request);
+        assert!(matches!(run.status, Some(1 | 3)) && peak < REFUSAL, "{request}: {peak} bytes, {run:?}");
+    }
+    let (run, peak) = watched(&desk, "query chomp:1x1000000");
+    assert!(run.out.contains("win:\n    1:2\n") && run.out.contains("and 999399 more"), "{run:?}");
+    assert!(peak < REFUSAL, "{peak} bytes");
+}
