@@ -1,24 +1,31 @@
 //! `hindsolve bench`: this machine's throughput for each method.
 //!
-//! Each solve runs in a process of its own, so that its peak memory owes nothing to the one before.
+//! Each solve runs in a process of its own, so that its peak memory owes nothing to the one before. Runs of
+//! the same solve are spread over the whole benchmark, so that a busy moment spoils no more than one of them.
 
+mod books;
 mod cases;
 mod probes;
 mod report;
 mod solves;
+mod times;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use hindsolve_engine::machine;
-use hindsolve_query::Error;
+use hindsolve_query::{Error, OpenOptions, Table};
+use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::instructions::Instructions;
 use serde_json::json;
 use tempfile::TempDir;
 
 use self::cases::Case;
 use self::report::{Benchmark, Measured};
+use self::times::Times;
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure};
+use crate::terminal::options::RunOptions;
 use crate::terminal::output::{Format, FormatOption, Out, json_line, tell};
 use crate::terminal::signals::SignalGuard;
 
@@ -30,6 +37,9 @@ pub(crate) struct Args {
     /// Solve only small games, in a few seconds; the figures then say little
     #[arg(long)]
     quick: bool,
+    /// How many times to run everything; medians are reported [default: 3, or 1 with --quick]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    runs: Option<u16>,
     /// The threads to compare with one [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -53,19 +63,34 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     }
     let old = args.compare.as_deref().map(read_old).transpose()?;
 
-    let _signals = SignalGuard::begin();
-    let mut report = Benchmark::new(threads);
-    for (number, case) in cases.iter().enumerate() {
-        if !context.quiet {
-            tell(format_args!("{} of {}: {} by {}", number + 1, cases.len(), case.game, case.method.as_str()));
+    let signals = SignalGuard::begin();
+    let settings = RunOptions { threads: Some(threads), ..RunOptions::default() }.settings(&signals)?;
+    let (opening, runs) = (context.registry.opening(), args.runs.unwrap_or(if args.quick { 1 } else { 3 }));
+    let mut report = Benchmark::new(threads, runs);
+    let mut times = vec![[Times::default(), Times::default()]; cases.len()];
+    for run in 1..=runs {
+        for (number, (case, times)) in cases.iter().zip(&mut times).enumerate() {
+            if !context.quiet {
+                tell(format_args!("run {run} of {runs}: {} by {}", case.game, case.method.as_str()));
+            }
+            let new_folder = || {
+                let folder = TempDir::with_prefix_in("hindsolve-", &work_dir);
+                folder.map_err(|cause| Error::io("create a folder in", &work_dir, &cause))
+            };
+            let alone = solves::solve_apart(number, args.quick, 1, new_folder()?.path())?;
+            let folder = new_folder()?;
+            let together = solves::solve_apart(number, args.quick, threads, folder.path())?;
+            times[0].push(alone.seconds);
+            times[1].push(together.seconds);
+            let table = opening.open(folder.path())?;
+            case.check(&table, alone.digest == together.digest)?;
+            if case.method == MethodName::Diagram {
+                report.book.measure(&table, new_folder()?.path(), &opening, &settings)?;
+            }
+            if run == runs {
+                report.results.push(measure(case, times, &together, table, folder.path(), &opening)?);
+            }
         }
-        let solve = |threads| {
-            let folder = TempDir::with_prefix_in("hindsolve-", &work_dir);
-            let folder = folder.map_err(|cause| Error::io("create a folder in", &work_dir, &cause))?;
-            solves::solve_apart(number, args.quick, threads, folder.path()).map(|solved| (solved, folder))
-        };
-        let ((alone, _), (together, folder)) = (solve(1)?, solve(threads)?);
-        report.results.push(measure(case, &alone, &together, folder.path(), context)?);
     }
 
     match args.output.format {
@@ -82,34 +107,36 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
 
 fn measure(
     case: &Case,
-    alone: &solves::Timing,
+    [on_one, on_all]: &[Times; 2],
     together: &solves::Timing,
+    table: Table,
     folder: &Path,
-    context: &Context,
+    opening: &OpenOptions,
 ) -> CommandResult<Measured> {
-    let opening = &context.registry.opening;
-    let (table_bytes, warm_probe_seconds, positions) = {
-        let table = opening.open(folder)?;
-        case.check(&table, alone.digest == together.digest)?;
-        let positions = probes::positions(&table)?;
-        (table.info()?.table_bytes, probes::warm(&table, &positions)?, positions)
-    };
+    let positions = probes::positions(&table)?;
+    let (table_bytes, warm_probe_seconds) = (table.info()?.table_bytes, probes::warm(&table, &positions)?);
+    // Files that are mapped stay in the page cache.
+    drop(table);
+    let seconds = on_all.median();
     Ok(Measured {
         game: case.game.to_owned(),
         method: case.method.as_str().to_owned(),
         positions: case.positions,
-        seconds: together.seconds,
-        seconds_on_one_thread: alone.seconds,
-        speed_up: alone.seconds / together.seconds,
-        positions_per_second: case.positions as f64 / together.seconds,
+        seconds,
+        seconds_on_one_thread: on_one.median(),
+        speed_up: on_one.median() / seconds,
+        positions_per_second: case.positions as f64 / seconds,
         work: together.work,
         work_unit: case.work_unit().to_owned(),
-        work_per_second: together.work as f64 / together.seconds,
+        work_per_second: together.work as f64 / seconds,
         peak_memory_bytes: together.peak_memory_bytes,
         table_bytes,
         bytes_per_position: table_bytes as f64 / case.positions as f64,
         warm_probe_seconds,
         cold_probe_seconds: probes::cold(opening, folder, &positions)?,
+        spread: on_all.spread(),
+        spread_on_one_thread: on_one.spread(),
+        instructions: Instructions::best().name().to_owned(),
     })
 }
 

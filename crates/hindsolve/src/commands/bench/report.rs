@@ -1,10 +1,13 @@
 //! The figures of a run, and how they differ from an earlier one's.
 
 use std::io::{self, Write};
+use std::iter::repeat;
 
 use hindsolve_engine::units;
+use hindsolve_tablebase::instructions::Instructions;
 use serde::{Deserialize, Serialize};
 
+use super::books::Book;
 use crate::terminal::output::{Out, csv_table, json_object, text_table};
 
 #[derive(Serialize, Deserialize)]
@@ -12,9 +15,15 @@ pub(super) struct Benchmark {
     version: String,
     threads: usize,
     pub results: Vec<Measured>,
+    #[serde(default)]
+    instructions: String,
+    #[serde(default)]
+    runs: u16,
+    #[serde(default)]
+    pub book: Book,
 }
 
-/// One game by one method. Times are on all threads unless named otherwise.
+/// One game by one method. Times are medians, and on all threads unless named otherwise.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Measured {
@@ -33,6 +42,10 @@ pub(super) struct Measured {
     pub bytes_per_position: f64,
     pub warm_probe_seconds: f64,
     pub cold_probe_seconds: Option<f64>,
+    /// The slowest run less the fastest, as a share of the median.
+    pub spread: Option<f64>,
+    pub spread_on_one_thread: Option<f64>,
+    pub instructions: String,
 }
 
 /// One figure, then and now.
@@ -64,8 +77,9 @@ const FIGURES: [Figure; 11] = [
 ];
 
 impl Benchmark {
-    pub fn new(threads: usize) -> Self {
-        Self { version: env!("CARGO_PKG_VERSION").to_owned(), threads, results: Vec::new() }
+    pub fn new(threads: usize, runs: u16) -> Self {
+        let (version, instructions) = (env!("CARGO_PKG_VERSION").to_owned(), Instructions::best().name().to_owned());
+        Self { version, threads, results: Vec::new(), instructions, runs, book: Book::default() }
     }
 
     pub fn changes_since<'a>(&'a self, old: &Self) -> Vec<Change<'a>> {
@@ -82,26 +96,49 @@ impl Benchmark {
         for now in &self.results {
             let Measured { game, method, work_unit, .. } = now;
             writeln!(out, "{game} by {method}: {} positions, work in {work_unit}", units::count(now.positions))?;
-            let row = |figure @ &(_, label, value, write): &Figure| {
+            let spreads = [now.spread, now.spread_on_one_thread].into_iter().chain(repeat(None));
+            let row = |(figure @ &(_, label, value, write), spread): (&Figure, _)| {
                 let change = old.and_then(|old| old.change(now, figure));
-                let change =
-                    change.map(|change| format!("{:+.0}% from {}", (change.ratio - 1.0) * 100.0, write(change.old)));
-                [format!("  {label}"), value(now).map_or_else(|| "unknown".to_owned(), write)]
-                    .into_iter()
-                    .chain(change)
-                    .collect()
+                row(label, value(now), spread, change.map(|change| change.old), write)
             };
-            text_table(out, "<><", &FIGURES.iter().map(row).collect::<Vec<_>>())?;
+            text_table(out, "<><", &FIGURES.iter().zip(spreads).map(row).collect::<Vec<_>>())?;
             writeln!(out)?;
         }
-        writeln!(out, "Threads: {}. Every table passed its checks.", self.threads)?;
+        self.write_book(out, old.map(|old| &old.book).filter(|old| old.game == self.book.game))?;
+        let Self { threads, instructions, runs, .. } = self;
+        writeln!(
+            out,
+            "Threads: {threads}. Instructions: {instructions}. Runs: {runs}. Every table passed its checks."
+        )?;
         match old {
             Some(old) if self.changes_since(old).is_empty() => {
                 writeln!(out, "The earlier run has none of these games.")
             }
-            Some(old) => writeln!(out, "Compared with hindsolve {}; threads then: {}.", old.version, old.threads),
+            Some(Self { version, threads, instructions, .. }) => {
+                let instructions = if instructions.is_empty() { "unknown" } else { instructions };
+                writeln!(
+                    out,
+                    "Compared with hindsolve {version}; threads then: {threads}; instructions: {instructions}."
+                )
+            }
             None => Ok(()),
         }
+    }
+
+    fn write_book(&self, out: &mut Out, old: Option<&Book>) -> io::Result<()> {
+        let book = &self.book;
+        let figure = |label: &str, value: fn(&Book) -> f64, spread, write| {
+            row(label, Some(value(book)), spread, old.map(value), write)
+        };
+        let rows = [
+            figure("Packing", |book| book.pack_seconds, book.pack_spread, units::seconds),
+            figure("File", |book| book.book_bytes as f64, None, units::bytes_f64),
+            figure("Probe of the last kept ply", |book| book.probe_seconds, book.probe_spread, microseconds),
+            figure("Search, two plies deeper", |book| book.search_seconds, book.search_spread, microseconds),
+        ];
+        writeln!(out, "{} as a packed book, kept to ply {}", book.game, book.keep_to)?;
+        text_table(out, "<><", &rows)?;
+        writeln!(out)
     }
 
     pub fn write_csv(&self, out: &mut Out) -> io::Result<()> {
@@ -109,6 +146,17 @@ impl Benchmark {
         let rows: Vec<serde_json::Value> = self.results.iter().map(|result| json_object(result).into()).collect();
         csv_table(out, &names.keys().map(String::as_str).collect::<Vec<_>>(), &rows)
     }
+}
+
+fn row(label: &str, now: Option<f64>, spread: Option<f64>, then: Option<f64>, write: fn(f64) -> String) -> Vec<String> {
+    let spread = spread.map(|share| format!("spread {:.0}%", share * 100.0));
+    let change = now.zip(then).map(|(now, then)| format!("{:+.0}% from {}", (now / then - 1.0) * 100.0, write(then)));
+    let remarks: Vec<String> = spread.into_iter().chain(change).collect();
+    vec![format!("  {label}"), now.map_or_else(|| "unknown".to_owned(), write), remarks.join("; ")]
+}
+
+fn microseconds(seconds: f64) -> String {
+    format!("{:.1} µs", seconds * 1e6)
 }
 
 fn whole(number: f64) -> String {
