@@ -23,9 +23,17 @@ pub struct RankedMove {
     pub(crate) code: Code,
     /// Its place in the game's own order of moves.
     pub(crate) number: u64,
+    /// The moves with the same verdict that an abridged answer leaves out after this one.
+    pub(crate) left_out: u32,
 }
 
 impl RankedMove {
+    /// How many moves this stands for in [`Table::abridged_answer`](crate::Table::abridged_answer), itself included.
+    #[doc(hidden)]
+    pub fn stands_for(&self) -> usize {
+        1 + self.left_out as usize
+    }
+
     /// The move, as [`Table::play`](crate::Table::play) takes it.
     pub fn notation(&self) -> &str {
         &self.notation
@@ -159,6 +167,33 @@ pub(crate) fn serialize_moves<M: SerializeMap>(map: &mut M, answer: &Answer) -> 
 
 pub(crate) fn serialize_notes<M: SerializeMap>(map: &mut M, notes: &[String]) -> Result<(), M::Error> {
     if notes.is_empty() { Ok(()) } else { map.serialize_entry("notes", notes) }
+}
+
+/// Sorts moves, best first. Past the first `most` with one verdict it holds only those that keep the turn.
+pub(crate) fn ranked(
+    moves: impl Iterator<Item = crate::Result<RankedMove>>,
+    most: usize,
+) -> crate::Result<Vec<RankedMove>> {
+    let abridge = |moves: &mut Vec<RankedMove>| {
+        moves.sort_by(best_first);
+        let mut place = 0;
+        moves.dedup_by(|next, last| {
+            place = if next.verdict == last.verdict { place + 1 } else { 0 };
+            let is_left_out = place >= most && !next.keeps_turn;
+            last.left_out += if is_left_out { 1 + next.left_out } else { 0 };
+            is_left_out
+        });
+    };
+    let (mut held, mut room) = (Vec::new(), most.saturating_mul(4));
+    for next in moves {
+        held.push(next?);
+        if held.len() >= room {
+            abridge(&mut held);
+            room = room.max(2 * held.len());
+        }
+    }
+    abridge(&mut held);
+    Ok(held)
 }
 
 pub(crate) fn best_first(a: &RankedMove, b: &RankedMove) -> Ordering {

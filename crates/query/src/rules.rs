@@ -38,8 +38,8 @@ pub(crate) trait Rules: guide::Guidance + Send + Sync {
     /// The position after the move with this number, modulo the number of moves.
     fn successor(&self, position: &Position, number: u64) -> Result<Option<Position>>;
     fn probe(&self, position: &Position) -> Result<Verdict>;
-    /// Every move with its verdict, in the game's order.
-    fn moves(&self, position: &Position) -> Result<Vec<RankedMove>>;
+    /// Every move with its verdict, best first, but for those after the first `most` with one verdict.
+    fn moves(&self, position: &Position, most: usize) -> Result<Vec<RankedMove>>;
     fn derive(&self, position: &Position) -> Result<Derived>;
     fn connect(&self) -> Option<&Connect>;
     fn score(&self, position: &Position, verdict: Verdict) -> Option<i32>;
@@ -243,7 +243,7 @@ impl<G: Game> Rules for Typed<G> {
         self.code(position).map(|(code, has_distance)| self.verdict(position, code, has_distance))
     }
 
-    fn moves(&self, position: &Position) -> Result<Vec<RankedMove>> {
+    fn moves(&self, position: &Position, most: usize) -> Result<Vec<RankedMove>> {
         let position = self.unwrap(position)?;
         let rank = |(number, chosen)| {
             let (verdict, code, ends_game) = self.judge(position, chosen)?;
@@ -256,9 +256,10 @@ impl<G: Game> Rules for Typed<G> {
                 keeps_turn: self.game.keeps_turn(position, chosen),
                 code,
                 number,
+                left_out: 0,
             })
         };
-        (0..).zip(self.legal_moves(position)).map(rank).collect()
+        crate::answer::ranked((0..).zip(self.legal_moves(position)).map(rank), most)
     }
 
     fn derive(&self, position: &Position) -> Result<Derived> {

@@ -8,7 +8,7 @@ use hindsolve_games::connect::Connect;
 use hindsolve_storage::Store;
 
 use crate::rules::Rules;
-use crate::{Answer, Board, Error, ErrorKind, OpenOptions, Position, RankedMove, Result, Value, Verdict, answer};
+use crate::{Answer, Board, Error, ErrorKind, OpenOptions, Position, RankedMove, Result, Value, Verdict};
 
 /// A solved game, open for questions. Clones share everything, and any number of threads may use one at once.
 #[derive(Clone)]
@@ -82,14 +82,18 @@ impl Table {
 
     /// Every legal move, best first: by value, then margin, fastest win or slowest loss, then notation.
     pub fn moves(&self, position: &Position) -> Result<Vec<RankedMove>> {
-        let mut moves = self.rules().moves(position)?;
-        moves.sort_by(answer::best_first);
-        Ok(moves)
+        self.rules().moves(position, usize::MAX)
     }
 
     /// All that `hindsolve query` says of a position. It serialises to that command's JSON.
     pub fn answer(&self, position: &Position) -> Result<Answer> {
-        let (verdict, moves) = (self.probe(position)?, self.moves(position)?);
+        self.abridged_answer(position, usize::MAX)
+    }
+
+    /// [`Table::answer`] with only the first `most` moves of each verdict, where millions would fill the memory.
+    #[doc(hidden)]
+    pub fn abridged_answer(&self, position: &Position, most: usize) -> Result<Answer> {
+        let (verdict, moves) = (self.probe(position)?, self.rules().moves(position, most)?);
         Ok(Answer {
             game: self.game().to_owned(),
             position: self.format(position)?,

@@ -50,7 +50,8 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let position = source.table.parse(args.position.as_deref().unwrap_or_default())?;
     let found = source.covering(&position)?;
     let table = &found.table;
-    let answer = table.answer(&position)?;
+    let most = if args.output.format == Format::Text { report::MOST_IN_A_GROUP } else { usize::MAX };
+    let answer = table.abridged_answer(&position, most)?;
     let line = args.line.then(|| table.best_line(&position)).transpose()?;
     match args.output.format {
         Format::Text => {

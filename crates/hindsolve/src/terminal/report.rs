@@ -11,7 +11,7 @@ use crate::terminal::picture;
 
 /// Up to this many moves get a line each; more are grouped by verdict.
 const MOST_SINGLE_MOVES: usize = 16;
-const MOST_IN_A_GROUP: usize = 600;
+pub(crate) const MOST_IN_A_GROUP: usize = 600;
 const LINE_WIDTH: usize = 80;
 
 /// Writes the board, the position's value and every move's.
@@ -99,8 +99,9 @@ pub(crate) fn write_moves(out: &mut impl Write, moves: &[RankedMove], palette: P
     for group in moves.chunk_by(|a, b| a.verdict() == b.verdict()) {
         writeln!(out, "  {}:", worth(&group[0]))?;
         write_wrapped(out, "    ", group.iter().take(MOST_IN_A_GROUP).map(RankedMove::notation))?;
-        if group.len() > MOST_IN_A_GROUP {
-            writeln!(out, "    and {} more; --format csv lists them all", group.len() - MOST_IN_A_GROUP)?;
+        let all: usize = group.iter().map(RankedMove::stands_for).sum();
+        if all > MOST_IN_A_GROUP {
+            writeln!(out, "    and {} more; --format csv lists them all", all - MOST_IN_A_GROUP)?;
         }
     }
     let mut keeping = moves.iter().filter(|ranked| ranked.keeps_turn()).take(MOST_IN_A_GROUP).peekable();
