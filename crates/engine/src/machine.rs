@@ -36,6 +36,17 @@ pub fn anonymous_memory() -> Option<u64> {
     figure(&fs::read_to_string("/proc/self/status").ok()?, "RssAnon:")?.checked_mul(1024)
 }
 
+/// Whether this process ignores SIGHUP, as it does under `nohup`.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+pub fn ignores_hang_up() -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only writes the old one there.
+    unsafe {
+        let mut old: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 /// The free space of the file system that holds, or would hold, this path.
 pub fn free_disk(path: &Path) -> Option<u64> {
     let path = std::path::absolute(path).ok()?;

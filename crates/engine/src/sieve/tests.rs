@@ -32,7 +32,7 @@ impl Method<Chomp> for Forced {
 fn solved(method: &Forced, game: &Chomp, threads: usize, folder: &Path) -> Store {
     // With three threads there is no room to follow chains.
     let memory = if threads == 3 { Resources::OVERHEAD } else { 1 << 30 };
-    let settings = Settings { resources: Resources { threads, memory }, ..Settings::default() };
+    let settings = Settings { resources: Resources { threads, memory }, force: true, ..Settings::default() };
     solve(method, game, &Request::default(), folder, &settings).unwrap().store
 }
 

@@ -61,18 +61,8 @@ pub(crate) fn last() -> u8 {
 
 fn stopping_signals() -> Vec<i32> {
     let mut signals = vec![signal::SIGINT, signal::SIGTERM];
+    // `nohup` ignores SIGHUP so that a night's work outlives the terminal. A handler would undo that.
     #[cfg(unix)]
-    signals.extend((!under_nohup()).then_some(signal::SIGHUP));
+    signals.extend((!hindsolve_engine::machine::ignores_hang_up()).then_some(signal::SIGHUP));
     signals
-}
-
-/// `nohup` ignores SIGHUP so that a night's work outlives the terminal. A handler would undo that.
-#[cfg(unix)]
-#[allow(unsafe_code)]
-fn under_nohup() -> bool {
-    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only writes the old one there.
-    unsafe {
-        let mut old: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal::SIGHUP, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == libc::SIG_IGN
-    }
 }
