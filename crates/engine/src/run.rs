@@ -28,6 +28,13 @@ pub struct Settings {
     pub cluster: Cluster,
 }
 
+impl Settings {
+    fn suited_to(&self, game: &impl Game) -> Self {
+        let resources = Resources { threads: self.resources.threads.min(game.most_threads()), ..self.resources };
+        Self { resources, ..self.clone() }
+    }
+}
+
 /// A finished solve.
 pub struct Outcome {
     /// The table.
@@ -46,6 +53,7 @@ pub fn solve<G: Game>(
 ) -> Result<Outcome> {
     Instructions::check_cap()?;
     method.check(game, request)?;
+    let settings = &settings.suited_to(game);
     let estimate = LazyCell::new(|| method.estimate(game, request, settings.resources, BRIEF_EFFORT));
     let estimate = || (*estimate).clone();
     // A plan can itself be too large, so a new table is weighed before it is planned.
@@ -113,7 +121,7 @@ pub fn count<G: Game>(
     Instructions::check_cap()?;
     let digest = table.manifest().map(|manifest| manifest.digest()).unwrap_or_default();
     let plan = table.plan().clone().with_option("counting", format!("{digest} {options:?}"));
-    let scheduler = Scheduler::open(work, &plan, settings)?;
+    let scheduler = Scheduler::open(work, &plan, &settings.suited_to(game))?;
     let counted = method.count(game, table, options, &scheduler);
     let resumable = |error: &Error| {
         use ErrorKind::{Interrupted, Io, TimeLimit, WillNotFit};

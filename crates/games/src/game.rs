@@ -155,6 +155,12 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// The most threads that a solve should call the rules from.
+    #[doc(hidden)]
+    fn most_threads(&self) -> usize {
+        usize::MAX
+    }
+
     /// A dense numbering of the positions, which makes solving faster and the table smaller.
     fn index(&self) -> Option<&dyn Index<Self::Position>> {
         None

@@ -13,7 +13,10 @@ use serde_json::json;
 use crate::Registry;
 #[cfg(feature = "serve")]
 use crate::commands::serve;
-use crate::commands::{batch, bench, estimate, games, info, pack, play, query, sample, solve, stats, tree, verify};
+use crate::commands::{
+    batch, bench, estimate, export, games, info, pack, play, query, review, sample, solve, stats, tree, verify,
+};
+use crate::locate::shell_word;
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::output::{self, Out, json_line, tell};
@@ -48,8 +51,12 @@ enum Command {
     Estimate(estimate::Args),
     /// Run a plan of solves unattended
     Batch(batch::Args),
-    /// Write positions from random play, with their values
+    /// Write positions from play, with their values
     Sample(sample::Args),
+    /// Write the positions that a table holds, with their values
+    Export(export::Args),
+    /// Find the mistakes in a file of games
+    Review(review::Args),
     /// Play against a table in the terminal
     Play(play::Args),
     /// Serve tables over HTTP, with a web explorer
@@ -72,31 +79,38 @@ enum Command {
 /// Runs the whole `hindsolve` command line on this process's arguments, with these games. Return the result from
 /// `main`.
 pub fn run(registry: Registry) -> ExitCode {
-    let (arguments, mut out): (Vec<OsString>, _) = (env::args_os().collect(), output::stdout());
-    let program = arguments.first().map_or("hindsolve".into(), |called| called.to_string_lossy()).into_owned();
-    let outcome = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => dispatch(cli.command, &Context { registry, quiet: cli.quiet, program }, &mut out),
+    let arguments: Vec<OsString> = env::args_os().collect();
+    let program = shell_word(&arguments.first().map_or("hindsolve".into(), |called| called.to_string_lossy()));
+    let itself = env::current_exe().map_or_else(|_| "hindsolve".into(), OsString::from);
+    ExitCode::from(run_as(registry, &arguments, program, vec![itself]))
+}
+
+/// [`run`] inside another program, which a user calls by typing `program` and a process by running `relaunch`.
+pub fn run_as(registry: Registry, arguments: &[OsString], program: String, relaunch: Vec<OsString>) -> u8 {
+    let mut out = output::stdout();
+    let outcome = match Cli::try_parse_from(arguments) {
+        Ok(cli) => dispatch(cli.command, &Context { registry, quiet: cli.quiet, program, relaunch }, &mut out),
         Err(usage)
             if [DisplayHelp, DisplayVersion, DisplayHelpOnMissingArgumentOrSubcommand].contains(&usage.kind()) =>
         {
             let _ = usage.print();
-            return ExitCode::from(usage.exit_code() as u8);
+            return usage.exit_code() as u8;
         }
         Err(usage) => Err(Failure::bad_request(usage.to_string().trim_start_matches("error: ").trim_end())),
     };
     let flushed = out.flush().map_err(Failure::from);
-    let Err(failure) = outcome.and(flushed) else { return ExitCode::SUCCESS };
+    let Err(failure) = outcome.and(flushed) else { return 0 };
     // An empty message is the usual end of a command that runs until it is stopped.
     if failure.status != Status::ClosedPipe && !failure.message.is_empty() {
         let label =
             if matches!(failure.status, Status::Unfinished | Status::Signalled) { "unfinished" } else { "error" };
         tell(format_args!("{label}: {}", failure.message));
-        if wants_json(&arguments) && !failure.in_output {
+        if wants_json(arguments) && !failure.in_output {
             let _ = json_line(&mut out, &json!({ "error": failure.message, "kind": failure.kind }));
         }
     }
     let _ = out.flush();
-    ExitCode::from(failure.status.code())
+    failure.status.code()
 }
 
 fn dispatch(command: Command, context: &Context, out: &mut Out) -> CommandResult {
@@ -111,6 +125,8 @@ fn dispatch(command: Command, context: &Context, out: &mut Out) -> CommandResult
         Command::Estimate(args) => estimate::run(&args, context, out),
         Command::Batch(args) => batch::run(&args, context, out),
         Command::Sample(args) => sample::run(&args, context, out),
+        Command::Export(args) => export::run(&args, context, out),
+        Command::Review(args) => review::run(&args, context, out),
         Command::Play(args) => play::run(&args, context, out),
         #[cfg(feature = "serve")]
         Command::Serve(args) => serve::run(&args, context, out),

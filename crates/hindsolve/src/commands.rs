@@ -3,11 +3,13 @@
 pub mod batch;
 pub mod bench;
 pub mod estimate;
+pub mod export;
 pub mod games;
 pub mod info;
 pub mod pack;
 pub mod play;
 pub mod query;
+pub mod review;
 pub mod sample;
 #[cfg(feature = "serve")]
 pub mod serve;

@@ -24,7 +24,7 @@ pub fn count(
     let store =
         table.store().ok_or_else(|| Error::new(ErrorKind::BadRequest, format!("{} has no table", table.game())))?;
     let work = work.map_or_else(|| work_folder(store, options), Path::to_owned);
-    let problem = registry.pose(&Order::of_plan(store.plan()), false)?;
+    let problem = registry.catalogue.pose(&Order::of_plan(store.plan()))?;
     let count = |options: &StatsOptions| problem.count(store, options, &work, settings);
     match chomp::of(table.game()).filter(|_| problem.method() == MethodName::Enumerate) {
         Some(bar) => chomp::count_enumerated(&bar, table, options, count),

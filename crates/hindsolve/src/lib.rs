@@ -16,7 +16,9 @@
 //! The default features are `cli`, which is [`run`], and `serve`, which adds that command to it.
 #![forbid(unsafe_code)]
 
+mod export;
 mod registry;
+mod sample;
 mod solve;
 
 // The rest of the library serves the commands and the Python package, and is not promised to anyone else.
@@ -28,8 +30,6 @@ pub mod estimate;
 pub mod locate;
 #[doc(hidden)]
 pub mod positions;
-#[doc(hidden)]
-pub mod sample;
 
 // Imports run one way: `cli`, `commands`, `terminal`, the library.
 #[cfg(feature = "cli")]
@@ -43,8 +43,15 @@ mod terminal;
 pub use cli::run;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+pub use cli::run_as;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
 pub use commands::batch::check_plan;
+pub use export::{Export, Exported};
 pub use hindsolve_games::{self as games, Game};
 pub use hindsolve_query::{self as query, Error, ErrorKind, Result, Table, Value, Verdict};
 pub use registry::Registry;
+pub use sample::{Sample, Sampling};
 pub use solve::Solve;
+#[doc(hidden)]
+pub use solve::parse_method;

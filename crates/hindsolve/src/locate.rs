@@ -74,6 +74,8 @@ pub struct Located<'a> {
 impl<'a> Located<'a> {
     /// An existing folder or packed file wins, then a game's default folder or file, then its built-in book.
     pub fn find(host: &'a dyn Host, name: &Path, opening: OpenOptions) -> Result<Self> {
+        let loaded = host.registry().game_in_file(&name.to_string_lossy());
+        let name = loaded.as_ref().map_or(name, Path::new);
         let text = name.to_string_lossy();
         let looks_like_a_path =
             text.contains(std::path::is_separator) || text.ends_with(".hs") || text.ends_with(PACKED);
@@ -301,7 +303,7 @@ fn solve_command(program: &str, order: &Order) -> String {
         order.keep_to.map(|ply| format!("--keep-to {ply}")),
     ];
     let options: String = options.into_iter().flatten().map(|option| format!(" {option}")).collect();
-    format!("{} solve {}{options}", shell_word(program), shell_word(&order.game))
+    format!("{program} solve {}{options}", shell_word(&order.game))
 }
 
 /// Quotes a word for a shell, if it needs that.

@@ -1,122 +1,151 @@
-//! Random play: one position from each game, so that no two samples are related.
+//! Drawing positions from play: one from each game, so that no two are related.
+
+mod player;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use fastrand::Rng;
-use hindsolve_query::{Error, ErrorKind, Position, Result, Table};
+use hindsolve_query::{Error, ErrorKind, Position, Result, Table, Value};
 use xxhash_rust::xxh3::xxh3_128;
 
-/// With no ply asked for, a game that has not ended by now is cut.
-const LONGEST_GAME: u32 = 200;
-/// The search for one more position ends after this many plies of play that found none.
-const PATIENCE_IN_PLIES: u64 = 3_000_000;
+use self::player::Player;
 
-/// Which positions to draw.
+/// The search for one more position ends after this many plies of random play, or their cost, that found none.
+const PATIENCE: u64 = 3_000_000;
+const DEEPEST_PLY: u32 = 100_000;
+
+/// What `hindsolve sample` draws, as a builder: unfinished positions, each from a game of its own.
+///
+/// ```
+/// use hindsolve::{Sampling, Solve, Value};
+///
+/// # let scratch = tempfile::tempdir().unwrap();
+/// let table = Solve::new("tictactoe").run(scratch.path())?;
+/// for sample in Sampling::new(10).value(Value::Win).min_distance(5).unique(true).run(&table)? {
+///     assert!(table.probe(&sample?.position)?.plies_to_end() >= Some(5));
+/// }
+/// # Ok::<(), hindsolve::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[must_use = "nothing is drawn until `run`"]
 pub struct Sampling {
-    pub count: u64,
-    pub ply: Option<u32>,
-    pub seed: u64,
-    pub unique: bool,
-    pub stop: Arc<AtomicBool>,
+    count: u64,
+    ply: Option<u32>,
+    seed: u64,
+    unique: bool,
+    value: Option<Value>,
+    min_distance: u32,
+    skill: f64,
+    stop: Arc<AtomicBool>,
 }
 
-/// An unfinished position.
+/// An unfinished position, and how play came to it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Sample {
+    /// The position.
     pub position: Position,
+    /// How many moves were played.
     pub ply: u32,
     /// In Connect, the columns played from the table's start, which is how engines take a position.
     pub played: Option<String>,
 }
 
 impl Sampling {
-    pub fn run(self, table: &Table) -> Result<impl Iterator<Item = Result<Sample>>> {
-        let connect_board = table.connect().and(table.start()).map(|start| table.board(&start)).transpose()?.flatten();
-        let columns = connect_board.map(|board| board.column_labels);
-        let (mut player, mut seen) =
-            (Player { table, random: Rng::with_seed(self.seed), columns, plies: 0 }, HashSet::new());
+    /// So many positions, from anywhere in games of random moves.
+    pub fn new(count: u64) -> Self {
+        Self { count, ..Self::default() }
+    }
+
+    /// Takes each position after exactly this many plies, which is at most 100,000.
+    pub fn ply(self, ply: impl Into<Option<u32>>) -> Self {
+        Self { ply: ply.into(), ..self }
+    }
+
+    /// The same seed gives the same positions. It is 0 unless given.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Gives no position twice.
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
+    }
+
+    /// Gives only positions with this value for the side to move.
+    pub fn value(self, value: impl Into<Option<Value>>) -> Self {
+        Self { value: value.into(), ..self }
+    }
+
+    /// Leaves out wins and losses that end in fewer plies than this. The table must have distances.
+    pub fn min_distance(self, plies: u32) -> Self {
+        Self { min_distance: plies, ..self }
+    }
+
+    /// Plays a best move with this probability, and otherwise any move.
+    pub fn skill(self, probability: f64) -> Self {
+        Self { skill: probability, ..self }
+    }
+
+    /// Stops with [`ErrorKind::Interrupted`] soon after this flag is set.
+    pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// Draws the positions as they are asked for. Stop at the first error: it may be that play finds no more.
+    pub fn run(&self, table: &Table) -> Result<impl Iterator<Item = Result<Sample>> + Send + use<>> {
+        self.check(table).map_err(|cause| Error::new(ErrorKind::BadRequest, cause))?;
+        let (this, table) = (self.clone(), table.clone());
+        let (mut player, mut seen) = (Player::new(&table, self.seed, self.skill)?, HashSet::new());
         Ok((0..self.count).map(move |found| {
-            player.plies = 0;
-            while player.plies <= PATIENCE_IN_PLIES {
-                if self.stop.load(Relaxed) {
+            player.work = 0;
+            while player.work <= PATIENCE {
+                if this.stop.load(Relaxed) {
                     return Err(Error::new(ErrorKind::Interrupted, format!("stopped after {found} positions")));
                 }
-                let Some(sample) = player.play(self.ply)? else { continue };
-                if !self.unique || seen.insert(xxh3_128(table.format(&sample.position)?.as_bytes())) {
+                if let Some(sample) = player.play(this.ply)?
+                    && this.admits(&table, &sample.position)?
+                    && (!this.unique || seen.insert(xxh3_128(table.format(&sample.position)?.as_bytes())))
+                {
                     return Ok(sample);
                 }
             }
-            Err(self.exhausted(found))
+            Err(Error::new(ErrorKind::BadRequest, this.shortfall(found)))
         }))
     }
 
-    fn exhausted(&self, found: u64) -> Error {
+    fn check(&self, table: &Table) -> Result<(), String> {
+        if !(0.0..=1.0).contains(&self.skill) {
+            Err(format!("the skill is a probability, from 0 to 1, not {}", self.skill))
+        } else if self.ply > Some(DEEPEST_PLY) {
+            Err(format!("the ply of a sample is at most {DEEPEST_PLY}"))
+        } else if self.min_distance > 1 && table.has_points() {
+            Err("a game with points has margins, and no distances to filter by".to_owned())
+        } else if self.min_distance > 1 && !table.has_distances() {
+            Err("this table has no distances to filter by; solve it with --distance".to_owned())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn is_filtered(&self) -> bool {
+        self.value.is_some() || self.min_distance > 1
+    }
+
+    fn admits(&self, table: &Table, position: &Position) -> Result<bool> {
+        let Some(verdict) = self.is_filtered().then(|| table.probe(position)).transpose()? else { return Ok(true) };
+        let is_long = verdict.plies_to_end().is_none_or(|plies| plies >= self.min_distance);
+        Ok(is_long && self.value.is_none_or(|value| value == verdict.value()))
+    }
+
+    fn shortfall(&self, found: u64) -> String {
+        let play = if self.skill > 0.0 { "play of this skill" } else { "random play" };
         let place = self.ply.map(|ply| format!(" at ply {ply}")).unwrap_or_default();
-        let message = match found {
-            0 => format!("random play finds no unfinished position{place}"),
-            _ => format!("random play finds only {found} of the {} positions asked for{place}", self.count),
-        };
-        Error::new(ErrorKind::BadRequest, message)
-    }
-}
-
-struct Player<'a> {
-    table: &'a Table,
-    random: Rng,
-    /// The names of the columns, in Connect.
-    columns: Option<Vec<String>>,
-    /// The work since the last find. Setting up a game counts as a ply.
-    plies: u64,
-}
-
-impl Player<'_> {
-    /// Plays one game and takes the position at `ply`, or at any ply. `None` if the game ended too soon.
-    fn play(&mut self, ply: Option<u32>) -> Result<Option<Sample>> {
-        // An ending's random positions need no play, which would mostly trade them down to smaller endings.
-        let last_ply = ply.unwrap_or(if self.table.start().is_some() { LONGEST_GAME } else { 0 });
-        let (mut position, mut columns, mut chosen) = (self.root()?, Vec::new(), None);
-        for at in 0..=last_ply {
-            self.plies += 1;
-            if self.table.outcome(&position)?.is_some() {
-                break;
-            }
-            // Replacing the choice with a chance of one in n leaves each of n positions equally likely.
-            if ply.map_or_else(|| self.random.u32(..=at) == 0, |ply| at == ply) {
-                chosen = Some((position.clone(), at));
-            }
-            if at < last_ply {
-                position = self.step(&position, &mut columns)?;
-            }
+        let filter = if self.is_filtered() { " with such a value" } else { "" };
+        match found {
+            0 => format!("{play} finds no unfinished position{place}{filter}"),
+            _ => format!("{play} finds only {found} of the {} positions asked for{place}{filter}", self.count),
         }
-        Ok(chosen.map(|(position, ply)| Sample { position, ply, played: self.spell(&columns[..], ply) }))
-    }
-
-    fn root(&mut self) -> Result<Position> {
-        let root = self.table.start().map(Ok).or_else(|| self.table.random_position(&mut self.random).transpose());
-        root.unwrap_or_else(|| Err(Error::new(ErrorKind::BadRequest, "the table has no position to start from")))
-    }
-
-    /// Makes a random move in an unfinished position. In Connect its column is added to `played`.
-    fn step(&mut self, position: &Position, played: &mut Vec<usize>) -> Result<Position> {
-        let Some(columns) = &self.columns else {
-            let next = self.table.successor(position, self.random.u64(..))?;
-            return next.ok_or_else(|| Error::new(ErrorKind::BrokenRule, "an unfinished position has no moves"));
-        };
-        loop {
-            // Drawn as a u32, so that a seed gives the same games on every machine.
-            let column = self.random.u32(..columns.len() as u32) as usize;
-            if let Ok(next) = self.table.play(position, &columns[column]) {
-                played.push(column);
-                return Ok(next);
-            }
-        }
-    }
-
-    fn spell(&self, played: &[usize], plies: u32) -> Option<String> {
-        let columns = self.columns.as_ref()?;
-        let names: Vec<&str> = played[..plies as usize].iter().map(|&column| columns[column].as_str()).collect();
-        Some(names.join(if columns.len() > 9 { "," } else { "" }))
     }
 }

@@ -106,7 +106,8 @@ impl Solve {
     }
 }
 
-pub(crate) fn parse_method(name: &str) -> Result<MethodName> {
+/// The method that a user has named.
+pub fn parse_method(name: &str) -> Result<MethodName> {
     MethodName::parse(name).ok_or_else(|| {
         Error::new(ErrorKind::BadRequest, format!("no method is called {name:?}; try diagram, sieve or enumerate"))
     })

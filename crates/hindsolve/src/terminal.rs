@@ -9,6 +9,7 @@ pub mod progress;
 pub mod report;
 pub mod signals;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
@@ -23,8 +24,10 @@ use crate::locate::{Found, Host, Located, QuickSolve};
 pub(crate) struct Context {
     pub registry: Registry,
     pub quiet: bool,
-    /// The name that this program was called by.
+    /// What the user types to run this program.
     pub program: String,
+    /// The command that runs it in another process.
+    pub relaunch: Vec<OsString>,
 }
 
 impl Context {

@@ -20,6 +20,7 @@
 mod answer;
 mod audit;
 mod book;
+mod contents;
 mod info;
 mod line;
 mod open;
@@ -28,6 +29,7 @@ mod position;
 #[cfg(feature = "files")]
 #[doc(hidden)]
 pub mod positions;
+mod review;
 mod row;
 mod rules;
 mod table;
@@ -35,6 +37,8 @@ mod table;
 pub use answer::{Answer, RankedMove};
 #[doc(hidden)]
 pub use audit::{Audit, AuditOptions, Mismatch};
+#[doc(hidden)]
+pub use contents::Contents;
 pub use hindsolve_games::{Board, Cell, Route, Style, Value, Verdict};
 pub use hindsolve_storage::{Error, ErrorKind, Result};
 #[doc(hidden)]
@@ -43,8 +47,9 @@ pub use info::Info;
 pub use line::Line;
 pub use open::OpenOptions;
 pub use position::Position;
+pub use review::{Review, ReviewedMove};
 #[doc(hidden)]
-pub use row::{BatchRow, Lookup};
+pub use row::{BatchRow, ExportRow, Lookup};
 #[doc(hidden)]
 pub use rules::guide::{Guidance, Step};
 pub use table::Table;

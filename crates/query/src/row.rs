@@ -60,13 +60,7 @@ impl Serialize for BatchRow<'_> {
         map.serialize_entry("line", &self.line)?;
         map.serialize_entry("position", self.position)?;
         match &self.result {
-            Ok(found) => {
-                map.serialize_entry("game", self.game)?;
-                map.serialize_entry("finished", &found.finished)?;
-                serialize_verdict(&mut map, found.verdict, found.score)?;
-                found.answer.as_ref().map(|answer| serialize_moves(&mut map, answer)).transpose()?;
-                serialize_notes(&mut map, &found.notes)?;
-            }
+            Ok(found) => serialize_found(&mut map, self.game, found)?,
             Err((message, kind)) => {
                 map.serialize_entry("error", message)?;
                 map.serialize_entry("kind", kind)?;
@@ -74,4 +68,31 @@ impl Serialize for BatchRow<'_> {
         }
         map.end()
     }
+}
+
+/// A row of an export, which is a batch's with no line.
+pub struct ExportRow<'a> {
+    /// The position, in the game's notation.
+    pub position: &'a str,
+    /// The game's whole name.
+    pub game: &'a str,
+    /// What the table says of it.
+    pub found: &'a Lookup,
+}
+
+impl Serialize for ExportRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("position", self.position)?;
+        serialize_found(&mut map, self.game, self.found)?;
+        map.end()
+    }
+}
+
+fn serialize_found<M: SerializeMap>(map: &mut M, game: &str, found: &Lookup) -> Result<(), M::Error> {
+    map.serialize_entry("game", game)?;
+    map.serialize_entry("finished", &found.finished)?;
+    serialize_verdict(map, found.verdict, found.score)?;
+    found.answer.as_ref().map(|answer| serialize_moves(map, answer)).transpose()?;
+    serialize_notes(map, &found.notes)
 }

@@ -3,6 +3,7 @@
 pub(crate) mod guide;
 
 use std::any::Any;
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -48,6 +49,9 @@ pub(crate) trait Rules: guide::Guidance + Send + Sync {
     fn searching_within(&self, limit: &Limit) -> Option<Box<dyn Rules>>;
     fn numbers(&self) -> Option<u64>;
     fn numbered(&self, number: u64) -> Result<Option<Position>>;
+    fn numbers_from(&self, from: u64, wanted: Option<Value>) -> Result<Vec<u64>>;
+    /// The other positions that are symmetric to this one, each once.
+    fn images(&self, position: &Position) -> Result<Vec<Position>>;
 }
 
 /// What a position's moves say of it.
@@ -304,6 +308,17 @@ impl<G: Game> Rules for Typed<G> {
 
     fn numbered(&self, number: u64) -> Result<Option<Position>> {
         Ok(self.table.numbered(number)?.map(|position| self.wrap(position)))
+    }
+
+    fn numbers_from(&self, from: u64, wanted: Option<Value>) -> Result<Vec<u64>> {
+        self.table.numbers_from(from, wanted)
+    }
+
+    fn images(&self, position: &Position) -> Result<Vec<Position>> {
+        let (position, mut images) = (self.unwrap(position)?, Vec::new());
+        self.game.symmetric_images(position, &mut images);
+        let mut seen = HashSet::from([self.game.key(position)]);
+        Ok(images.into_iter().filter(|image| seen.insert(self.game.key(image))).map(|image| self.wrap(image)).collect())
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use hindsolve_games::{Game, Verdict};
+use hindsolve_games::{Game, Value, Verdict};
 use hindsolve_storage::{Plan, Result, Store};
 
 use crate::enumerate::{Code, POINTS, by_index, by_key};
 use crate::search::Limit;
+
+pub(crate) const NUMBERS_AT_ONCE: usize = 4096;
 
 /// The methods, as plans and `--method` name them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +63,12 @@ pub trait Probe<G: Game>: Send + Sync {
     /// use the numbers in place of play from the root, so a game with no start needs them.
     fn numbers(&self) -> Option<u64> {
         None
+    }
+
+    /// Some of the next numbers from this one on, in order; none only at the end. A table that can tell leaves out
+    /// those whose positions do not have the `wanted` value.
+    fn numbers_from(&self, from: u64, _wanted: Option<Value>) -> Result<Vec<u64>> {
+        Ok((from..self.numbers().unwrap_or(0)).take(NUMBERS_AT_ONCE).collect())
     }
 
     /// The position with this number, or `None` for a number that stands for no position.

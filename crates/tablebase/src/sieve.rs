@@ -17,8 +17,8 @@ use hindsolve_storage::{Error, ErrorKind, LazySegment, Result, Segment, SegmentI
 use self::elias_fano::Shape;
 pub use self::layout::Layout;
 pub use self::run::{List, Run};
-use crate::Probe;
 use crate::bits::word_at;
+use crate::probe::{NUMBERS_AT_ONCE, Probe};
 
 /// The version of this layout.
 pub const ENCODING_VERSION: u32 = 1;
@@ -117,6 +117,21 @@ impl Probe<Chomp> for Answers {
 
     fn numbers(&self) -> Option<u64> {
         Some(self.losing.layout.ranks().total())
+    }
+
+    fn numbers_from(&self, from: u64, wanted: Option<Value>) -> Result<Vec<u64>> {
+        let (layout, mut from) = (&self.losing.layout, from);
+        if wanted != Some(Value::Loss) {
+            return Ok((from..layout.ranks().total()).take(NUMBERS_AT_ONCE).collect());
+        }
+        let mut found = Vec::new();
+        while found.is_empty() && from < layout.ranks().total() {
+            let unit = layout.unit_holding(from);
+            let ranks = from..layout.ranks_of(unit).end;
+            found.extend(self.losing.list(unit)?.run(ranks.clone()).take(NUMBERS_AT_ONCE).map(|offset| from + offset));
+            from = ranks.end;
+        }
+        Ok(found)
     }
 
     fn numbered(&self, number: u64) -> Result<Option<Position>> {

@@ -77,9 +77,9 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
                 let folder = TempDir::with_prefix_in("hindsolve-", &work_dir);
                 folder.map_err(|cause| Error::io("create a folder in", &work_dir, &cause))
             };
-            let alone = solves::solve_apart(number, args.quick, 1, new_folder()?.path())?;
+            let alone = solves::solve_apart(&context.relaunch, number, args.quick, 1, new_folder()?.path())?;
             let folder = new_folder()?;
-            let together = solves::solve_apart(number, args.quick, threads, folder.path())?;
+            let together = solves::solve_apart(&context.relaunch, number, args.quick, threads, folder.path())?;
             times[0].push(alone.seconds);
             times[1].push(together.seconds);
             let table = opening.open(folder.path())?;

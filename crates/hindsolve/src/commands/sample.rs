@@ -8,13 +8,12 @@ use serde::Serialize;
 
 use crate::sample::{Sample, Sampling};
 use crate::terminal::failure::CommandResult;
-use crate::terminal::options::{ColumnOption, SearchOption};
+use crate::terminal::options::{ColumnOption, SearchOption, ValueOption};
 use crate::terminal::output::{Format, Out, csv_row, json_line};
 use crate::terminal::signals::SignalGuard;
 use crate::terminal::{Context, report};
 
 const CSV_COLUMNS: [&str; 7] = ["position", "ply", "value", "plies_to_end", "score", "best_moves", "played"];
-const DEEPEST_PLY: i64 = 100_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,7 +23,7 @@ pub(crate) struct Args {
     #[arg(short = 'n', long, value_name = "N")]
     count: u64,
     /// Take each position after exactly this many plies [default: anywhere in its game]
-    #[arg(long, value_name = "P", value_parser = clap::value_parser!(u32).range(..=DEEPEST_PLY))]
+    #[arg(long, value_name = "P")]
     ply: Option<u32>,
     /// The same seed gives the same positions
     #[arg(long, value_name = "S", default_value_t = 0)]
@@ -32,6 +31,14 @@ pub(crate) struct Args {
     /// Write no position twice
     #[arg(long)]
     unique: bool,
+    #[command(flatten)]
+    value: ValueOption,
+    /// Leave out wins and losses that end in fewer plies than this
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    min_distance: u32,
+    /// Play a best move with this probability, and otherwise any move
+    #[arg(long, value_name = "P", default_value_t = 0.0, allow_negative_numbers = true)]
+    skill: f64,
     #[command(flatten)]
     columns: ColumnOption,
     #[command(flatten)]
@@ -59,8 +66,8 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let found = source.whole_if_worthwhile()?;
     let table = &found.table;
 
-    let samples =
-        Sampling { count: args.count, ply: args.ply, seed: args.seed, unique: args.unique, stop }.run(table)?;
+    let sampling = Sampling::new(args.count).ply(args.ply).seed(args.seed).unique(args.unique).skill(args.skill);
+    let samples = sampling.value(args.value.value).min_distance(args.min_distance).stop_flag(stop).run(table)?;
     if args.format == Format::Csv {
         csv_row(out, CSV_COLUMNS.into_iter().chain(table.has_points().then_some("margin")))?;
     }

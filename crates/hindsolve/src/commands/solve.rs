@@ -130,7 +130,7 @@ fn write_text(out: &mut Out, solved: &Solved<'_>, program: &str) -> CommandResul
         writeln!(out, "Solved {} in {} into {folder} ({size}).", table.game(), units::seconds(solved.seconds))?;
     }
     let example = example_position(table).map_or_else(|| "POSITION".to_owned(), |position| shell_word(&position));
-    writeln!(out, "Ask it about any position:\n  {} query {} {example}", shell_word(program), shell_word(&folder))?;
+    writeln!(out, "Ask it about any position:\n  {program} query {} {example}", shell_word(&folder))?;
     Ok(())
 }
 

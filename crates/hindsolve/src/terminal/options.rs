@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hindsolve_engine::{Control, Order, Problem, Resources, Settings};
-use hindsolve_query::{Limit, Result};
+use hindsolve_query::{Limit, Result, Value};
 use hindsolve_storage::Locking;
 use hindsolve_tablebase::MethodName;
 
@@ -95,6 +95,19 @@ impl SearchOption {
     pub fn limit(self) -> Limit {
         Limit { each: self.time_limit, ..Limit::default() }
     }
+}
+
+/// The `--value` option.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct ValueOption {
+    /// Only the positions with this value for the side to move: win, draw or loss
+    #[arg(long, value_name = "V", value_parser = parse_value)]
+    pub value: Option<Value>,
+}
+
+fn parse_value(text: &str) -> Result<Value, &'static str> {
+    let values = [Value::Win, Value::Draw, Value::Loss];
+    values.into_iter().find(|value| value.as_str().eq_ignore_ascii_case(text.trim())).ok_or("give win, draw or loss")
 }
 
 /// What long work may use.

@@ -2,10 +2,12 @@
 
 mod api;
 mod client;
+mod export;
 mod faults;
 mod limits;
 mod perfect;
 mod play;
+mod review;
 mod sample;
 #[allow(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../cli/support.rs"]

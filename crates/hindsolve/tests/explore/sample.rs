@@ -56,3 +56,36 @@ fn unique_samples_run_out_and_so_do_plies() {
     desk.fails("sample takeaway:9,take=1-3 -n 6 --ply 2 --unique", 2, "only 5 of the 6");
     desk.fails("sample takeaway:9,take=1-3 -n 1 --ply 9", 2, "no unfinished position at ply 9");
 }
+
+#[test]
+fn filters_keep_just_those_samples_of_the_same_seed() {
+    let desk = Desk::new();
+    desk.ok("solve connect:4x4,k=3 --distance -o t");
+    let is_long = |row: &Value| row["plies_to_end"].as_u64().is_none_or(|plies| plies >= 4);
+    let all = rows(&desk, "t -n 600");
+    let long: Vec<_> = all.iter().filter(|row| is_long(row)).cloned().collect();
+    let lost: Vec<_> = long.iter().filter(|row| row["value"] == "loss").cloned().collect();
+    assert!(lost.len() > 10 && long.len() < all.len());
+    assert_eq!(rows(&desk, &format!("t -n {} --min-distance 4", long.len())), long);
+    assert_eq!(rows(&desk, &format!("t -n {} --min-distance 4 --value LOSS", lost.len())), lost);
+
+    desk.ok("solve connect:4x3 -o plain");
+    desk.fails("sample plain -n 1 --min-distance 3", 2, "--distance");
+    desk.fails("sample plain -n 1 --skill 1.5", 2, "from 0 to 1");
+    desk.fails("sample plain -n 1 --skill nan", 2, "from 0 to 1");
+}
+
+#[test]
+fn skill_is_the_chance_of_a_best_move() {
+    // Taking one of the nine is the only win, and any of the three moves finds it a third of the time.
+    let desk = Desk::new();
+    for (skill, expected) in [(0.0, 1.0 / 3.0), (0.5, 2.0 / 3.0), (1.0, 1.0)] {
+        let piles = column(&rows(&desk, &format!("takeaway:9,take=1-3 -n 1500 --ply 1 --skill {skill}")), "position");
+        let share = piles.iter().filter(|pile| *pile == "8").count() as f64 / 1500.0;
+        assert!((share - expected).abs() < 0.04, "{skill}: {share}");
+    }
+    let perfect = rows(&desk, "connect:4x4 -n 40 --ply 11 --skill 1");
+    assert_eq!(column(&perfect, "value"), ["draw"; 40]);
+    let reviews = desk.feed("review connect:4x4 - --format json", column(&perfect, "played").join("\n").as_bytes());
+    assert_eq!(column(&reviews.objects(), "mistakes"), ["[]"; 40]);
+}

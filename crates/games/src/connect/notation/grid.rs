@@ -19,22 +19,35 @@ pub(super) fn parse(game: &Connect, text: &str) -> Result<Position, String> {
         crosses |= if mark == Mark::X { cell } else { 0 };
         noughts |= if mark == Mark::O { cell } else { 0 };
     }
-    let filled = crosses | noughts;
-    let floating = filled & !(filled << 1 | game.bottom_row);
-    if floating != 0 {
-        let column = game.column_label(floating.trailing_zeros() as usize / (game.height() + 1));
-        return Err(format!("has a floating stone in column {column}: the cell below it is empty"));
+    game.with_stones(crosses, noughts)
+}
+
+impl Connect {
+    /// The position with these cells for `x` and for `o`. An error goes on from "the board".
+    #[doc(hidden)]
+    pub fn with_stones(&self, crosses: u128, noughts: u128) -> Result<Position, String> {
+        let filled = crosses | noughts;
+        let floating = filled & !(filled << 1 | self.bottom_row);
+        if floating != 0 {
+            let column = self.column_label(floating.trailing_zeros() as usize / (self.height() + 1));
+            return Err(format!("has a floating stone in column {column}: the cell below it is empty"));
+        }
+        let (x, o) = (crosses.count_ones(), noughts.count_ones());
+        if x != o && x != o + 1 {
+            return Err(format!("has wrong stone counts, {x} x and {o} o: x moves first, so has as many or one more"));
+        }
+        let position = Position { mover: if x == o { crosses } else { noughts }, filled, ply: (x + o) as u8 };
+        check_lines(self, &position)?;
+        let mut dead_ends = HashSet::new();
+        if position.ply > 0
+            && !earlier(self, &position).any(|before| can_be_played(before.mover, before.waiting(), &mut dead_ends))
+        {
+            return Err(
+                "cannot arise: no order of moves, with x first and turns taken, stacks the stones so".to_owned()
+            );
+        }
+        Ok(position)
     }
-    let (x, o) = (crosses.count_ones(), noughts.count_ones());
-    if x != o && x != o + 1 {
-        return Err(format!("has wrong stone counts, {x} x and {o} o: x moves first, so has as many or one more"));
-    }
-    let position = Position { mover: if x == o { crosses } else { noughts }, filled, ply: (x + o) as u8 };
-    check_lines(game, &position)?;
-    if !can_be_played(game, &position, &mut HashSet::new()) {
-        return Err("cannot arise: no order of moves, with x first and turns taken, stacks the stones so".to_owned());
-    }
-    Ok(position)
 }
 
 fn check_lines(game: &Connect, position: &Position) -> Result<(), String> {
@@ -59,16 +72,25 @@ fn earlier(game: &Connect, position: &Position) -> impl Iterator<Item = Position
         .filter(|before| !game.has_line(before.mover))
 }
 
-fn can_be_played(game: &Connect, position: &Position, dead_ends: &mut HashSet<u128>) -> bool {
-    if position.ply == 0 || dead_ends.len() > MOST_DEAD_ENDS {
+/// Whether the stones can be lifted off in turn, `waiting`'s first. With no line now, there was none earlier.
+fn can_be_played(mover: u128, waiting: u128, dead_ends: &mut HashSet<u128>) -> bool {
+    let filled = mover | waiting;
+    if filled == 0 || dead_ends.len() > MOST_DEAD_ENDS {
         return true;
     }
-    if dead_ends.contains(&position.filled) {
+    if dead_ends.contains(&filled) {
         return false;
     }
-    let found = earlier(game, position).any(|before| can_be_played(game, &before, dead_ends));
-    if !found {
-        dead_ends.insert(position.filled);
+    // Lifting a stone that lies on one of the other side's leaves that side a move, so few ways end dead.
+    let tops = waiting & !(filled >> 1);
+    for mut tops in [tops & mover << 1, tops & !(mover << 1)] {
+        while tops != 0 {
+            if can_be_played(waiting ^ (tops & tops.wrapping_neg()), mover, dead_ends) {
+                return true;
+            }
+            tops &= tops - 1;
+        }
     }
-    found
+    dead_ends.insert(filled);
+    false
 }

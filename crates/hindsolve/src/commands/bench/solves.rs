@@ -1,9 +1,10 @@
 //! Timing one solve.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use hindsolve_engine::{Order, machine};
 use hindsolve_query::ErrorKind;
@@ -26,12 +27,18 @@ pub(super) struct Timing {
 }
 
 /// Runs [`solve_here`] in a new process of this program.
-pub(super) fn solve_apart(case: usize, quick: bool, threads: usize, folder: &Path) -> CommandResult<Timing> {
+pub(super) fn solve_apart(
+    program: &[OsString],
+    case: usize,
+    quick: bool,
+    threads: usize,
+    folder: &Path,
+) -> CommandResult<Timing> {
     let signals = SignalGuard::begin();
     let failed =
         |cause: String| Failure::new(Status::WentWrong, ErrorKind::Io.as_str(), format!("a solve failed: {cause}"));
-    let mut command = Command::new(env::current_exe().map_err(|cause| failed(cause.to_string()))?);
-    command.args(["bench", "--case", &case.to_string(), "--threads", &threads.to_string()]);
+    let mut command = Command::new(&program[0]);
+    command.args(&program[1..]).args(["bench", "--case", &case.to_string(), "--threads", &threads.to_string()]);
     let output = command.args(quick.then_some("--quick")).arg("--work-dir").arg(folder).output();
     let output = output.map_err(|cause| failed(cause.to_string()))?;
     RunOptions::default().settings(&signals)?.control.check()?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hindsolve_query::{Position, Result, Table, Value, Verdict};
+use hindsolve_query::{Position, Result, ReviewedMove, Table, Value, Verdict};
 
 /// Endless play is a draw, and a position that comes up this often is taken for endless play.
 const REPETITIONS: usize = 3;
@@ -26,23 +26,6 @@ pub(super) enum Ending {
     Finished,
     /// With this result for the person: a draw, or with points the lead.
     Repetition(Verdict),
-}
-
-/// A move by which the person gave something away.
-pub(super) struct Mistake<'a> {
-    /// Its number among the person's moves, from 1.
-    pub number: usize,
-    pub notation: &'a str,
-    pub position: &'a Position,
-    pub before: Verdict,
-    pub after: Verdict,
-}
-
-impl Mistake<'_> {
-    /// In points, if the game has them.
-    pub fn cost(&self) -> Option<i32> {
-        Some(self.before.margin()? - self.after.margin()?)
-    }
 }
 
 struct Moment {
@@ -134,15 +117,14 @@ impl<'a> History<'a> {
 
     /// The table gives nothing back, so two moves at most change the value: from a win to a draw, and from there to
     /// a loss. With points, the move that cost most of them is named too.
-    pub fn mistakes(&self) -> Vec<Mistake<'_>> {
-        let worsened = |&(_, ply): &(usize, usize)| self.worth_at(ply + 1) < self.worth_at(ply);
-        let mistake = |(number, ply): (usize, usize)| {
-            let Moment { position, verdict, .. } = &self.moments[ply];
-            Mistake { number, notation: &self.moves[ply], position, before: *verdict, after: self.worth_at(ply + 1) }
-        };
-        let mut mistakes: Vec<_> = (1..).zip(self.persons_plies()).filter(worsened).map(mistake).collect();
-        let costliest = mistakes.iter().rev().max_by_key(|mistake| mistake.cost()).map(|mistake| mistake.number);
-        mistakes.retain(|mistake| mistake.after.value() < mistake.before.value() || Some(mistake.number) == costliest);
-        mistakes
+    /// Each comes with its number among the person's moves, from 1.
+    pub fn mistakes(&self) -> Result<Vec<(usize, ReviewedMove)>> {
+        let persons =
+            self.table.review(self.root(), &self.moves)?.moves.into_iter().filter(|it| self.is_persons(it.ply - 1));
+        let mut mistakes: Vec<_> = (1..).zip(persons).filter(|(_, played)| played.is_mistake()).collect();
+        let cost = |played: &ReviewedMove| Some(played.before.margin()? - played.after.margin()?);
+        let costliest = mistakes.iter().rev().max_by_key(|(_, played)| cost(played)).map(|(number, _)| *number);
+        mistakes.retain(|(number, played)| played.after.value() < played.before.value() || Some(*number) == costliest);
+        Ok(mistakes)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use hindsolve_query::{RankedMove, Value};
+use hindsolve_query::{ReviewedMove, Value};
 
-use super::history::{Ending, History, Mistake};
+use super::history::{Ending, History};
 use crate::terminal::failure::CommandResult;
 use crate::terminal::output::{Out, Palette};
 use crate::terminal::report;
@@ -33,7 +33,7 @@ pub(super) fn write(out: &mut Out, history: &History<'_>) -> CommandResult {
     }
     report::write_wrapped(out, "", ["Moves:"].into_iter().chain(history.moves().iter().map(String::as_str)))?;
 
-    let mistakes = history.mistakes();
+    let mistakes = history.mistakes()?;
     if mistakes.is_empty() {
         let remark = match (value, ending) {
             (Value::Loss, _) => "No move of yours lost the game: it was lost from the start.",
@@ -45,21 +45,21 @@ pub(super) fn write(out: &mut Out, history: &History<'_>) -> CommandResult {
         };
         writeln!(out, "{remark}")?;
     }
-    mistakes.iter().try_for_each(|mistake| write_mistake(out, history, mistake))
+    mistakes.iter().try_for_each(|(number, mistake)| write_mistake(out, history, *number, mistake))
 }
 
-fn write_mistake(out: &mut Out, history: &History<'_>, mistake: &Mistake<'_>) -> CommandResult {
-    let answer = history.table.answer(mistake.position)?;
-    let better: Vec<&str> = answer.best_moves().iter().take(MOST_ALTERNATIVES).map(RankedMove::notation).collect();
+fn write_mistake(out: &mut Out, history: &History<'_>, number: usize, mistake: &ReviewedMove) -> CommandResult {
+    let answer = history.table.answer(&mistake.position)?;
+    let better = &mistake.best[..mistake.best.len().min(MOST_ALTERNATIVES)];
     let harm = match mistake.after.value() {
         value if value == mistake.before.value() => "cost most",
         Value::Loss => "lost the game",
         _ => "gave up the win",
     };
-    let left = mistake.cost().map(|_| format!(" It left you a {}.", mistake.after)).unwrap_or_default();
-    let Mistake { number, notation, before, .. } = mistake;
+    let left = mistake.after.margin().map(|_| format!(" It left you a {}.", mistake.after)).unwrap_or_default();
+    let ReviewedMove { notation, before, .. } = mistake;
     writeln!(out, "\nThe move that {harm} was {notation}, your move {number}.{left}")?;
     writeln!(out, "You had a {before} with {}, in this position:", better.join(" or "))?;
     writeln!(out, "  {}\n", report::abridged(answer.position()))?;
-    report::write_board(out, history.table, mistake.position, answer.moves())
+    report::write_board(out, history.table, &mistake.position, answer.moves())
 }

@@ -1,0 +1,101 @@
+//! `hindsolve export`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use hindsolve_query::{ExportRow, Position, Table};
+use rayon::prelude::*;
+
+use super::estimate::roughly;
+use crate::Export;
+use crate::terminal::failure::CommandResult;
+use crate::terminal::options::{ColumnOption, SearchOption, ValueOption};
+use crate::terminal::output::{Format, Out, csv_row, json_line, tell};
+use crate::terminal::signals::SignalGuard;
+use crate::terminal::{Context, report};
+
+const CSV_COLUMNS: [&str; 5] = ["position", "finished", "value", "plies_to_end", "score"];
+/// An export of this many positions is announced.
+const HUGE: f64 = 1e9;
+/// The most rows that are made together. The first rounds are smaller, so that a slow table soon shows some.
+const LARGEST_ROUND: usize = 4096;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A table's folder or file, or a game, which is solved on the spot if that is quick
+    table: PathBuf,
+    #[command(flatten)]
+    value: ValueOption,
+    /// Only the positions after exactly this many plies
+    #[arg(long, value_name = "N")]
+    ply: Option<u32>,
+    /// Stop after this many positions
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Give the moves' values too, which is much slower
+    #[arg(long)]
+    moves: bool,
+    #[command(flatten)]
+    columns: ColumnOption,
+    #[command(flatten)]
+    search: SearchOption,
+    /// How to write the positions; json is one object a line
+    #[arg(long, value_enum, default_value_t = Format::Csv, ignore_case = true)]
+    format: Format,
+}
+
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
+    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
+    let source = context.locate(&args.table, opening)?.within(args.search.limit());
+    // A table solved on the spot has a folder to delete.
+    let signals = (!source.is_on_disk()).then(SignalGuard::begin);
+    let stop = signals.as_ref().map(SignalGuard::flag).unwrap_or_default();
+    let found = source.whole()?;
+    let positions = Export::new().value(args.value.value).ply(args.ply).stop_flag(stop).run(&found.table)?;
+    let limit = args.limit.unwrap_or(usize::MAX);
+    if let Some(size) = positions.size().filter(|size| size.min(limit as f64) >= HUGE) {
+        let size = roughly(size);
+        tell(format_args!("warning: this export goes through up to {size} positions; --ply or --limit shortens it"));
+    }
+    if args.format == Format::Csv {
+        let more = [args.moves.then_some("best_moves"), found.table.has_points().then_some("margin")];
+        csv_row(out, CSV_COLUMNS.into_iter().chain(more.into_iter().flatten()))?;
+    }
+    let (mut positions, mut size) = (positions.take(limit), 1);
+    loop {
+        let round = positions.by_ref().take(size).collect::<Result<Vec<_>, _>>()?;
+        if round.is_empty() {
+            return Ok(());
+        }
+        let write_part = |part: &[Position]| {
+            let mut text = Vec::new();
+            part.iter().try_for_each(|position| write(&mut text, args, &found.table, position)).map(|()| text)
+        };
+        for text in round.par_chunks(size.div_ceil(16)).map(write_part).collect::<CommandResult<Vec<_>>>()? {
+            out.write_all(&text)?;
+        }
+        out.flush()?;
+        size = (2 * size).min(if args.moves { LARGEST_ROUND / 16 } else { LARGEST_ROUND });
+    }
+}
+
+fn write(out: &mut Vec<u8>, args: &Args, table: &Table, position: &Position) -> CommandResult {
+    let (text, found) = (table.format(position)?, table.look_up(position, args.moves)?);
+    let (verdict, best) = (found.verdict, found.answer.as_ref().map(report::best_moves));
+    Ok(match args.format {
+        Format::Json => json_line(out, &ExportRow { position: &text, game: table.game(), found: &found }),
+        Format::Text => {
+            let best = best.filter(|_| !found.finished).map(|best| format!("\tbest: {best}")).unwrap_or_default();
+            writeln!(out, "{text}\t{}{best}", report::scored(verdict, found.score()))
+        }
+        Format::Csv => {
+            let [mut first, mut second, mut third] = [itoa::Buffer::new(); 3];
+            let plies = verdict.plies_to_end().map_or("", |plies| first.format(plies));
+            let score = found.score().map_or("", |score| second.format(score));
+            let margin = verdict.margin().map(|margin| third.format(margin));
+            let finished = if found.finished { "true" } else { "false" };
+            let cells = [&text, finished, verdict.value().as_str(), plies, score];
+            csv_row(out, cells.into_iter().chain(best.as_deref()).chain(margin))
+        }
+    }?)
+}

@@ -1,0 +1,114 @@
+//! `hindsolve review`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use hindsolve_query::{ErrorKind, Result, Review, ReviewedMove, Table};
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::positions::{Event, Form, PositionFile, Record, Scores};
+use crate::terminal::failure::{CommandResult, Refusals};
+use crate::terminal::options::{ColumnOption, SearchOption};
+use crate::terminal::output::{Format, FormatOption, Out, csv_row, json_line, json_object, tell};
+use crate::terminal::{Context, report};
+
+const CSV_COLUMNS: [&str; 7] = ["line", "position", "plies", "accuracy_first", "accuracy_second", "mistakes", "error"];
+const GAMES_AT_ONCE: usize = 64;
+const MOST_ALTERNATIVES: usize = 8;
+
+#[derive(clap::Args)]
+#[command(after_help = "A game is a line of moves, such as 4453 or b2,a1,c3, or else POSITION moves MOVE MOVE...")]
+pub(crate) struct Args {
+    /// A table's folder or file, or a game, which is solved on the spot if that is quick
+    table: PathBuf,
+    /// The games: one a line, or in a CSV file's `position` column; - is standard input
+    file: PathBuf,
+    #[command(flatten)]
+    columns: ColumnOption,
+    #[command(flatten)]
+    search: SearchOption,
+    #[command(flatten)]
+    output: FormatOption,
+}
+
+pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
+    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
+    let source = context.locate(&args.table, opening)?.within(args.search.limit());
+    let file = PositionFile::open(&args.file, Form::Auto, &source.table)?.scores(Scores::Absent);
+    let found = source.whole_if_worthwhile()?;
+    let (table, format) = (&found.table, args.output.format);
+    if format == Format::Csv {
+        csv_row(out, CSV_COLUMNS)?;
+    }
+    let (mut waiting, mut refusals) = (Vec::new(), Refusals::default());
+    let mut write_all = |waiting: &mut Vec<Record>| -> CommandResult {
+        let reviews: Vec<_> = waiting.par_iter().map(|record| review(table, record)).collect();
+        for (record, review) in waiting.drain(..).zip(reviews) {
+            if let Err(error) = &review {
+                refusals.admit(record.line, error.clone())?;
+            }
+            write(out, format, table.game(), &record, &review)?;
+        }
+        Ok(out.flush()?)
+    };
+    file.read(&mut |event| {
+        let paused = matches!(event, Event::Pause);
+        match event {
+            Event::Record(record) => waiting.push(record),
+            Event::Warning(warning) => tell(format_args!("warning: {warning}")),
+            Event::Pause => {}
+        }
+        if paused || waiting.len() == GAMES_AT_ONCE { write_all(&mut waiting) } else { Ok(()) }
+    })?;
+    write_all(&mut waiting)?;
+    refusals.into_result().map_err(|failure| failure.already_in_output())
+}
+
+fn review(table: &Table, record: &Record) -> Result<Review> {
+    // A game need not read as a position, but its line must be whole.
+    if let Some(refusal) = record.parse(table).err().filter(|error| error.kind() == ErrorKind::BadRequest) {
+        return Err(refusal);
+    }
+    let (from, moves) = table.parse_game(&record.typed)?;
+    table.review(&from, &moves)
+}
+
+fn write(out: &mut Out, format: Format, game: &str, record: &Record, review: &Result<Review>) -> io::Result<()> {
+    let (line, typed) = (record.line, record.typed.as_str());
+    match (format, review) {
+        (Format::Json, _) => {
+            let mut row = json_object(&json!({ "line": line, "position": typed, "game": game }));
+            row.extend(review.as_ref().map_or_else(
+                |error| json_object(&json!({ "error": error.to_string(), "kind": error.kind().as_str() })),
+                json_object,
+            ));
+            json_line(out, &row)
+        }
+        (Format::Csv, Ok(review)) => {
+            let [first, second] =
+                [0, 1].map(|side| review.accuracy(side).map(|it| format!("{it:.4}")).unwrap_or_default());
+            let mistakes = review.mistakes().map(in_words).collect::<Vec<_>>().join(" | ");
+            csv_row(out, [&line.to_string(), typed, &review.moves.len().to_string(), &first, &second, &mistakes, ""])
+        }
+        (Format::Csv, Err(error)) => csv_row(out, [&line.to_string(), typed, "", "", "", "", &error.to_string()]),
+        (Format::Text, Ok(review)) => {
+            let accuracy =
+                |side| review.accuracy(side).map_or("-".to_owned(), |it| format!("{:.0}%", (it * 100.0).floor()));
+            writeln!(out, "Line {line}: {}", report::abridged(typed))?;
+            writeln!(out, "  Accuracy: first player {}, second player {}", accuracy(0), accuracy(1))?;
+            review.mistakes().try_for_each(|mistake| writeln!(out, "  {}", in_words(mistake)))
+        }
+        (Format::Text, Err(error)) => writeln!(out, "Line {line}: {}\n  error: {error}", report::abridged(typed)),
+    }
+}
+
+/// Such as `ply 3: the first player's 5 turns a win into a draw (best: 4)`.
+fn in_words(mistake: &ReviewedMove) -> String {
+    let ReviewedMove { ply, notation, best, .. } = mistake;
+    let [before, after] =
+        [mistake.before, mistake.after].map(|it| it.margin().map_or(it.value().to_string(), |_| it.to_string()));
+    let (side, more) = (["first", "second"][mistake.side], if best.len() > MOST_ALTERNATIVES { " …" } else { "" });
+    let best = best[..best.len().min(MOST_ALTERNATIVES)].join(" ");
+    format!("ply {ply}: the {side} player's {notation} turns a {before} into a {after} (best: {best}{more})")
+}

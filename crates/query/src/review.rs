@@ -1,0 +1,163 @@
+//! Grading a game that has been played.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::{Error, ErrorKind, Position, Result, Table, Verdict};
+
+/// How a record ends in PGN and PDN.
+const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+
+/// A game, move by move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    /// Every move, in order.
+    pub moves: Vec<ReviewedMove>,
+    /// The position after them.
+    pub end: Position,
+}
+
+/// One move of a game. It serialises to an entry of `hindsolve review`'s `mistakes`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ReviewedMove {
+    /// Its number in the game, from 1.
+    pub ply: usize,
+    /// Its player: 0 for the one who made the game's first move, and 1 for the other.
+    pub side: usize,
+    /// The move, in the game's notation.
+    pub notation: String,
+    /// The position that it was played in.
+    pub position: Position,
+    /// What that position was worth to its player.
+    pub before: Verdict,
+    /// What the position after it is worth to the same player.
+    pub after: Verdict,
+    /// For a mistake, the best moves that there were. Otherwise none are listed.
+    pub best: Vec<String>,
+}
+
+impl ReviewedMove {
+    /// Whether the move lowered its player's value or margin. A slower win is no mistake.
+    pub fn is_mistake(&self) -> bool {
+        (self.after.value(), self.after.margin()) < (self.before.value(), self.before.margin())
+    }
+}
+
+impl Review {
+    /// The moves that gave something away.
+    pub fn mistakes(&self) -> impl Iterator<Item = &ReviewedMove> {
+        self.moves.iter().filter(|played| played.is_mistake())
+    }
+
+    /// The share of this [side](ReviewedMove::side)'s moves that were no mistakes, or `None` if it made no move.
+    pub fn accuracy(&self, side: usize) -> Option<f64> {
+        let own = || self.moves.iter().filter(|played| played.side == side);
+        own().next().map(|_| own().filter(|played| !played.is_mistake()).count() as f64 / own().count() as f64)
+    }
+}
+
+impl Table {
+    /// Grades the game that these moves make from this position.
+    ///
+    /// ```
+    /// # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/connect-4x3-k3-distance.hs");
+    /// let table = hindsolve_query::Table::open(folder)?;
+    /// let review = table.review(&table.parse("start")?, &["2", "2", "2"])?;
+    /// for mistake in review.mistakes() {
+    ///     println!("ply {}: {} turns a {} into a {}", mistake.ply, mistake.notation, mistake.before, mistake.after);
+    /// }
+    /// # Ok::<(), hindsolve_query::Error>(())
+    /// ```
+    pub fn review(&self, from: &Position, moves: &[impl AsRef<str>]) -> Result<Review> {
+        // A probe may be a long search, so an illegal move is looked for before the first.
+        let mut positions = vec![from.clone()];
+        for (done, notation) in moves.iter().enumerate() {
+            let next = self.play(&positions[done], notation.as_ref());
+            positions.push(next.map_err(|error| Error::new(error.kind(), format!("move {}: {error}", done + 1)))?);
+        }
+        // From the end, as a search that keeps what it has learnt is then at its fastest.
+        let mut verdicts = positions.iter().rev().map(|position| self.probe(position)).collect::<Result<Vec<_>>>()?;
+        verdicts.reverse();
+
+        let (mut review, mut side) = (Review { moves: Vec::new(), end: positions[moves.len()].clone() }, 0);
+        for (done, (notation, position)) in moves.iter().map(AsRef::as_ref).zip(positions).enumerate() {
+            let (before, next, keeps_turn) =
+                (verdicts[done], verdicts[done + 1], self.keeps_turn(&position, notation)?);
+            let after = match next.margin() {
+                _ if keeps_turn => next,
+                Some(margin) => Verdict::of_margin(-margin),
+                None => Verdict::new(next.value().opposite(), next.plies_to_end()),
+            };
+            let notation = self.spell_move(&position, notation)?;
+            let mut played = ReviewedMove { ply: done + 1, side, notation, position, before, after, best: Vec::new() };
+            if played.is_mistake() {
+                let answer = self.answer(&played.position)?;
+                played.best = answer.best_moves().iter().map(|best| best.notation().to_owned()).collect();
+            }
+            review.moves.push(played);
+            side ^= usize::from(!keeps_turn);
+        }
+        Ok(review)
+    }
+
+    /// Reads a game on one line: its moves, after `POSITION moves` unless it begins at [`Table::start`].
+    #[doc(hidden)]
+    pub fn parse_game(&self, text: &str) -> Result<(Position, Vec<String>)> {
+        let text = format!(" {text} ");
+        let (from, moves) = text.split_once(" moves ").unwrap_or(("", &text));
+        // Moves from the game's start may be legal from a later root too, and would be graded as another game.
+        let is_rooted = self.store().is_some_and(|store| store.plan().from.is_some());
+        if from.trim().is_empty() && (is_rooted || self.start().is_none()) {
+            let lack =
+                if is_rooted { "the table was solved from a later position, `start`" } else { "the game has no start" };
+            let message = format!("{lack}: write where the game begins, the word moves, and the moves");
+            return Err(Error::new(ErrorKind::BadPosition, message));
+        }
+        let root = self.parse(from)?;
+        let moves = moves.trim();
+        let moves = moves.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(moves);
+        let is_move_number = |word: &str| word.ends_with('.') && word.trim_end_matches('.').parse::<u32>().is_ok();
+        let mut words: Vec<&str> = moves.split([' ', '\t', ',']).map(|word| word.trim_matches(['"', '\''])).collect();
+        words.retain(|word| !word.is_empty() && !is_move_number(word) && !word.eq_ignore_ascii_case("start"));
+        words.pop_if(|last| RESULTS.contains(last));
+
+        let labels = self.connect().and(self.board(&root)?).map(|board| board.column_labels);
+        if labels.is_some_and(|labels| labels.iter().all(|label| label.len() == 1)) && !moves.contains(',') {
+            // Reading them as a position too catches a game that a spreadsheet has rounded.
+            if self.rules().layer(&root)?.0 == 0 {
+                self.parse(&words.concat())?;
+            }
+            return Ok((root, words.concat().chars().map(String::from).collect()));
+        }
+        Ok((root, words.into_iter().map(str::to_owned).collect()))
+    }
+}
+
+impl Serialize for ReviewedMove {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("ply", &self.ply)?;
+        map.serialize_entry("side", ["first", "second"][self.side])?;
+        map.serialize_entry("move", &self.notation)?;
+        map.serialize_entry("before", self.before.value().as_str())?;
+        map.serialize_entry("after", self.after.value().as_str())?;
+        if let Some((before, after)) = self.before.margin().zip(self.after.margin()) {
+            map.serialize_entry("margin_before", &before)?;
+            map.serialize_entry("margin_after", &after)?;
+        }
+        map.serialize_entry("best", &self.best)?;
+        map.end()
+    }
+}
+
+impl Serialize for Review {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("plies", &self.moves.len())?;
+        map.serialize_entry("accuracy_first", &self.accuracy(0))?;
+        map.serialize_entry("accuracy_second", &self.accuracy(1))?;
+        map.serialize_entry("mistakes", &self.mistakes().collect::<Vec<_>>())?;
+        map.end()
+    }
+}
