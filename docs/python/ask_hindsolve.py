@@ -48,9 +48,11 @@ class TableError(RuntimeError):
     """hindsolve has stopped: the table or the file is missing, or the table is damaged."""
 
 
-def answer_file(table: str | Path, file: str | Path, *, moves: bool = False) -> Iterator[Answer | PositionError]:
+def answer_file(
+    table: str | Path, file: str | Path, *, moves: bool = False, first_column: int = 1
+) -> Iterator[Answer | PositionError]:
     """Yield the answer or the error for each position of a file, in order and in constant memory."""
-    command = _command(table, os.path.abspath(file), moves)
+    command = _command(table, os.path.abspath(file), moves, f"--first-column={first_column}")
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             yield from map(_read, cast(IO[str], process.stdout))
@@ -65,8 +67,8 @@ def answer_file(table: str | Path, file: str | Path, *, moves: bool = False) -> 
 class Table:
     """One hindsolve process, kept open to answer positions one at a time. Use one for each thread."""
 
-    def __init__(self, table: str | Path, *, moves: bool = True) -> None:
-        command = _command(table, "-", moves, "--input=lines")
+    def __init__(self, table: str | Path, *, moves: bool = True, first_column: int = 1) -> None:
+        command = _command(table, "-", moves, "--input=lines", f"--first-column={first_column}")
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
         self._questions = cast(IO[str], self._process.stdin)
         self._answers = cast(IO[str], self._process.stdout)

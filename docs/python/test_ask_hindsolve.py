@@ -10,7 +10,7 @@ from pathlib import Path
 from ask_hindsolve import PROGRAM, PositionError, Table, TableError, answer_file
 
 GAME = "takeaway:21,take=1-3"
-PAGE = Path(__file__).resolve().parent.parent / "python.md"
+PAGE = Path(__file__).resolve().parent / "README.md"
 
 
 def known_value(pile: int) -> str:
@@ -44,6 +44,17 @@ class RecipeTest(unittest.TestCase):
                 answer = table.ask(str(pile))
                 self.assertEqual((answer["position"], answer["value"]), (str(pile), known_value(pile)))
             self.assertEqual(table.ask("")["moves"][0]["move"], "1")
+
+    def test_columns_can_count_from_zero(self) -> None:
+        Path("games").write_text("121212\n")
+        with Table("connect:4x4", first_column=0) as zero, Table("connect:4x4") as one:
+            self.assertEqual(
+                [zero.ask("121212")["moves"][0]["move"], one.ask("232323")["moves"][0]["move"]], ["1", "2"]
+            )
+            self.assertEqual(
+                list(answer_file("connect:4x4", "games", moves=True, first_column=0)),
+                [{**zero.ask("121212"), "line": 1}],
+            )
 
     def test_a_missing_file_or_a_damaged_table_raises_its_cause(self) -> None:
         with self.assertRaisesRegex(TableError, "no-such-file"):

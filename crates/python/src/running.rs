@@ -1,0 +1,102 @@
+//! Doing work without the interpreter's lock: on all cores, after a fork too, and stopped by Ctrl-C.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+use std::{panic, process, thread};
+
+use hindsolve::locate::{Found, Host, QuickSolve};
+use hindsolve::query::Limit;
+use hindsolve::{Error, ErrorKind, Registry, Result, Table};
+use hindsolve_engine::Control;
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{REGISTRY, errors};
+
+const TICK: Duration = Duration::from_millis(100);
+
+/// Does brief work on this thread.
+pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+    py.detach(|| errors::catch_faults(work))?.map_err(|error| errors::raise(py, &error))
+}
+
+/// Does long work on another thread, which is to end soon after `stop` is set. Only this thread hears of signals.
+pub fn watched<T: Send>(
+    py: Python<'_>,
+    stop: &AtomicBool,
+    tick: impl Fn(Python<'_>) -> PyResult<()> + Sync,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> PyResult<T> {
+    let (interruption, result) = py.detach(|| {
+        thread::scope(|scope| {
+            let (running, ended) = mpsc::channel::<()>();
+            let worker = scope.spawn(move || (errors::catch_faults(work), running).0);
+            let mut interruption = None;
+            while interruption.is_none() && ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                interruption = Python::attach(|py| py.check_signals().and_then(|()| tick(py))).err();
+            }
+            stop.store(interruption.is_some(), Relaxed);
+            (interruption, worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+        })
+    });
+    interruption.map_or(result, Err)?.map_err(|error| errors::raise(py, &error))
+}
+
+/// [`watched`], with this many threads for parallel iterators; 0 is all cores.
+pub fn parallel<T: Send>(
+    py: Python<'_>,
+    threads: usize,
+    stop: &AtomicBool,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> PyResult<T> {
+    let pool = pool(threads)?;
+    watched(py, stop, |_| Ok(()), || pool.install(work))
+}
+
+/// A fork leaves a pool without its threads, so each process makes its own, and rayon's global one is never used.
+/// It is called under the interpreter's lock, so no fork finds the list locked.
+fn pool(threads: usize) -> PyResult<&'static ThreadPool> {
+    static POOLS: Mutex<Vec<((u32, usize), &ThreadPool)>> = Mutex::new(Vec::new());
+    let (mut pools, wanted) = (POOLS.lock().unwrap_or_else(PoisonError::into_inner), (process::id(), threads));
+    if let Some(&(_, pool)) = pools.iter().find(|(made_for, _)| *made_for == wanted) {
+        return Ok(pool);
+    }
+    let pool =
+        ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| PyOSError::new_err(cause.to_string()))?;
+    pools.push((wanted, Box::leak(Box::new(pool))));
+    Ok(pools[pools.len() - 1].1)
+}
+
+/// The host of solves on the spot.
+pub struct Interpreter;
+
+impl Host for Interpreter {
+    fn registry(&self) -> &Registry {
+        &REGISTRY
+    }
+
+    fn program(&self) -> &str {
+        "hindsolve"
+    }
+
+    fn watch(&self, _: &str, limit: Duration, solve: QuickSolve<'_>) -> Result<Option<Found>> {
+        let stop = Arc::default();
+        let control = Control::strict(Arc::clone(&stop), limit);
+        Python::attach(|py| {
+            let solved = watched(py, &stop, |_| Ok(()), || Ok(solve(&control)));
+            solved.unwrap_or_else(|exception| errors::abandon(py, exception))
+        })
+    }
+}
+
+/// The table, with searches that end when `stop` is set.
+pub fn stoppable(table: &Table, stop: &Arc<AtomicBool>) -> Table {
+    table.within(&Limit { stop: Some(Arc::clone(stop)), ..Limit::default() })
+}
+
+pub fn check(stop: &AtomicBool) -> Result<()> {
+    if stop.load(Relaxed) { Err(Error::new(ErrorKind::Interrupted, "stopped")) } else { Ok(()) }
+}

@@ -1,0 +1,248 @@
+//! An open table.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::{mem, path, process};
+
+use hindsolve::locate::{Found, Located};
+use hindsolve::query::{AuditOptions, Position};
+use hindsolve::{Error, ErrorKind, Export, Result, Sampling, Value};
+use numpy::{PyArray3, PyReadonlyArray2};
+use pyo3::prelude::*;
+use serde_json::json;
+
+use crate::rows::Rows;
+use crate::running::{Interpreter, check, detached, parallel, stoppable, watched};
+use crate::{REGISTRY, game, label};
+
+/// A board's rows, top first, and the labels of its columns.
+type Board = (Vec<Vec<String>>, Vec<String>);
+
+/// A table with one way of counting Connect's columns.
+#[pyclass(frozen, module = "hindsolve._native")]
+pub struct Table {
+    located: Located<'static>,
+    /// For queries, which a theorem may answer, and for what needs files.
+    answering: OnceLock<Result<Arc<Owned>>>,
+    stored: OnceLock<Result<Arc<Owned>>>,
+}
+
+/// A table whose folder, if it was solved on the spot, is deleted only by the process that made it.
+pub struct Owned {
+    pub table: hindsolve::Table,
+    found: Option<Found>,
+    process: u32,
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        if self.process != process::id() {
+            mem::forget(self.found.take());
+        }
+    }
+}
+
+/// No lock is held while `find` runs: it may wait for the interpreter's.
+fn remember(cell: &OnceLock<Result<Arc<Owned>>>, find: impl FnOnce() -> Result<Found>) -> Result<Arc<Owned>> {
+    if let Some(known) = cell.get() {
+        return known.clone();
+    }
+    let found =
+        find().map(|found| Arc::new(Owned { table: found.table.clone(), found: Some(found), process: process::id() }));
+    cell.get_or_init(|| found).clone()
+}
+
+impl Table {
+    fn rules(&self) -> &hindsolve::Table {
+        &self.located.table
+    }
+
+    fn whole(&self) -> Result<Arc<Owned>> {
+        remember(&self.answering, || self.located.whole_if_worthwhile())
+    }
+
+    fn stored(&self) -> Result<Arc<Owned>> {
+        let whole = self.whole()?;
+        if whole.table.store().is_some() { Ok(whole) } else { remember(&self.stored, || self.located.whole()) }
+    }
+
+    /// Asks the whole table, or one that is solved for this position if the whole game is too large for that.
+    fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+        question: impl Fn(&hindsolve::Table) -> Result<T> + Sync,
+    ) -> PyResult<T> {
+        let found = detached(py, || match self.whole() {
+            Err(error) if error.kind() == ErrorKind::Unfinished => self.located.covering(position),
+            whole => whole.map(|whole| Found::lasting(whole.table.clone())),
+        })?;
+        if found.table.searches() {
+            let stop = Arc::default();
+            return watched(py, &stop, |_| Ok(()), || question(&stoppable(&found.table, &stop)));
+        }
+        let beyond = |refusal| question(&self.located.beyond(&found.table, position, refusal)?.table);
+        detached(py, || question(&found.table).or_else(beyond))
+    }
+
+    /// Rules in Python run under the interpreter's lock, which more threads would only fight over.
+    fn threads(&self, asked: Option<usize>) -> usize {
+        if game::is_python(self.rules().game()) { 1 } else { asked.unwrap_or(0) }
+    }
+}
+
+#[pymethods]
+impl Table {
+    #[new]
+    fn new(py: Python<'_>, name: PathBuf, from_zero: bool) -> PyResult<Self> {
+        let located =
+            detached(py, || Located::find(&Interpreter, &name, REGISTRY.opening().columns_from_zero(from_zero)))?;
+        Ok(Self { located, answering: OnceLock::new(), stored: OnceLock::new() })
+    }
+
+    #[getter]
+    fn game(&self) -> &str {
+        self.rules().game()
+    }
+
+    /// The folder or file that the table was found in.
+    #[getter]
+    fn path(&self) -> Option<PathBuf> {
+        self.rules()
+            .store()
+            .map(|store| store.path())
+            .filter(|path| Path::exists(path))
+            .and_then(|it| path::absolute(it).ok())
+    }
+
+    /// Connect's rows and columns.
+    #[getter]
+    fn shape(&self) -> Option<(usize, usize)> {
+        self.rules().connect().map(|game| (game.height(), game.width()))
+    }
+
+    /// Whether verdicts have distances, and whether they have margins.
+    fn holds(&self, py: Python<'_>) -> PyResult<(bool, bool)> {
+        detached(py, || {
+            self.whole()
+                .map(|whole| (whole.table.has_distances() && !whole.table.has_points(), whole.table.has_points()))
+        })
+    }
+
+    fn info(&self, py: Python<'_>) -> PyResult<String> {
+        detached(py, || Ok(json!(self.stored()?.table.info()?).to_string()))
+    }
+
+    /// The answer for the position that these moves lead to, with its board and on request its best line.
+    fn query(&self, py: Python<'_>, position: &str, moves: Vec<String>, line: bool) -> PyResult<String> {
+        let play = |position, (done, notation): (usize, &String)| {
+            let played = self.rules().play(&position, notation);
+            played.map_err(|error| Error::new(error.kind(), format!("move {}: {error}", done + 1)))
+        };
+        let position = detached(py, || moves.iter().enumerate().try_fold(self.rules().parse(position)?, play))?;
+        self.ask(py, &position, |table| {
+            let mut answer = json!(table.answer(&position)?);
+            if line {
+                answer["best_line"] = json!(table.best_line(&position)?.moves);
+            }
+            Ok(answer.to_string())
+        })
+    }
+
+    fn board(&self, py: Python<'_>, position: &str) -> PyResult<Option<Board>> {
+        let board = detached(py, || self.rules().board(&self.rules().parse(position)?))?;
+        Ok(board.map(|board| {
+            let mut rows: Vec<Vec<String>> =
+                board.rows.iter().map(|row| row.iter().map(char::to_string).collect()).collect();
+            board.numbers.iter().for_each(|(cell, number)| rows[cell.row][cell.column] = number.to_string());
+            (rows, board.column_labels)
+        }))
+    }
+
+    fn label_boards<'py>(
+        &self,
+        py: Python<'py>,
+        boards: PyReadonlyArray2<'py, i8>,
+        options: label::Options,
+    ) -> PyResult<(Bound<'py, PyArray3<i32>>, Vec<String>)> {
+        let (whole, boards) = (detached(py, || self.whole())?, boards.as_array());
+        let read = |row: usize| label::read_board(&whole.table, boards.row(row));
+        label::label(py, &whole.table, boards.nrows(), read, self.threads(options.threads), &options)
+    }
+
+    fn label_texts<'py>(
+        &self,
+        py: Python<'py>,
+        texts: Vec<String>,
+        options: label::Options,
+    ) -> PyResult<(Bound<'py, PyArray3<i32>>, Vec<String>)> {
+        let whole = detached(py, || self.whole())?;
+        label::label(
+            py,
+            &whole.table,
+            texts.len(),
+            |row| whole.table.parse(&texts[row]),
+            self.threads(options.threads),
+            &options,
+        )
+    }
+
+    /// Reviews a line of text, or else these moves from that position.
+    fn review(&self, py: Python<'_>, text: &str, moves: Option<Vec<String>>) -> PyResult<String> {
+        let (from, moves) = detached(py, || match moves {
+            Some(moves) => Ok((self.rules().parse(text)?, moves)),
+            None => self.rules().parse_game(text),
+        })?;
+        self.ask(py, &from, |table| Ok(json!(table.review(&from, &moves)?).to_string()))
+    }
+
+    /// Checks every checksum, and values against their moves' values. Gives how many positions were checked.
+    fn verify(&self, py: Python<'_>, samples: Option<u64>) -> PyResult<u64> {
+        let (stored, stop) = (detached(py, || self.stored())?, Arc::default());
+        let audit = parallel(py, self.threads(None), &stop, || {
+            if let Some(store) = stored.table.store() {
+                store
+                    .segment_names()?
+                    .iter()
+                    .try_for_each(|name| check(&stop).and_then(|()| store.verify(name)).map(drop))?;
+            }
+            stoppable(&stored.table, &stop).audit(&AuditOptions { samples, ..AuditOptions::default() })
+        })?;
+        let Some(wrong) = audit.examples.first() else { return Ok(audit.checked) };
+        let message = format!("{}: the table says {}, its moves {}", wrong.position, wrong.stored, wrong.derived);
+        Err(crate::errors::exception(py, "mismatch", message, None))
+    }
+
+    fn sample(&self, py: Python<'_>, count: u64, options: SampleOptions) -> PyResult<Rows> {
+        let SampleOptions { ply, seed, unique, value, min_distance, skill } = options;
+        detached(py, || {
+            let sampling = Sampling::new(count).ply(ply).seed(seed).unique(unique).value(read_value(value)?);
+            Rows::of_samples(self.whole()?, self.threads(None), sampling.min_distance(min_distance).skill(skill))
+        })
+    }
+
+    fn export(&self, py: Python<'_>, value: Option<String>, ply: Option<u32>, moves: bool) -> PyResult<Rows> {
+        detached(py, || {
+            Rows::of_export(self.stored()?, self.threads(None), Export::new().value(read_value(value)?).ply(ply), moves)
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct SampleOptions {
+    ply: Option<u32>,
+    seed: u64,
+    unique: bool,
+    value: Option<String>,
+    min_distance: u32,
+    skill: f64,
+}
+
+fn read_value(name: Option<String>) -> Result<Option<Value>> {
+    let read = |name: String| {
+        let found = [Value::Win, Value::Draw, Value::Loss].into_iter().find(|value| value.as_str() == name);
+        found.ok_or_else(|| Error::new(ErrorKind::BadRequest, format!("a value is win, draw or loss, not {name:?}")))
+    };
+    name.map(read).transpose()
+}

@@ -1,0 +1,58 @@
+"""Solve a game once into a table, and ask the table about any position.
+
+>>> import hindsolve
+>>> hindsolve.open("tictactoe").query("b2,b1").value
+'win'
+
+Every value is for the side to move.
+"""
+
+from ._native import __version__
+from .errors import (
+    BadGameError,
+    BadPositionError,
+    BadRequestError,
+    DamagedError,
+    Error,
+    IncompatibleError,
+    OutsideTableError,
+    RuleError,
+    UnfinishedError,
+    WillNotFitError,
+)
+from .game import Game, Move, check
+from .records import Answer, Estimate, Info, Labels, Mistake, RankedMove, Review, Sample
+from .solving import estimate, solve
+from .table import Table, open
+from .trees import Tree, tree
+
+__all__ = [
+    "Answer",
+    "BadGameError",
+    "BadPositionError",
+    "BadRequestError",
+    "DamagedError",
+    "Error",
+    "Estimate",
+    "Game",
+    "IncompatibleError",
+    "Info",
+    "Labels",
+    "Mistake",
+    "Move",
+    "OutsideTableError",
+    "RankedMove",
+    "Review",
+    "RuleError",
+    "Sample",
+    "Table",
+    "Tree",
+    "UnfinishedError",
+    "WillNotFitError",
+    "__version__",
+    "check",
+    "estimate",
+    "open",
+    "solve",
+    "tree",
+]

@@ -1,0 +1,89 @@
+"""Boards in and labels out. Nothing else imports NumPy, so the command and a solve do without it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import _make
+from .records import Labels
+
+_NO_VALUE = -2
+_NO_STONE = 3
+"""A number that the compiled reader refuses, with the row that it is in."""
+
+
+def cells(boards: ArrayLike, layout: str | None, rows: int, columns: int) -> NDArray[np.int8]:
+    """Each board as a row of cells, top row first: 0, 1 for the first player, and 2 or -1 for the second."""
+    grid, flat = (rows, columns), (rows * columns,)
+    open_spiel = [(3, *grid), (3 * rows * columns,)]
+    layouts: dict[str | None, list[tuple[int, ...]]] = {
+        None: [grid, flat],
+        "kaggle": [flat, grid],
+        "pettingzoo": [(*grid, 2)],
+        "openspiel": open_spiel,
+        "openspiel-egocentric": open_spiel,
+    }
+    if layout not in layouts:
+        raise _make("bad_request", f"there is no layout {layout!r}; try {', '.join(filter(None, layouts))}")
+    array = _array(boards)
+    if array.shape == (0,):
+        return np.zeros((0, rows * columns), np.int8)
+    if array.shape[1:] not in layouts[layout]:
+        wanted = " or ".join(str(["n", *shape]).replace("'", "") for shape in layouts[layout])
+        fitting = [name for name, shapes in layouts.items() if name and array.shape[1:] in shapes]
+        hint = f"; for these, give layout={fitting[0]!r}" if fitting else ""
+        hint = "; put one board in a list" if array.shape in layouts[layout] else hint
+        raise _make("bad_request", f"the boards have the shape {list(array.shape)}, and need {wanted}{hint}")
+    if layout == "pettingzoo":
+        array = _from_planes(array[..., 0], array[..., 1], first_is_mover=True)
+    elif layout in ("openspiel", "openspiel-egocentric"):
+        first, second, empty = np.moveaxis(array.reshape(-1, 3, *grid)[:, :, ::-1], 1, 0)
+        is_egocentric = layout != "openspiel"
+        stones = _from_planes(*((second, first) if is_egocentric else (first, second)), first_is_mover=is_egocentric)
+        array = np.where(empty == (stones == 0), stones, np.int8(_NO_STONE))
+    elif array.dtype != np.int8:
+        with np.errstate(invalid="ignore"):
+            narrow = array.astype(np.int8)
+        narrow[narrow != array] = _NO_STONE
+        array = narrow
+    return np.ascontiguousarray(array).reshape(len(array), rows * columns)
+
+
+def _array(boards: ArrayLike) -> NDArray[Any]:
+    try:
+        array = np.asarray(boards)
+    except ValueError as error:
+        raise _make("bad_request", f"the boards are not all of one shape: {error}") from None
+    if array.dtype.kind not in "biuf" or np.ma.is_masked(boards):
+        raise TypeError(f"boards are arrays of numbers with none left out, and these hold {array.dtype}")
+    return array
+
+
+def _from_planes(one: NDArray[Any], other: NDArray[Any], *, first_is_mover: bool) -> NDArray[np.int8]:
+    """`one` has the first player's stones, or else the mover's, who is second if the number of stones is odd."""
+    stones: NDArray[np.int8] = (one == 1).astype(np.int8) - (other == 1)
+    if first_is_mover:
+        stones[np.count_nonzero(stones, axis=(1, 2)) % 2 == 1] *= -1
+    stones[((one != 0) & (one != 1)) | ((other != 0) & (other != 1)) | ((one == 1) & (other == 1))] = _NO_STONE
+    return stones
+
+
+def labels(table: NDArray[np.int32], moves: list[str] | None, *, distances: bool, scores: bool, points: bool) -> Labels:
+    """Name the compiled half's array. It has a row's own label and then its moves', each of four numbers."""
+    own, theirs = table[:, 0], table[:, 1:]
+    value = own[:, 0].astype(np.int8)
+    found: dict[str, Any] = {"value": value, "valid": value != _NO_VALUE, "finished": own[:, 3] != 0}
+    number = "score" if scores else "margin" if points else None
+    if distances:
+        found["plies_to_end"] = own[:, 1].copy()
+    if number:
+        found[number] = own[:, 2].copy()
+    if moves is not None:
+        values = theirs[..., 0].astype(np.int8)
+        found |= {"moves": moves, "move_values": values, "legal": values != _NO_VALUE}
+        if distances:
+            found["move_plies_to_end"] = theirs[..., 1].copy()
+        if number:
+            found[f"move_{number}s"] = np.where(found["legal"], theirs[..., 2], np.int32(np.iinfo(np.int32).min))
+    return Labels(**found)

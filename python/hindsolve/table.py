@@ -1,0 +1,239 @@
+"""An open table."""
+
+from __future__ import annotations
+
+import json
+import operator
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from . import _native, _picture
+from .errors import BadPositionError, UnfinishedError, _make
+from .game import Game, _is_file_of_rules, _load, _register
+from .records import Answer, Info, Labels, Mistake, Review, Sample, Value
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Layout: TypeAlias = Literal["kaggle", "pettingzoo", "openspiel", "openspiel-egocentric"]
+Moves: TypeAlias = Sequence[int] | Sequence[str]
+Name: TypeAlias = str | os.PathLike[str]
+
+
+def open(table: Name | Game[Any], *, rules: Name | Game[Any] | None = None) -> Table:
+    """Open a folder, a packed file or a game, as the command line does.
+
+    A game with no table is solved when it is first asked about, if that is quick. The folder of a game in Python
+    needs its `rules`: the game, or its file.
+    """
+    return Table(table, rules=rules)
+
+
+class Table:
+    """A solved game. Threads may share one, and it may be pickled or used after a fork."""
+
+    def __init__(self, table: Name | Game[Any], *, rules: Name | Game[Any] | None = None) -> None:
+        if isinstance(table, Game) or _is_file_of_rules(table):
+            rules = table
+        self._rules = None if rules is None else _load(rules)
+        spec = None if self._rules is None else _register(self._rules)
+        self._native = _native.Table(str(spec) if isinstance(table, Game) or table is rules else table, False)
+        if spec not in (None, self.game):
+            raise _make("incompatible", f"this table is of {self.game}, and the rules are {spec}: solve it again")
+        self._from_zero: _native.Table | None = None
+        self.path: Path | None = self._native.path
+        """The folder or file that the table was found in."""
+
+    @property
+    def game(self) -> str:
+        """The game's whole name, such as `connect:7x6`."""
+        return self._native.game
+
+    @property
+    def info(self) -> Info:
+        """What `hindsolve info` says."""
+        row = json.loads(self._native.info())
+        return Info._read({**row, "start": row["from"]})
+
+    def query(
+        self, position: str | int | Moves = "start", *, first_column: int | None = None, line: bool = False
+    ) -> Answer:
+        """The value of a position and of each of its moves. With `line`, it is played out too.
+
+        A position is text, a list of the moves played, or in a game in Python the position itself. Connect's columns
+        count from `first_column`, in the answer too: from 1 in text unless it says otherwise, and with no default in
+        a list of numbers.
+        """
+        if isinstance(position, str) or (self._rules and isinstance(position, int | tuple)):
+            text, moves = self._text(position), []
+        else:
+            text, moves = "start", self._moves(position, first_column)
+            if self._native.shape:
+                text, moves = ",".join(moves) or "[]", []
+            elif moves:
+                self._require_whole("give the position as text")
+        return Answer._read(json.loads(self._counting(first_column).query(text, moves, line)))
+
+    def label(
+        self,
+        positions: ArrayLike | Iterable[str],
+        *,
+        layout: Layout | None = None,
+        moves: bool = True,
+        errors: Literal["raise", "mask"] = "raise",
+        first_column: int | None = None,
+        threads: int | None = None,
+    ) -> Labels:
+        """The values of many positions, and unless `moves` is False of their moves, as arrays.
+
+        Positions are texts, or Connect boards of the shape [n, rows, columns] or flat: top row first, with 0, 1 for
+        the first player, and 2 or -1 for the second. Observation planes need their `layout`. A position that is not
+        legal, or not in the table, raises an error with its row; with `errors="mask"` its `valid` is False.
+        """
+        from . import _arrays
+
+        if errors not in ("raise", "mask"):
+            raise _make("bad_request", f"errors is 'raise' or 'mask', not {errors!r}")
+        if isinstance(positions, str | bytes) or not isinstance(positions, Iterable):
+            raise TypeError("label takes a list of positions, and query takes one")
+        given: Any = positions if hasattr(positions, "__array__") else list(positions)
+        native, shape = self._counting(first_column), self._native.shape
+        options = {"moves": bool(moves), "mask": errors == "mask", "threads": _threads(threads)}
+        if shape and (layout or not isinstance(next(iter(given), None), str)):
+            table, names = native.label_boards(_arrays.cells(given, layout, *shape), options)
+        elif layout:
+            raise _make("bad_request", f"a layout is for Connect's boards; give {self.game}'s positions as text")
+        else:
+            table, names = native.label_texts([self._text(text, row) for row, text in enumerate(given)], options)
+        distances, points = native.holds()
+        scores = distances and shape is not None
+        return _arrays.labels(table, names if moves else None, distances=distances, scores=scores, points=points)
+
+    def sample(
+        self,
+        n: int,
+        *,
+        ply: int | None = None,
+        seed: int = 0,
+        unique: bool = False,
+        value: Value | None = None,
+        min_distance: int = 0,
+        skill: float = 0.0,
+        first_column: int | None = None,
+    ) -> list[Sample]:
+        """So many unfinished positions, each from a game of its own, as `hindsolve sample` draws them.
+
+        A move is a best one with the probability `skill`, and otherwise any. `min_distance` leaves out the wins and
+        losses that end in fewer plies.
+        """
+        options = {
+            "ply": ply,
+            "seed": seed,
+            "unique": unique,
+            "value": value,
+            "min_distance": min_distance,
+            "skill": skill,
+        }
+        return list(map(Sample._read, _rows(self._counting(first_column).sample(n, options), n)))
+
+    def export(
+        self,
+        *,
+        value: Value | None = None,
+        ply: int | None = None,
+        limit: int | None = None,
+        moves: bool = False,
+        first_column: int | None = None,
+    ) -> Iterator[Answer]:
+        """Stream the table's positions: all, or those with this value or after this many plies."""
+        if limit is not None and operator.index(limit) < 0:
+            raise _make("bad_request", f"a limit is from 0 up, not {limit}")
+        rows = self._counting(first_column).export(value, ply, moves)
+        return map(Answer._read, _rows(rows, sys.maxsize if limit is None else limit))
+
+    def review(self, game: str | Moves, *, start: str | None = None, first_column: int | None = None) -> Review:
+        """Grade one game: a line of `hindsolve review`'s file, or a list of moves. It may begin at another `start`."""
+        native, root = self._counting(first_column), None if start is None else self._text(start)
+        if isinstance(game, str):
+            row = json.loads(native.review(game if root is None else f"{root} moves {game}", None))
+        else:
+            if root is None:
+                self._require_whole("say where the game begins, as with start='start' for there")
+            row = json.loads(native.review(root or "start", self._moves(game, first_column)))
+        return Review._read({**row, "mistakes": [Mistake._read(mistake) for mistake in row["mistakes"]]})
+
+    def verify(self, samples: int | None = None) -> int:
+        """Check every file, and that values follow from their moves', as `hindsolve verify --deep` does.
+
+        Give the number of positions checked, or raise DamagedError.
+        """
+        return self._native.verify(samples)
+
+    def picture(self, position: str | int | Moves = "start", *, first_column: int | None = None) -> _picture.Picture:
+        """A position's board and its moves' values, as SVG that a notebook shows."""
+        answer = self.query(position, first_column=first_column)
+        return _picture.draw(answer, self._counting(first_column).board(answer.position))
+
+    def _repr_svg_(self) -> str | None:
+        try:
+            return self.picture().svg
+        except (BadPositionError, UnfinishedError):
+            return None
+
+    def __repr__(self) -> str:
+        return f"<hindsolve.Table of {self.game}{f' in {self.path}' if self.path else ''}>"
+
+    def __reduce__(self) -> tuple[Callable[..., Table], tuple[object, ...]]:
+        return _unpickle, (self.path or self.game, self._rules)
+
+    def _require_whole(self, remedy: str) -> None:
+        """Moves from the game's start may be legal from a later root too, and lead somewhere else."""
+        if self.path and self.info.start is not None:
+            raise _make("bad_request", f"this table was solved from {self.info.start}: {remedy}")
+
+    def _counting(self, first_column: int | None) -> _native.Table:
+        if first_column not in (None, 0, 1):
+            raise _make("bad_request", f"first_column is 0 or 1, not {first_column!r}")
+        if first_column != 0 or self._native.shape is None:
+            return self._native
+        self._from_zero = self._from_zero or _native.Table(self.path or self.game, True)
+        return self._from_zero
+
+    def _text(self, position: object, row: int | None = None) -> str:
+        if isinstance(position, str):
+            return position
+        if self._rules and isinstance(position, int | tuple):
+            return self._rules.format(position)
+        raise TypeError(f"{'' if row is None else f'row {row}: '}a position of {self.game} is text, not {position!r}")
+
+    def _moves(self, moves: object, first_column: int | None) -> list[str]:
+        if isinstance(moves, bytes | set | dict) or not isinstance(moves, Iterable):
+            raise TypeError(f"give text or a list of moves, not {moves!r}")
+        played = list(moves)
+        if all(isinstance(move, str) for move in played):
+            return played
+        if self._native.shape is None and not self._rules:
+            raise TypeError(f"moves of {self.game} are text, and so is a position; {played!r} could be either")
+        numbers = [str(operator.index(move)) for move in played]
+        if self._native.shape and first_column is None:
+            raise _make("bad_request", "say what these columns count from: first_column=0 or first_column=1")
+        return numbers
+
+
+def _unpickle(table: Name, rules: Game[Any] | None) -> Table:
+    return Table(table, rules=rules)
+
+
+def _threads(threads: int | None) -> int | None:
+    if threads is not None and not 1 <= threads <= 1024:
+        raise _make("bad_request", f"threads is from 1 to 1024, not {threads}")
+    return threads
+
+
+def _rows(rows: _native.Rows, most: int) -> Iterator[dict[str, Any]]:
+    while most and (some := rows.take(most)):
+        most -= len(some)
+        yield from map(json.loads, some)
