@@ -51,7 +51,14 @@ impl Record {
     /// Reads the position.
     pub fn parse(&self, table: &Table) -> Result<Position> {
         match &self.position {
-            Ok(text) => table.parse(text.as_ref().unwrap_or(&self.typed)),
+            Ok(Some(text)) => table.parse(text),
+            Ok(None) => table.parse(&self.typed).or_else(|error| match cells::digits_of_float(&self.typed) {
+                Some(digits) => table.parse(&digits),
+                None if cells::is_spreadsheet_error(&self.typed) => {
+                    Err(Error::new(error.kind(), format!("{} is a spreadsheet's error, not a position", self.typed)))
+                }
+                None => Err(error),
+            }),
             Err(cause) => Err(Error::new(ErrorKind::BadRequest, cause)),
         }
     }

@@ -85,7 +85,9 @@ fn play_named(game: &Connect, position: &Position, name: &str) -> Result<Positio
     if !is_number(name) {
         return Err(format!("is {}, which is not a column number", quoted(name)));
     }
-    let column = name.parse::<u8>().ok().and_then(|label| label.checked_sub(game.first_column));
+    // Three digits are no column's, but may be what a spreadsheet has made of 1002.
+    let column =
+        name.parse::<u8>().ok().filter(|_| name.len() <= 2).and_then(|label| label.checked_sub(game.first_column));
     let chosen = Move(column.filter(|&column| column < game.width).ok_or_else(|| out_of_range(game, name))?);
     match game.outcome(position) {
         Some(Value::Draw) => return Err("comes after the game has ended: the board is full".to_owned()),

@@ -97,6 +97,7 @@ fn what_could_be_misread_is_refused() {
             ("[[0,0],[0,0],[0,0],[1,2]]", "has 4 rows"),
             ("[1,2,0,0,0,0,0,0]", "floating"),
             ("....\n....\nxo..", "has 3 rows"),
+            ("1,002", "names column 002"),
             ("[1, 12]", "names column 12"),
         ],
     );

@@ -13,19 +13,36 @@ pub(super) fn is_space(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
-/// Whether a line is empty, or a spreadsheet's row of empty cells.
+/// Whether a line is empty, a spreadsheet's row of empty cells, or the fence round a block of Markdown.
 pub(super) fn is_empty(line: &str) -> bool {
     line.chars().all(|letter| matches!(letter, ',' | ';' | '"' | '|') || is_space(letter))
+        || line.strip_prefix("```").is_some_and(|language| trim(language).chars().all(|it| it.is_ascii_alphabetic()))
 }
 
-/// What follows the `#` of a comment. A spreadsheet's error, such as `#N/A` or `#REF!`, is no comment: skipping it
-/// would lose a row in silence.
+/// What follows the `#` of a comment. A spreadsheet's error is no comment: skipping it would lose a row in silence.
 pub(super) fn comment(line: &str) -> Option<&str> {
-    let rest = line.trim_start_matches(|letter| letter == '"' || is_space(letter)).strip_prefix('#')?;
+    let line = line.trim_start_matches(|letter| letter == '"' || is_space(letter));
+    line.strip_prefix('#').filter(|_| !is_spreadsheet_error(line))
+}
+
+/// Whether the text starts with a cell such as `#N/A` or `#REF!`.
+pub(super) fn is_spreadsheet_error(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else { return false };
     let cell = rest.split(['\t', ' ', ';', ',', '|', '"']).next().unwrap_or_default();
     let name = cell.strip_suffix(['!', '?']).filter(|name| name.starts_with(char::is_uppercase));
-    let is_error = name.is_some_and(|name| !name.contains(char::is_lowercase)) || matches!(cell, "N/A" | "NV" | "N/D");
-    (!is_error).then_some(rest)
+    name.is_some_and(|name| !name.contains(char::is_lowercase)) || matches!(cell, "N/A" | "NV" | "N/D")
+}
+
+/// The whole number that was saved as `3343.0` or `3.343E+03`, if every one of its digits is there and can be trusted.
+pub(super) fn digits_of_float(text: &str) -> Option<String> {
+    const MOST_DIGITS_KEPT: usize = 15;
+    let (number, power) = text.split_once(['E', 'e']).unwrap_or((text, "0"));
+    let (whole, decimals) = number.split_once('.')?;
+    let (shifted, rest) = decimals.split_at_checked(power.parse().ok()?)?;
+    let digits = [whole, shifted].concat();
+    // With three zeros the point may be one between thousands.
+    let is_exact = ["", "0", "00"].contains(&rest) && (1..=MOST_DIGITS_KEPT).contains(&digits.len());
+    (is_exact && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
 }
 
 /// Whether a line holds nothing to answer.
@@ -53,7 +70,17 @@ pub(super) fn bare(text: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use super::comment;
+    use super::{comment, digits_of_float};
+
+    #[test]
+    fn a_float_gives_its_digits_only_if_it_has_them_all() {
+        for exact in ["3343.0", "3343.00", "3.343E+03", "3.3430e3"] {
+            assert_eq!(digits_of_float(exact).as_deref(), Some("3343"));
+        }
+        for doubtful in ["3.34E+03", "3.000", "33.5", "3.343E-03", "1234567123456712.0", ".", "é.0"] {
+            assert_eq!(digits_of_float(doubtful), None, "{doubtful}");
+        }
+    }
 
     #[test]
     fn a_spreadsheets_error_is_no_comment() {
