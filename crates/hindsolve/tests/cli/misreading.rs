@@ -76,6 +76,8 @@ fn every_row_is_answered_or_reported() {
         ("position,note\n1,\"stray\n2,b\n", json!([2, ["error", "2"]])),
         ("id,position\n1,33\nposition,id\n12,2\n", json!([0, ["33", "12"]])),
         ("```csv\nid,position\n1,33.0\n```\n", json!([0, ["33.0"]])),
+        ("id,\"long\nname\",position\n1,a,33\n", json!([0, ["33"]])),
+        ("position\n12\t3\n", json!([2, ["error"]])),
         ("position,position\n33,33\n33,12\n", json!([2, ["33", "error"]])),
         ("1\0\0\0 3\n", json!([2, ["error"]])),
     ] {

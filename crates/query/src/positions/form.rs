@@ -15,6 +15,7 @@ use crate::Table;
 /// How many lines that hold something the form is told from, and how many lines are kept while looking for them.
 const LOOK_AHEAD: usize = 50;
 const MOST_KEPT: usize = 500;
+const TALLEST_HEADER: usize = 10;
 const EITHER_FORM: &str = "--input pons takes a line's last number for a score, and --input lines for more moves";
 
 /// How a file sets out its positions.
@@ -126,7 +127,7 @@ impl<'a> Evidence<'a> {
                 let header = header.or_else(|| self.commented_header());
                 let header = header.ok_or("has no header with a `position` column")?;
                 let doubt = (self.shapes_above(&header) > 0).then(|| {
-                    format!("has a position above its header, on line {}; that is skipped as a title", header.line)
+                    format!("has its header on line {}, and a position above that is skipped as a title", header.line)
                 });
                 return Ok(Reading { dialect: Box::new(Rows::new(header, self.rules)), doubt });
             }
@@ -196,7 +197,16 @@ impl<'a> Evidence<'a> {
     }
 
     fn header(&self) -> Option<Header> {
-        self.filled_lines().find_map(|line| Header::read(line.number, &line.text))
+        self.filled_lines().find_map(|line| {
+            // A column's name may have line breaks inside its quotes.
+            let (mut row, mut quotes) = (String::new(), 0);
+            let last = self.lines.iter().skip_while(|it| it.number < line.number).take(TALLEST_HEADER).find(|it| {
+                row.extend([it.text.as_str(), "\n"]);
+                quotes += it.text.matches('"').count();
+                quotes % 2 == 0
+            });
+            Header::read(line.number, &line.text).or_else(|| Header::read(last?.number, row.trim_end_matches('\n')))
+        })
     }
 
     /// A header that starts with `#`. It is told from a comment by the rows under it, most of which have its cells.

@@ -28,7 +28,10 @@ impl<'a> Rows<'a> {
         let Some(splitter) = &mut self.splitter else {
             let typed = plain::position(text, self.rules);
             let is_row = cells::trim(text) == "\"\"" || !cells::is_blank(text) && !self.header.is_position_name(typed);
-            records.extend(is_row.then(|| Record::new(line, typed)));
+            records.extend(is_row.then(|| match typed.contains('\t') {
+                true => Record::refused(line, text, "the row has cells between tabs, and the header has only one"),
+                false => Record::new(line, typed),
+            }));
             return true;
         };
         if cells::is_empty(text) {
