@@ -1,0 +1,4 @@
+//! Trees in YAML.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| hindsolve_fuzz::trees::check("tree.yaml", input));
