@@ -1,9 +1,11 @@
-//! Chess endings of up to four men, with no castling and no fifty-move rule.
+//! Chess endings of up to five men, with no castling and no fifty-move rule.
 
 mod epd;
 mod fen;
 mod geometry;
 mod guide;
+mod key;
+mod lines;
 mod material;
 mod notation;
 mod numbering;
@@ -16,11 +18,11 @@ pub use rules::{Move, Position};
 
 use crate::text::quoted;
 use crate::{Annotation, Board, Cell, Game, GameError, Guide, Index, Key, Layer, Route, Spec, Style, Value};
-use geometry::{Colour, Man, Square, Symmetry};
+use geometry::{Square, Symmetry};
 use material::Material;
 use numbering::Numbering;
 
-const LIMITS: &str = "chess tables hold up to 4 men, with no castling and no fifty-move rule";
+const LIMITS: &str = "chess tables hold up to 5 men, with no castling and no fifty-move rule";
 
 /// A chess ending, with every ending that its captures and promotions lead to, for either colour.
 ///
@@ -44,7 +46,7 @@ impl Game for Chess {
 
     const NAME: &'static str = "chess";
     const EXAMPLE: &'static str = "chess:KQvKR";
-    const SUMMARY: &'static str = "Chess endings of up to four men, with no castling or fifty-move rule";
+    const SUMMARY: &'static str = "Chess endings of up to five men, with no castling or fifty-move rule";
 
     fn from_spec(spec: &Spec) -> Result<Self, GameError> {
         let missing = || GameError::new(format!("chess needs the men of an ending, as in chess:KQvKR; {LIMITS}"));
@@ -82,29 +84,21 @@ impl Game for Chess {
     }
 
     fn key_bits(&self) -> u32 {
-        34
+        key::bits(self.material)
     }
 
     #[inline]
     fn key(&self, position: &Position) -> Key {
-        let kings = u64::from(position.kings[0].0) << 6 | u64::from(position.kings[1].0);
-        let men = u64::from(position.men[0].0) << 10 | u64::from(position.men[1].0);
-        Key((u64::from(position.en_passant) << 33 | (position.turn as u64) << 32 | kings << 20 | men).into())
+        key::pack(position)
     }
 
-    fn position(&self, Key(key): Key) -> Position {
-        Position {
-            kings: [26, 20].map(|shift| Square((key >> shift) as u8 & 63)),
-            men: [10, 0].map(|shift| Man((key >> shift) as u16 & 0x3ff)),
-            turn: Colour::BOTH[(key >> 32) as usize & 1],
-            en_passant: key >> 33 & 1 == 1,
-        }
+    fn position(&self, key: Key) -> Position {
+        key::unpack(key)
     }
 
     #[inline]
     fn canonical_key(&self, position: &Position) -> Key {
-        let stored = self.numbering.place(position).and_then(|place| self.numbering.spell(place));
-        self.key(&Position { en_passant: position.en_passant, ..stored.unwrap_or(*position) })
+        key::pack(&self.numbering.canonical(position))
     }
 
     fn parse_position(&self, text: &str) -> Result<Position, GameError> {

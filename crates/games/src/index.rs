@@ -1,7 +1,9 @@
 //! Dense numbering of a game's positions.
 
+mod bulk;
 mod check;
 
+pub use bulk::{Bulk, Exit, RankSet};
 pub use check::{check_index, check_place, place_of};
 
 use crate::Layer;
@@ -65,7 +67,7 @@ impl Tally {
 /// }
 /// ```
 pub trait Index<Position>: Sync {
-    /// Every layer, in rising order, with how many ranks it has. The solver holds one layer in memory at a time.
+    /// Every layer, in rising order, with how many ranks it has.
     fn layers(&self) -> Vec<(Layer, u64)>;
 
     /// The position's place, or `None` to leave it out of the table.
@@ -89,4 +91,10 @@ pub trait Index<Position>: Sync {
     /// Appends what a position from [`Index::unrank`] adds to `stats`. If that is nothing,
     /// the position and its symmetric images are counted under their [`Layer`].
     fn tally(&self, _position: &Position, _up_to_symmetry: bool, _tallies: &mut Vec<Tally>) {}
+
+    /// A quicker way through the moves, which the built-in games have.
+    #[doc(hidden)]
+    fn bulk(&self) -> Option<&dyn Bulk<Position>> {
+        None
+    }
 }

@@ -35,9 +35,9 @@ pub use effect::{Effect, check_ending, sequel};
 pub use error::GameError;
 pub use game::{Game, Key, Layer};
 pub use guide::{Guide, Remark};
-pub use index::{Index, Place, Rank, Tally};
 #[doc(hidden)]
-pub use index::{check_index, check_place, place_of};
+pub use index::{Bulk, Exit, RankSet, check_index, check_place, place_of};
+pub use index::{Index, Place, Rank, Tally};
 #[doc(hidden)]
 pub use list::GameList;
 pub use spec::Spec;

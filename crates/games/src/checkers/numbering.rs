@@ -3,11 +3,13 @@
 //! A layer fixes each side's men and kings, and holds both choices of which side moves. A rank's
 //! digits are the four groups of like pieces, each numbered as a combination of squares.
 
+mod bulk;
+
 use std::cmp::Reverse;
 
 use super::rules::{Colour, Squares, square};
 use super::{MOST_PIECES, Position};
-use crate::{Index, Layer, Place, Rank, Tally};
+use crate::{Bulk, Index, Layer, Place, Rank, Tally};
 
 /// The sizes of the groups, in the order of their digits: Black's men, White's men, White's kings, Black's kings.
 type Material = [usize; 4];
@@ -40,6 +42,23 @@ static CHOOSE_BY_BIT: [[[u32; 64]; MOST_PIECES]; 2] = {
     table
 };
 
+/// By their number, the combinations of two and of three squares, as a bit for each square's number.
+static FEW: [[u32; 4960]; 2] = {
+    let mut table = [[0; 4960]; 2];
+    let mut entry = 0;
+    while entry < 32 * 32 * 32 {
+        let (a, b, c) = (entry % 32, entry / 32 % 32, entry / 1024);
+        if a < b {
+            table[0][a + CHOOSE[2][b] as usize] = 1 << a | 1 << b;
+        }
+        if a < b && b < c {
+            table[1][a + (CHOOSE[2][b] + CHOOSE[3][c]) as usize] = 1 << a | 1 << b | 1 << c;
+        }
+        entry += 1;
+    }
+    table
+};
+
 /// The ranks of one [`Material`] inside its layer.
 #[derive(Clone, Copy, Debug)]
 struct Run {
@@ -47,9 +66,16 @@ struct Run {
     layer: Layer,
     first: u64,
     radices: [u32; 4],
+    /// What one more in each digit adds to the rank.
+    weights: [u64; 4],
 }
 
 impl Run {
+    #[inline(always)]
+    fn rank(&self, digits: [u64; 4]) -> u64 {
+        (0..4).fold(self.first, |rank, group| rank + digits[group] * self.weights[group])
+    }
+
     fn end(&self) -> u64 {
         self.first + self.radices.iter().map(|&radix| u64::from(radix)).product::<u64>()
     }
@@ -88,7 +114,8 @@ impl Numbering {
             let mut runs: Vec<Run> = Vec::new();
             for &material in materials {
                 let radices = [0, 1, 2, 3].map(|group| CHOOSE[material[group]][RANGES[group].1]);
-                let run = Run { material, layer, first: runs.last().map_or(0, Run::end), radices };
+                let weights = [1, 2, 3, 4].map(|next| radices[next..].iter().map(|&radix| u64::from(radix)).product());
+                let run = Run { material, layer, first: runs.last().map_or(0, Run::end), radices, weights };
                 numbering.runs[slot(material)] = Some(run);
                 runs.push(run);
             }
@@ -96,53 +123,21 @@ impl Numbering {
         }
         numbering
     }
-}
 
-/// The size of a group, and its number among the combinations of that size.
-#[inline(always)]
-fn combination(mut squares: Squares, first: u32) -> Option<(usize, u64)> {
-    let (mut count, mut digit) = (0, 0);
-    while squares != 0 {
-        digit += CHOOSE_BY_BIT[first as usize / 4].get(count)?[squares.trailing_zeros() as usize];
-        (count, squares) = (count + 1, squares & (squares - 1));
-    }
-    Some((count, digit.into()))
-}
-
-#[inline]
-fn squares_of(count: usize, mut digit: u32, first: u32) -> Squares {
-    let mut squares = 0;
-    for ways in CHOOSE[..=count].iter().skip(2).rev() {
-        let highest = ways[..32].partition_point(|&below| below <= digit) - 1;
-        digit -= ways[highest];
-        squares |= square(first + highest as u32);
-    }
-    if count > 0 { squares | square(first + digit) } else { 0 }
-}
-
-impl Index<Position> for Numbering {
-    fn layers(&self) -> Vec<(Layer, u64)> {
-        self.layers.iter().filter_map(|runs| runs.last()).map(|run| (run.layer, run.end())).collect()
+    #[inline(always)]
+    fn digits(&self, groups: [Squares; 4]) -> Option<(&Run, [u64; 4])> {
+        let digit = |group: usize| combination(groups[group], RANGES[group].0);
+        let (a, b, c, d) = (digit(0)?, digit(1)?, digit(2)?, digit(3)?);
+        Some((self.runs[slot([a.0, b.0, c.0, d.0])].as_ref()?, [a.1, b.1, c.1, d.1]))
     }
 
-    fn rank(&self, position: &Position) -> Option<Place> {
-        let Position { mover, waiter, kings, .. } = position.with_black_to_move();
-        let groups = [
-            combination(mover & !kings, RANGES[0].0)?,
-            combination(waiter & !kings, RANGES[1].0)?,
-            combination(waiter & kings, RANGES[2].0)?,
-            combination(mover & kings, RANGES[3].0)?,
-        ];
-        let run = self.runs[slot([groups[0].0, groups[1].0, groups[2].0, groups[3].0])].as_ref()?;
-        let digits = (0..4).fold(0, |digits, group| digits * u64::from(run.radices[group]) + groups[group].1);
-        Some(Place { layer: run.layer, rank: Rank(run.first + digits) })
-    }
-
-    fn unrank(&self, place: Place) -> Option<Position> {
+    /// [`Index::unrank`], to be inlined.
+    #[inline(always)]
+    fn spell(&self, place: Place) -> Option<Position> {
         let run = self.layers.get(place.layer.0 as usize)?.iter().rfind(|run| run.first <= place.rank.0)?;
         let mut digits = u32::try_from(place.rank.0 - run.first).ok()?;
         let (mut groups, mut occupied) = ([0; 4], 0);
-        for group in (0..4).rev() {
+        for group in (0..4).rev().filter(|&group| run.material[group] > 0) {
             groups[group] = squares_of(run.material[group], digits % run.radices[group], RANGES[group].0);
             digits /= run.radices[group];
             if groups[group] & occupied != 0 {
@@ -158,6 +153,54 @@ impl Index<Position> for Numbering {
             turn: Colour::Black,
         })
     }
+}
+
+/// The size of a group, and its number among the combinations of that size.
+#[inline(always)]
+fn combination(mut squares: Squares, first: u32) -> Option<(usize, u64)> {
+    let (mut count, mut digit) = (0, 0);
+    while squares != 0 {
+        digit += CHOOSE_BY_BIT[first as usize / 4].get(count)?[squares.trailing_zeros() as usize];
+        (count, squares) = (count + 1, squares & (squares - 1));
+    }
+    Some((count, digit.into()))
+}
+
+/// The groups of a position with Black to move.
+#[inline(always)]
+fn groups(&Position { mover, waiter, kings, .. }: &Position) -> [Squares; 4] {
+    [mover & !kings, waiter & !kings, waiter & kings, mover & kings]
+}
+
+/// The combination with this number, of at least one square.
+#[inline(always)]
+fn squares_of(mut count: usize, mut digit: u32, first: u32) -> Squares {
+    if count == 1 {
+        return square(first + digit);
+    }
+    let mut numbers = 0;
+    while count > 3 {
+        let highest = CHOOSE[count][..32].partition_point(|&below| below <= digit) - 1;
+        (numbers, digit, count) = (numbers | 1 << highest, digit - CHOOSE[count][highest], count - 1);
+    }
+    let numbers = Squares::from(numbers | FEW[count - 2][digit as usize]) << first;
+    (0..4).fold(0, |squares, rows| squares | (numbers & 0xff << (8 * rows)) << rows)
+}
+
+impl Index<Position> for Numbering {
+    fn layers(&self) -> Vec<(Layer, u64)> {
+        self.layers.iter().filter_map(|runs| runs.last()).map(|run| (run.layer, run.end())).collect()
+    }
+
+    #[inline]
+    fn rank(&self, position: &Position) -> Option<Place> {
+        let (run, digits) = self.digits(groups(&position.with_black_to_move()))?;
+        Some(Place { layer: run.layer, rank: Rank(run.rank(digits)) })
+    }
+
+    fn unrank(&self, place: Place) -> Option<Position> {
+        self.spell(place)
+    }
 
     fn unmoves(&self, position: &Position, parents: &mut Vec<Position>) {
         position.unmoves(parents);
@@ -166,5 +209,9 @@ impl Index<Position> for Numbering {
     /// Placements are counted with one side to move, as the published figures count them.
     fn tally(&self, position: &Position, _up_to_symmetry: bool, tallies: &mut Vec<Tally>) {
         tallies.push(Tally::new((position.mover | position.waiter).count_ones().into(), None, 1));
+    }
+
+    fn bulk(&self) -> Option<&dyn Bulk<Position>> {
+        Some(self)
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn each(mut squares: Squares) -> impl Iterator<Item = Squares> {
 }
 
 #[inline]
-fn step(squares: Squares, direction: usize) -> Squares {
+pub(super) fn step(squares: Squares, direction: usize) -> Squares {
     squares.rotate_left(STEPS[direction]) & BOARD
 }
 
@@ -95,7 +95,7 @@ impl Move {
 
 impl Position {
     #[inline]
-    fn empty(&self) -> Squares {
+    pub(super) fn empty(&self) -> Squares {
         BOARD & !(self.mover | self.waiter)
     }
 
@@ -110,7 +110,7 @@ impl Position {
     }
 
     #[inline]
-    fn can_jump(&self) -> bool {
+    pub(super) fn can_jump(&self) -> bool {
         let landings = |direction| step(step(self.heading(direction), direction) & self.waiter, direction);
         (landings(0) | landings(1) | landings(2) | landings(3)) & self.empty() != 0
     }
@@ -123,6 +123,17 @@ impl Position {
 
     #[inline]
     pub(super) fn moves(&self, moves: &mut Vec<Move>) {
+        self.jumps_or_steps(self.mover, BOARD, moves);
+    }
+
+    #[inline]
+    pub(super) fn jumps_and_crownings(&self, moves: &mut Vec<Move>) {
+        self.jumps_or_steps(!self.kings, CROWNING_ROWS[self.turn as usize], moves);
+    }
+
+    /// Appends all the jumps, or if there are none the steps from these squares to those.
+    #[inline(always)]
+    fn jumps_or_steps(&self, from: Squares, to: Squares, moves: &mut Vec<Move>) {
         if self.can_jump() {
             for from in each(self.mover) {
                 self.extend_jump(Move { from, to: from, taken: 0, directions: 0 }, 0, moves);
@@ -130,7 +141,7 @@ impl Position {
             return;
         }
         for direction in 0..4 {
-            for to in each(step(self.heading(direction), direction) & self.empty()) {
+            for to in each(step(self.heading(direction) & from, direction) & self.empty() & to) {
                 moves.push(Move { from: step(to, direction ^ 2), to, taken: 0, directions: 0 });
             }
         }

@@ -1,8 +1,8 @@
 //! Forsyth-Edwards notation.
 
 use super::geometry::{Colour, Man, Role, Square, king_steps};
-use super::material::two_slots;
-use super::rules::can_take_in_passing;
+use super::key::passed_squares;
+use super::material::slots;
 use super::{LIMITS, Position};
 use crate::Annotation;
 use crate::text::{counted, is_number, quoted};
@@ -48,7 +48,7 @@ pub(super) fn parse(text: &str) -> Result<(Position, Annotation, &str), String> 
     }
     let is_square = |field: &str| matches!(field.as_bytes(), [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
     if let Some(target) = fields.next_if(|field| is_dash(field) || is_square(field)).filter(|field| !is_dash(field)) {
-        position.en_passant = parse_en_passant(&position, target)?;
+        position = position.after_passing(parse_passed_square(&position, target)?);
     }
     let [quiet_plies, _] = [(); 2].map(|()| fields.next_if(|field| is_dash(field) || is_number(field)));
     annotation.quiet_plies =
@@ -107,7 +107,7 @@ fn arrange(all: &[Man], turn: Colour) -> Result<Position, String> {
         ref found => Err(format!("has {} {} kings, not 1", found.len(), colour.name())),
     };
     let kings = [king(Colour::White)?, king(Colour::Black)?];
-    let men = two_slots(&men).ok_or_else(|| format!("has {} men; {LIMITS}", all.len()))?;
+    let men = slots(&men).ok_or_else(|| format!("has {} men; {LIMITS}", all.len()))?;
     if let Some(pawn) = men.iter().find(|man| man.role() == Role::Pawn && man.square().row() % 7 == 0) {
         return Err(format!("has a pawn on {}, where none can stand", pawn.square()));
     }
@@ -121,21 +121,12 @@ fn arrange(all: &[Man], turn: Colour) -> Result<Position, String> {
     Ok(position)
 }
 
-/// Whether a capture in passing is on. Many programs name the square even when no pawn can take there.
-fn parse_en_passant(position: &Position, target: &str) -> Result<bool, String> {
-    let (turn, [a, b]) = (position.turn, position.men);
-    let just_stepped = |pawn: Man| {
-        pawn.role() == Role::Pawn && pawn.colour() != turn && pawn.square().seen_by(pawn.colour()).row() == 3 && {
-            let passed = pawn.square().ahead(turn);
-            let clear = position.occupied() & (passed.bit() | passed.ahead(turn).bit()) == 0;
-            clear && passed.to_string().eq_ignore_ascii_case(target)
-        }
-    };
-    let (pawn, other) = [(a, b), (b, a)]
-        .into_iter()
-        .find(|&(pawn, _)| just_stepped(pawn))
-        .ok_or_else(|| format!("has the en passant square {target:?}, which no pawn has just passed"))?;
-    Ok(can_take_in_passing(other, pawn))
+/// Many programs name the square even when no pawn can take there.
+fn parse_passed_square(position: &Position, target: &str) -> Result<Square, String> {
+    let is_clear = |passed: Square| position.occupied() & (passed.bit() | passed.ahead(position.turn).bit()) == 0;
+    passed_squares(position)
+        .find(|&passed| is_clear(passed) && passed.to_string().eq_ignore_ascii_case(target))
+        .ok_or_else(|| format!("has the en passant square {target:?}, which no pawn has just passed"))
 }
 
 /// The FEN letters, rank 8 first, with `.` for an empty square.
@@ -156,7 +147,6 @@ pub(super) fn format(position: &Position) -> String {
         runs.map(|run| if run[0] == '.' { char::from(b'0' + run.len() as u8) } else { run[0] }).collect()
     };
     let board = grid(position).iter().map(rank).collect::<Vec<_>>().join("/");
-    let passed = position.men.iter().find(|man| position.en_passant && man.colour() != position.turn);
-    let target = passed.map_or("-".to_owned(), |pawn| pawn.square().ahead(position.turn).to_string());
+    let target = position.en_passant.map_or("-".to_owned(), |passed| passed.to_string());
     format!("{board} {} - {target} 0 1", &position.turn.name()[..1])
 }

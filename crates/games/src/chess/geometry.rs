@@ -1,9 +1,12 @@
 //! Squares, men, and what each man attacks.
 //!
-//! With four men at most, a line has few blockers, so one table of the squares hidden
+//! With five men at most, a line has few blockers, so one table of the squares hidden
 //! behind a blocker does the work of magic bitboards.
 
 use std::fmt;
+
+use super::lines::{BEHIND, BETWEEN, IMAGES, OPEN_ATTACKS};
+use crate::RankSet;
 
 /// A set of squares, a bit for each.
 pub(super) type Squares = u64;
@@ -67,6 +70,36 @@ impl Symmetry {
     #[inline]
     pub fn apply(self, square: Square) -> Square {
         Square(IMAGES[usize::from(self.0 & 7)][square.at()])
+    }
+
+    /// This symmetry and then [`Symmetry::DIAGONAL`].
+    #[inline]
+    pub fn then_diagonal(self) -> Self {
+        Self(self.0 ^ 4)
+    }
+
+    #[inline]
+    pub fn apply_to_all(self, mut squares: Squares) -> Squares {
+        if self.0 & 1 != 0 {
+            squares = squares.reverse_bits().swap_bytes();
+        }
+        if self.0 & 2 != 0 {
+            squares = squares.swap_bytes();
+        }
+        if self.0 & 4 != 0 {
+            // Exchanges the off-diagonal quarters of the board, then of each quarter, and then of each of theirs.
+            for (shift, lower) in [(28, 0xf0f0_f0f0), (14, 0x0000_cccc_0000_cccc), (7, 0x00aa_00aa_00aa_00aa)] {
+                let differences = (squares ^ squares >> shift) & lower;
+                squares ^= differences | differences << shift;
+            }
+        }
+        squares
+    }
+
+    /// The symmetry that undoes this one.
+    #[inline]
+    pub fn inverse(self) -> Self {
+        Self([0, 1, 2, 3, 4, 6, 5, 7][usize::from(self.0 & 7)])
     }
 }
 
@@ -197,80 +230,13 @@ pub(super) fn king_steps(square: Square) -> Squares {
 }
 
 /// The squares strictly between two on a line, and none if they share no line.
-pub(super) fn between(from: Square, to: Square) -> Squares {
-    let Some((files, rows)) = direction(from.at(), to.at()) else { return 0 };
-    ray(from.at(), files, rows, 7) & !BEHIND[from.at()][to.at()] & !to.bit()
-}
-
-/// The squares in rising order. Its length is exact, so that a `Vec` is extended by it without checks.
 #[inline]
-pub(super) fn each(mut squares: Squares) -> impl Iterator<Item = Square> {
-    (0..squares.count_ones()).map(move |_| {
-        let first = Square(squares.trailing_zeros() as u8);
-        squares &= squares - 1;
-        first
-    })
+pub(super) fn between(from: Square, to: Square) -> Squares {
+    BETWEEN[from.at()][to.at()]
 }
 
-const fn ray(from: usize, files: i8, rows: i8, mut steps: u8) -> Squares {
-    let (mut file, mut row, mut squares) = ((from % 8) as i8 + files, (from / 8) as i8 + rows, 0);
-    while steps > 0 && 0 <= file && file < 8 && 0 <= row && row < 8 {
-        squares |= 1 << (row * 8 + file);
-        (file, row, steps) = (file + files, row + rows, steps - 1);
-    }
-    squares
+/// The squares in rising order.
+#[inline]
+pub(super) fn each(squares: Squares) -> impl Iterator<Item = Square> {
+    RankSet { word: 0, bits: squares }.ranks().map(|square| Square(square as u8))
 }
-
-const fn direction(from: usize, to: usize) -> Option<(i8, i8)> {
-    let (files, rows) = ((to % 8) as i8 - (from % 8) as i8, (to / 8) as i8 - (from / 8) as i8);
-    let aligned = from != to && (files == 0 || rows == 0 || files.abs() == rows.abs());
-    if aligned { Some((files.signum(), rows.signum())) } else { None }
-}
-
-/// A step and its three quarter turns.
-const fn star(from: usize, a: i8, b: i8, steps: u8) -> Squares {
-    ray(from, a, b, steps) | ray(from, -b, a, steps) | ray(from, -a, -b, steps) | ray(from, b, -a, steps)
-}
-
-/// By colour, role and square: the attacks on an empty board.
-static OPEN_ATTACKS: [[[Squares; 64]; 7]; 2] = {
-    let mut table = [[[0; 64]; 7]; 2];
-    let mut entry = 0;
-    while entry < 128 {
-        let (roles, from, ahead) = (&mut table[entry / 64], entry % 64, if entry < 64 { 1 } else { -1 });
-        roles[Role::Pawn as usize][from] = ray(from, -1, ahead, 1) | ray(from, 1, ahead, 1);
-        roles[Role::Knight as usize][from] = star(from, 1, 2, 1) | star(from, 2, 1, 1);
-        roles[Role::Bishop as usize][from] = star(from, 1, 1, 7);
-        roles[Role::Rook as usize][from] = star(from, 1, 0, 7);
-        roles[Role::Queen as usize][from] = star(from, 1, 1, 7) | star(from, 1, 0, 7);
-        roles[Role::King as usize][from] = star(from, 1, 1, 1) | star(from, 1, 0, 1);
-        entry += 1;
-    }
-    table
-};
-
-/// By the square looked from and the blocker's: the squares that the blocker hides.
-static BEHIND: [[Squares; 64]; 64] = {
-    let mut table = [[0; 64]; 64];
-    let mut entry = 0;
-    while entry < 64 * 64 {
-        let (from, blocker) = (entry / 64, entry % 64);
-        if let Some((files, rows)) = direction(from, blocker) {
-            table[from][blocker] = ray(blocker, files, rows, 7);
-        }
-        entry += 1;
-    }
-    table
-};
-
-static IMAGES: [[u8; 64]; 8] = {
-    let mut table = [[0; 64]; 8];
-    let mut entry = 0;
-    while entry < 8 * 64 {
-        let (symmetry, square) = (entry / 64, entry % 64);
-        let mirrored = square ^ (7 * (symmetry & 1)) ^ (28 * (symmetry & 2));
-        table[symmetry][square] = if symmetry & 4 == 0 { mirrored } else { mirrored % 8 * 8 + mirrored / 8 } as u8;
-        entry += 1;
-    }
-    table
-};

@@ -7,16 +7,17 @@ use super::LIMITS;
 use super::geometry::{Colour, Man, Role, Square};
 use crate::GameError;
 
+/// Every order of three slots.
+pub(super) const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
 /// By colour, the roles beside the king, the greater first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Material([[Role; 2]; 2]);
+pub(super) struct Material([[Role; 3]; 2]);
 
 impl Material {
-    pub fn of(men: [Man; 2]) -> Self {
-        Self(Colour::BOTH.map(|colour| {
-            let [a, b] = men.map(|man| if man.colour() == colour { man.role() } else { Role::Absent });
-            [a.max(b), a.min(b)]
-        }))
+    pub fn of(men: [Man; 3]) -> Self {
+        let roles = |colour| men.map(|man| if man.colour() == colour { man.role() } else { Role::Absent });
+        Self(Colour::BOTH.map(|colour| greatest_first(roles(colour))))
     }
 
     pub fn swapped(self) -> Self {
@@ -31,8 +32,9 @@ impl Material {
     /// Whether captures and promotions can turn these men into those, with either colour.
     pub fn leads_to(self, later: Self) -> bool {
         let becomes = |from: Role, to: Role| from == to || from == Role::Pawn || to == Role::Absent;
-        let side =
-            |[a, b]: [Role; 2], [c, d]: [Role; 2]| becomes(a, c) && becomes(b, d) || becomes(a, d) && becomes(b, c);
+        let side = |from: [Role; 3], to: [Role; 3]| {
+            ORDERS.iter().any(|order| (0..3).all(|slot| becomes(from[slot], to[order[slot]])))
+        };
         [later, later.swapped()].iter().any(|later| side(self.0[0], later.0[0]) && side(self.0[1], later.0[1]))
     }
 }
@@ -57,13 +59,19 @@ impl FromStr for Material {
                 men.push(Man::new(role, colour, Square(0)));
             }
         }
-        Ok(Self::of(two_slots(&men).ok_or_else(|| refuse(&format!("has {} men; {LIMITS}", men.len() + 2)))?))
+        Ok(Self::of(slots(&men).ok_or_else(|| refuse(&format!("has {} men; {LIMITS}", men.len() + 2)))?))
     }
 }
 
-/// The men beside the kings, if there are at most two.
-pub(super) fn two_slots(men: &[Man]) -> Option<[Man; 2]> {
-    (men.len() <= 2).then(|| [0, 1].map(|slot| men.get(slot).copied().unwrap_or(Man::ABSENT)))
+/// The men beside the kings, if there are at most three.
+pub(super) fn slots(men: &[Man]) -> Option<[Man; 3]> {
+    (men.len() <= 3).then(|| [0, 1, 2].map(|slot| men.get(slot).copied().unwrap_or(Man::ABSENT)))
+}
+
+#[inline]
+pub(super) fn greatest_first<T: Ord + Copy>([a, b, c]: [T; 3]) -> [T; 3] {
+    let (high, low) = (a.max(b), a.min(b));
+    [high.max(c), high.min(c).max(low), low.min(c)]
 }
 
 impl fmt::Display for Material {

@@ -36,12 +36,12 @@ fn compare_with_peer(game: &Chess, position: &Position, peer: &cozy_chess::Board
     let mut moves = Vec::new();
     game.moves(position, &mut moves);
     assert_eq!(moves.len(), expected.len(), "{fen}");
-    let mut in_passing = usize::from(position.en_passant);
+    let mut in_passing = usize::from(position.en_passant.is_some());
     for theirs in expected {
         let ours = moves.iter().find(|&&ours| game.format_move(position, ours) == theirs.to_string()).expect(&fen);
         let (child, mut next) = (game.play(position, *ours), peer.clone());
         next.play(theirs);
-        if depth > 0 || child.en_passant {
+        if depth > 0 || child.en_passant.is_some() {
             in_passing += compare_with_peer(game, &child, &next, 0);
         }
     }
@@ -51,7 +51,7 @@ fn compare_with_peer(game: &Chess, position: &Position, peer: &cozy_chess::Board
 #[test]
 fn the_moves_are_those_of_an_independent_generator() {
     let mut in_passing = 0;
-    for men in ["KPvKP", "KPPvK"] {
+    for men in ["KPvKP", "KPPvKP", "KPPPvK"] {
         let (game, positions) = samples(men, 40_000);
         for (number, position) in positions.iter().enumerate() {
             // The peer refuses some checks that no last move could have given.
@@ -63,6 +63,35 @@ fn the_moves_are_those_of_an_independent_generator() {
         }
     }
     assert!(in_passing > 20, "{in_passing}");
+}
+
+#[test]
+fn a_pawn_is_taken_in_passing_only_where_that_is_legal() {
+    let game = chess("KPPvKP");
+    for (fen, captures) in [
+        ("8/8/8/8/1PpP4/8/8/K6k b - b3 0 1", vec!["c4b3"]),
+        ("8/8/8/8/1PpP4/8/8/K6k b - d3 0 1", vec!["c4d3"]),
+        ("8/8/8/1pPp4/8/8/8/K6k w - d6 0 1", vec!["c5d6"]),
+        ("8/8/8/8/1pPp4/8/8/K6k b - c3 0 1", vec!["d4c3", "b4c3"]),
+        ("8/8/8/2k5/3Pp3/8/8/K6R b - d3 0 1", vec!["e4d3"]),
+        // Both pawns would leave the rook's row, the taker is pinned, and the bishop's check would stay.
+        ("8/8/8/8/k2Pp2R/8/8/K7 b - d3 0 1", vec![]),
+        ("4k3/8/8/8/3Pp3/8/8/K3R3 b - d3 0 1", vec![]),
+        ("8/8/7k/8/3Pp3/8/8/K1B5 b - d3 0 1", vec![]),
+    ] {
+        let (position, mut moves) = (game.parse_position(fen).unwrap(), Vec::new());
+        game.moves(&position, &mut moves);
+        moves.retain(|chosen| Some(chosen.to) == position.en_passant);
+        assert_eq!(Vec::from_iter(moves.iter().map(|&chosen| game.format_move(&position, chosen))), captures, "{fen}");
+        assert_eq!(game.format_position(&position) == fen, !captures.is_empty(), "{fen}");
+        assert!(moves.iter().all(|&chosen| position.play(chosen).occupied().count_ones() == 4), "{fen}");
+        let mut images = vec![position];
+        game.symmetric_images(&position, &mut images);
+        for image in images {
+            assert_eq!(game.position(game.key(&image)), image);
+            assert_eq!(game.canonical_key(&image), game.canonical_key(&position));
+        }
+    }
 }
 
 #[test]
@@ -78,7 +107,7 @@ fn an_ending_has_one_name_and_holds_what_it_leads_to() {
 fn mistakes_are_named() {
     for (name, cause) in [
         ("chess", "needs the men"),
-        ("chess:KQRvKR", "has 5 men"),
+        ("chess:KQRvKRR", "has 6 men"),
         ("chess:QvK", "king first"),
         ("chess:KXvK", "'X'"),
         ("chess:KKvK", "'K'"),
@@ -102,7 +131,7 @@ fn mistakes_are_named() {
         ("8/8/8/8/8/8/4k3/4K2R w", "side by side"),
         ("4k2R/8/8/8/8/8/8/4K3 w", "black in check"),
         ("4k3/8/8/8/8/8/8/R3K2R w", "ask chess:KRRvK"),
-        ("4k3/p7/8/8/8/8/8/R3K2R w", "has 5 men"),
+        ("4k3/pp6/8/8/8/8/8/R3K2R w", "has 6 men"),
     ] {
         let error = chess("KRvKP").parse_position(fen).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
