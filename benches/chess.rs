@@ -1,7 +1,9 @@
-//! Chess and checkers: `cargo bench --bench chess -- [syzygy|threads|estimate|probe|counts]`.
+//! Chess and checkers: `cargo bench --bench chess -- [release|syzygy|threads|estimate|probe|counts]`.
 //!
+//! `HINDSOLVE_RELEASE` is the path of version 0.1.0 of the program.
 //! `HINDSOLVE_SYZYGY` is the path of Ronald de Man's built generator, `rtbgen`.
-//! `HINDSOLVE_CHESS_COUNTS` is a CSV file of `ending,to_move,wins,draws,losses,longest_mate`.
+//! `HINDSOLVE_CHESS_COUNTS` is a CSV file of `ending,to_move,wins,draws,losses,longest_mate`, whose last field may be
+//! left out.
 
 use std::hint::black_box;
 use std::path::Path;
@@ -16,6 +18,12 @@ const ENDING: &str = "KQvKR";
 
 fn main() -> ExitCode {
     let mut targets = Targets::default();
+    if selected("release")
+        && let Some(release) = peer("HINDSOLVE_RELEASE")
+    {
+        beside_release(&release, "chess:KQvKR --threads 1", 3, 4.0, &mut targets);
+        beside_release(&release, "checkers:5", 1, 2.0, &mut targets);
+    }
     if selected("syzygy")
         && let Some(generator) = peer("HINDSOLVE_SYZYGY")
     {
@@ -49,6 +57,15 @@ fn json(command: &mut Command) -> Value {
     serde_json::from_str(&run(command.args(["--format", "json"]))).expect("the program prints JSON")
 }
 
+fn beside_release(release: &Path, solve: &str, rounds: usize, target: f64, targets: &mut Targets) {
+    let theirs = best_of(rounds, || {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        seconds(|| drop(run(Command::new(release).arg("solve").args(solve.split(' ')).arg("-o").arg(folder.path()))))
+    });
+    let ours = best_of(rounds, || Solved::new(solve).seconds);
+    targets.at_least(&format!("{solve}, speed against version 0.1.0"), theirs / ours, target);
+}
+
 /// The generator's time leaves out the endings of three men, and ours includes them.
 fn beside_syzygy(generator: &Path, targets: &mut Targets) {
     let folder = tempfile::tempdir().expect("a temporary folder");
@@ -63,7 +80,7 @@ fn beside_syzygy(generator: &Path, targets: &mut Targets) {
     let (solving, whole) = (best_of(3, || generate(&["-g", ENDING])), best_of(2, || generate(&[ENDING])));
     let ours = solve_seconds(&format!("chess:{ENDING}"), 1);
     println!("{ENDING} on one thread: {ours:.2} s; Syzygy {whole:.2} s, of which solving takes {solving:.2} s");
-    println!("{ENDING}, time against Syzygy's solve alone: {:.2}", ours / solving);
+    targets.at_most(&format!("{ENDING}, time against Syzygy's solve alone"), ours / solving, 1.0);
     targets.at_most(&format!("{ENDING}, time against Syzygy's solve and compression"), ours / whole, 1.0);
 }
 
@@ -93,12 +110,14 @@ fn counts(figures: &Path, targets: &mut Targets) {
     let rows: Vec<Vec<&str>> =
         figures.lines().filter(|row| row.starts_with('K')).map(|row| row.split(',').collect()).collect();
     for ending in rows.chunk_by(|a, b| a[0] == b[0]) {
-        let solved = Solved::new(&format!("chess:{}", ending[0][0]));
+        let solved = Solved::new(&format!("chess:{} --memory 256M", ending[0][0]));
         let stats = json(hindsolve("stats --up-to-symmetry").arg(solved.folder.path()));
         let agrees = |expected: &[&str], row: &Value| {
             let mate = Value::from(row["longest_win"].as_u64().unwrap_or(0).div_ceil(2));
             let found = [&row["wins"], &row["draws"], &row["losses"], &mate].map(Value::to_string);
-            row["to_move"] == expected[1] && found == expected[2..]
+            row["to_move"] == expected[1]
+                && expected.len() >= 5
+                && found.iter().zip(&expected[2..]).all(|(found, expected)| found == expected)
         };
         let ours = stats["layers"].as_array().expect("stats prints rows");
         let wrong = ending.iter().filter(|expected| !ours.iter().any(|row| agrees(expected, row))).count();

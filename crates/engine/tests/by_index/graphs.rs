@@ -42,14 +42,11 @@ fn long_games_keep_their_distances_in_few_files() {
 }
 
 #[test]
-fn what_a_state_cannot_hold_is_refused() {
+fn a_position_may_have_thousands_of_moves_inside_its_layer() {
     let mut rooms = corridor(5000, |_| 0).rooms;
     rooms.iter_mut().for_each(|room| room.unmoves.clear());
-    rooms[0].doors = (0..5000).collect();
-    for (maze, cause) in [(Maze::of(rooms), "moves"), (corridor(530_000, |room| room as u64 / 50), "plies")] {
-        let error = Solved::with(maze, &with_threads(1)).err().unwrap();
-        assert!(error.kind() == ErrorKind::WillNotFit && error.to_string().contains(cause), "{error}");
-    }
+    rooms[0].doors = (1..5000).step_by(2).chain((1..5000).step_by(2)).collect();
+    assert_eq!(Solved::new(Maze::of(rooms)).verdict("0"), Verdict::new(Value::Loss, Some(5000)));
 }
 
 #[test]
@@ -91,7 +88,8 @@ fn one_wrong_unmove_anywhere_stops_the_solve() {
         let (real, false_parent) = (unmoves[0], (0..300).find(|parent| !unmoves.contains(parent)).unwrap());
         unmoves.retain(|&parent| seed % 3 == 0 || parent != real);
         unmoves.extend((seed % 3 != 1).then_some(false_parent));
-        assert_eq!(Solved::with(maze, &with_threads(2)).err().map(|error| error.kind()), Some(ErrorKind::BrokenRule));
+        let outcome = Solved::in_slices(maze, if seed % 8 == 0 { 128 } else { 512 }, &with_threads(2));
+        assert_eq!(outcome.err().map(|error| error.kind()), Some(ErrorKind::BrokenRule));
     }
 }
 

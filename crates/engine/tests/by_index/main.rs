@@ -1,17 +1,24 @@
 //! The `enumerate` method for games with an index.
 
+mod bulk;
 mod endings;
 mod graphs;
 mod maze;
 mod naive;
+mod slices;
 mod tables;
+mod turns;
+#[path = "../support/turns_maze.rs"]
+mod turns_maze;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use hindsolve_engine::enumerate::by_index::ByIndex;
-use hindsolve_engine::{Request, Resources, Settings, Stats, StatsOptions};
+use hindsolve_engine::{Method, Request, Resources, Settings, Stats, StatsOptions};
 use hindsolve_games::{Game, Verdict};
-use hindsolve_storage::{Result, Store};
+use hindsolve_storage::{Folder, Locking, Plan, Result, Store};
+use hindsolve_tablebase::enumerate::by_index::Layout;
 use hindsolve_tablebase::{Probe, open_enumerated};
 use tempfile::TempDir;
 
@@ -21,6 +28,14 @@ fn named<G: Game>(name: &str) -> G {
 
 fn with_threads(threads: usize) -> Settings {
     Settings { resources: Resources { threads, ..Resources::default() }, ..Settings::default() }
+}
+
+/// Begins a table whose slices have so many ranks. A solve keeps to the plan that it finds.
+fn begin_in_slices<G: Game>(game: &G, slice: u64, path: &Path) {
+    let mut usual = ByIndex.plan(game, &Request::default()).unwrap();
+    usual.choices.retain(|choice| choice.0 == "points");
+    let plan: Plan = Layout::with_slices(game.index().unwrap().layers(), slice).record(usual);
+    Folder::claim(path, &plan, Locking::NoLock).unwrap();
 }
 
 /// A table in a temporary folder.
@@ -37,7 +52,18 @@ impl<G: Game> Solved<G> {
     }
 
     fn with(game: G, settings: &Settings) -> Result<Self> {
-        let (game, folder) = (Arc::new(game), TempDir::new().unwrap());
+        Self::inside(TempDir::new().unwrap(), game, settings)
+    }
+
+    fn in_slices(game: G, slice: u64, settings: &Settings) -> Result<Self> {
+        let folder = TempDir::new().unwrap();
+        begin_in_slices(&game, slice, &folder.path().join("t"));
+        Self::inside(folder, game, settings)
+    }
+
+    /// Solves, or goes on with, the table `t` of this folder.
+    fn inside(folder: TempDir, game: G, settings: &Settings) -> Result<Self> {
+        let game = Arc::new(game);
         let store =
             hindsolve_engine::solve(&ByIndex, &*game, &Request::default(), &folder.path().join("t"), settings)?.store;
         Ok(Self { table: open_enumerated(Arc::clone(&game), store.clone())?, game, store, folder })

@@ -1,12 +1,12 @@
 //! The files: the same bytes however they were made, repair, limits and old tables.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use hindsolve_engine::enumerate::by_index::ByIndex;
-use hindsolve_engine::{Method, Request, Resources, Settings};
+use hindsolve_engine::{Method, Request, Resources};
 use hindsolve_games::checkers::Checkers;
 use hindsolve_games::chess::Chess;
 use hindsolve_games::{Game, Layer, Place, Rank};
@@ -37,13 +37,6 @@ fn threads_and_repairs_leave_the_same_bytes() {
 }
 
 #[test]
-fn a_layer_larger_than_the_memory_is_refused_with_the_figures() {
-    let settings = Settings { resources: Resources::new(Some(2), Some(20 << 20)).unwrap(), ..Settings::default() };
-    let error = Solved::with(named::<Checkers>("checkers:5"), &settings).err().unwrap();
-    assert!(error.kind() == ErrorKind::WillNotFit && error.to_string().contains("of memory"), "{error}");
-}
-
-#[test]
 fn the_estimate_finds_the_number_of_positions() {
     let (game, effort) = (named::<Checkers>("checkers:5"), Duration::from_secs(60));
     let estimate = ByIndex.estimate(&game, &Request::default(), Resources::default(), effort).unwrap();
@@ -57,9 +50,13 @@ fn a_table_of_another_index_is_refused() {
     assert_eq!(error.kind(), ErrorKind::Incompatible);
 }
 
+fn golden(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(folder)
+}
+
 fn assert_golden<G: Game>(name: &str, folder: &str) {
     let solved = Solved::new(named::<G>(name));
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(folder);
+    let path = golden(folder);
     for access in [Access::Mapped, Access::Positioned { cache_bytes: 1 << 20 }] {
         let golden = open_enumerated(Arc::clone(&solved.game), Store::open(&path, access).unwrap()).unwrap();
         for position in solved.positions(1) {
@@ -72,6 +69,23 @@ fn assert_golden<G: Game>(name: &str, folder: &str) {
 fn stored_tables_still_open() {
     assert_golden::<Chess>("chess:KPvK", "chess-kpvk.hs");
     assert_golden::<Checkers>("checkers:2", "checkers-2.hs");
+    assert_golden::<Checkers>("checkers:2", "checkers-2-slices.hs");
+}
+
+#[test]
+fn an_unfinished_solve_of_each_encoding_goes_on_to_the_stored_bytes() {
+    fn assert_resumes<G: Game>(name: &str, folder: &str, kept: &[&str]) {
+        let (golden, work) = (golden(folder), tempfile::tempdir().unwrap());
+        fs::create_dir(work.path().join("t")).unwrap();
+        for file in kept {
+            fs::copy(golden.join(file), work.path().join("t").join(file)).unwrap();
+        }
+        let solved = Solved::inside(work, named::<G>(name), &with_threads(2)).unwrap();
+        assert_eq!(fs::read(solved.store.path().join("manifest")).unwrap(), fs::read(golden.join("manifest")).unwrap());
+    }
+    assert_resumes::<Chess>("chess:KPvK", "chess-kpvk.hs", &["plan", "values-009-000.seg", "values-007-000.seg"]);
+    assert_resumes::<Checkers>("checkers:2", "checkers-2.hs", &["plan"]);
+    assert_resumes::<Checkers>("checkers:2", "checkers-2-slices.hs", &["plan"]);
 }
 
 /// A hash of the positions at every 9,973rd rank.

@@ -7,6 +7,8 @@ mod files;
 mod graph;
 mod margins;
 mod turns;
+#[path = "../support/turns_maze.rs"]
+mod turns_maze;
 
 use std::collections::HashSet;
 use std::path::Path;

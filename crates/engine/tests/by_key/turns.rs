@@ -1,156 +1,14 @@
 //! Random graphs with kept turns, points and cycles, against a naive solver.
 
 use hindsolve_engine::{Request, StatsOptions};
-use hindsolve_games::{Game, GameError, Key, Layer, Spec, Value, Verdict, conformance};
+use hindsolve_games::{Game, Key, Verdict, conformance};
 use hindsolve_query::{AuditOptions, OpenOptions, Table};
 use hindsolve_storage::ErrorKind;
 
+use crate::turns_maze::{At, Edge, Maze, worth};
 use crate::{Solved, cramped, game, roomy, solve_into};
 
-#[derive(Clone, Copy, PartialEq)]
-struct Edge {
-    number: usize,
-    to: usize,
-    keeps_turn: bool,
-    points: i32,
-}
-
-/// `maze:SIZExSEED`, with `,points`. A node with no edges is finished, and settles its prize.
-struct Maze {
-    spec: String,
-    width: usize,
-    edges: Vec<Vec<Edge>>,
-    prizes: Vec<i32>,
-    points: bool,
-    /// Says that no move keeps the turn, though `to_move` shows that some do.
-    denies_turns: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct At {
-    node: usize,
-    lead: i32,
-    second: bool,
-}
-
-impl Game for Maze {
-    type Position = At;
-    type Move = Edge;
-
-    const NAME: &'static str = "maze";
-    const EXAMPLE: &'static str = "maze:9x1";
-
-    fn from_spec(spec: &Spec) -> Result<Self, GameError> {
-        let ((size, seed), points) = (spec.dimensions()?, spec.flag("points")?);
-        let (name, size) = (format!("maze:{size}x{seed}{}", if points { ",points" } else { "" }), size as usize);
-        let mut random = fastrand::Rng::with_seed(seed);
-        let (width, finished, keeping) = (size.div_ceil(random.usize(1..5)), random.f64() * 0.2 + 0.03, random.f64());
-        let mut edges_of = |node: usize| {
-            let first = node / width * width;
-            let end = if random.bool() { size } else { size.min(first + width) };
-            let count = if node < 3 { 6 } else { random.usize(1..4) * usize::from(random.f64() > finished) };
-            let edge = |number| {
-                let to = random.usize(first..end);
-                let won = if points && to >= first + width { random.i32(-3..9) } else { 0 };
-                Edge { number, to, keeps_turn: random.f64() < keeping * 0.6, points: won }
-            };
-            (0..count).map(edge).collect()
-        };
-        let (edges, prizes) = ((0..size).map(&mut edges_of).collect(), (0..size).map(|_| random.i32(-9..9)).collect());
-        Ok(Self { spec: name, width, edges, prizes, points, denies_turns: false })
-    }
-
-    fn spec(&self) -> String {
-        self.spec.clone()
-    }
-
-    fn start(&self) -> Option<At> {
-        Some(self.position(Key(0)))
-    }
-
-    fn outcome(&self, at: &At) -> Option<Value> {
-        self.edges[at.node].is_empty().then(|| Value::of_margin(at.lead + self.prizes[at.node]))
-    }
-
-    fn moves(&self, at: &At, moves: &mut Vec<Edge>) {
-        moves.extend(&self.edges[at.node]);
-    }
-
-    fn play(&self, at: &At, edge: Edge) -> At {
-        let lead = if edge.keeps_turn { at.lead + edge.points } else { -at.lead - edge.points };
-        At { node: edge.to, lead, second: at.second == edge.keeps_turn }
-    }
-
-    fn keeps_turn(&self, _: &At, edge: Edge) -> bool {
-        edge.keeps_turn && !self.denies_turns
-    }
-
-    fn has_points(&self) -> bool {
-        self.points
-    }
-
-    fn lead(&self, at: &At) -> i32 {
-        at.lead
-    }
-
-    fn points_left(&self, at: &At) -> i32 {
-        if self.points { self.prizes[at.node] } else { 0 }
-    }
-
-    fn layer(&self, at: &At) -> Layer {
-        Layer((at.node / self.width) as u64)
-    }
-
-    fn key_bits(&self) -> u32 {
-        24
-    }
-
-    fn key(&self, at: &At) -> Key {
-        Key(at.node as u128)
-    }
-
-    fn position(&self, key: Key) -> At {
-        At { node: key.0 as usize, lead: 0, second: false }
-    }
-
-    fn parse_position(&self, text: &str) -> Result<At, GameError> {
-        let numbers: Vec<i32> = text.split(' ').map(|word| word.parse().unwrap()).collect();
-        Ok(At { node: numbers[0] as usize, lead: numbers[1], second: numbers[2] == 1 })
-    }
-
-    fn format_position(&self, at: &At) -> String {
-        format!("{} {} {}", at.node, at.lead, u8::from(at.second))
-    }
-
-    fn format_move(&self, _: &At, edge: Edge) -> String {
-        edge.number.to_string()
-    }
-
-    fn to_move(&self, at: &At) -> Option<&'static str> {
-        Some(if at.second { "second" } else { "first" })
-    }
-}
-
 impl Maze {
-    /// Layer by layer, looks one ply further ahead until nothing changes. Past the horizon all is drawn.
-    fn naive(&self) -> Vec<Verdict> {
-        let end =
-            |prize| if self.points { Verdict::of_margin(prize) } else { Verdict::finished(Value::of_margin(prize)) };
-        let mut verdicts = vec![end(0); self.edges.len()];
-        for first in (0..self.edges.len()).step_by(self.width).rev() {
-            let layer = first..self.edges.len().min(first + self.width);
-            loop {
-                let best = |node: usize| self.edges[node].iter().map(|edge| worth(edge, verdicts[edge.to])).max();
-                let next: Vec<_> = layer.clone().map(|node| best(node).unwrap_or(end(self.prizes[node]))).collect();
-                if next == verdicts[layer.clone()] {
-                    break;
-                }
-                verdicts[layer.clone()].copy_from_slice(&next);
-            }
-        }
-        verdicts
-    }
-
     fn reached(&self) -> Vec<usize> {
         let (mut stack, mut seen) = (vec![0], vec![false; self.edges.len()]);
         while let Some(node) = stack.pop() {
@@ -159,15 +17,6 @@ impl Maze {
             }
         }
         (0..seen.len()).filter(|&node| seen[node]).collect()
-    }
-}
-
-fn worth(edge: &Edge, after: Verdict) -> Verdict {
-    match (after.margin(), edge.keeps_turn) {
-        (Some(margin), true) => Verdict::of_margin(edge.points + margin),
-        (Some(margin), false) => Verdict::of_margin(edge.points - margin),
-        (None, true) => Verdict::new(after.value(), after.plies_to_end().map(|plies| plies + 1)),
-        (None, false) => after.before_move(),
     }
 }
 

@@ -1,24 +1,36 @@
-//! Real MPI jobs. Open MPI listens on every interface, so each job gets a network namespace with loopback alone.
+//! Real MPI jobs. Open MPI listens on every interface, so each job gets a network namespace with no way out.
 
+use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use hindsolve_engine::{Catalogue, Cluster, Order};
+use hindsolve_games::Game;
+use hindsolve_games::chess::Chess;
 use hindsolve_games::chomp::Ranks;
 use hindsolve_storage::{Folder, Locking, Plan};
+use hindsolve_tablebase::enumerate::by_index;
 use hindsolve_tablebase::sieve::Layout;
 
 use crate::support::{BINARY, Desk};
 use crate::{runs_until, send};
 
-/// A job in which each rank leaves its process's id in `pid.RANK`, and the segments that it made in `made.RANK`.
+/// A job in which each rank leaves its process's id in `pid.RANK`, its network's in `net.RANK`, and the segments that
+/// it made in `made.RANK`.
 fn job(desk: &Desk, ranks: usize, program: &str, arguments: &str) -> Command {
-    const ISOLATED: &str = "ip link set lo up && exec timeout 120 mpirun --allow-run-as-root --oversubscribe \"$@\"";
-    const RANK: &str = "R=$OMPI_COMM_WORLD_RANK; echo $$ > pid.$R; HINDSOLVE_SEGMENT_TIMES=made.$R exec \"$0\" \"$@\"";
+    job_on("", desk, ranks, program, arguments)
+}
+
+/// `hosts` is a script that may add to the job's network, and to the arguments of `mpirun`.
+fn job_on(hosts: &str, desk: &Desk, ranks: usize, program: &str, arguments: &str) -> Command {
+    const RANK: &str = "R=$OMPI_COMM_WORLD_RANK; echo $$ > pid.$R; readlink /proc/self/ns/net > net.$R
+        HINDSOLVE_SEGMENT_TIMES=made.$R exec \"$0\" \"$@\"";
+    let start =
+        format!("ip link set lo up\n{hosts}\nexec timeout 120 mpirun --allow-run-as-root --oversubscribe \"$@\"");
     let is_root = fs::metadata(desk.path("")).unwrap().uid() == 0;
     let mut command = Command::new("unshare");
-    command.args((!is_root).then_some("--map-root-user")).args(["--net", "sh", "-c", ISOLATED, "sh"]);
+    command.args((!is_root).then_some("--map-root-user")).args(["--net", "--mount", "sh", "-ec", &start, "sh"]);
     command.args(["--bind-to", "none", "-n", &ranks.to_string(), "sh", "-c", RANK, program]);
     // Jobs that start together would race to make one session folder.
     command.args(arguments.split_whitespace()).current_dir(desk.path("")).env("TMPDIR", desk.path(""));
@@ -93,9 +105,50 @@ fn enumerate_by_key() {
     assert!(every_cluster_writes_the_plain_bytes(&Desk::new(), "mnk:4x4,k=4", 2, 0) > 0);
 }
 
+/// Only a large ending has layers of several slices, so these folders are begun with a plan that cuts finely.
+fn begin_in_slices(desk: &Desk, game: &str, folders: &[&str]) {
+    let usual = Catalogue::builtin().pose(&Order { game: game.to_owned(), ..Order::default() }).unwrap();
+    let layers = Chess::from_spec(&game.parse().unwrap()).unwrap().index().unwrap().layers();
+    let plan =
+        by_index::Layout::with_slices(layers, 1 << 12).record(Plan { choices: Vec::new(), ..usual.plan().unwrap() });
+    for folder in folders {
+        Folder::claim(&desk.path(folder), &plan, Locking::NoLock).unwrap();
+    }
+}
+
 #[test]
 fn enumerate_by_index() {
-    every_cluster_writes_the_plain_bytes(&Desk::new(), "chess:KPvK", 0, 1);
+    let desk = Desk::new();
+    begin_in_slices(&desk, "chess:KPvK", &["plain", "by1", "by2", "by3", "killed"]);
+    assert!(every_cluster_writes_the_plain_bytes(&desk, "chess:KPvK", 0, 2) > 0);
+}
+
+/// Each host is a network namespace with a name of its own, on a bridge in the job's. So the ranks talk by TCP.
+#[test]
+fn three_hosts_share_a_layer_by_index() {
+    const HOSTS: &str = r#"
+        mount -t tmpfs none /run
+        ip link add switch up type bridge
+        ip address add 10.0.0.254/24 dev switch
+        for n in 1 2 3; do
+            ip netns add 10.0.0.$n
+            ip link add port$n up master switch type veth peer name wire netns 10.0.0.$n
+            ip -n 10.0.0.$n address add 10.0.0.$n/24 dev wire
+            ip -n 10.0.0.$n link set wire up
+            ip -n 10.0.0.$n link set lo up
+        done
+        echo 'host=$1; shift; exec ip netns exec $host unshare --uts sh -c "hostname host${host##*.}; $*"' > enter
+        set -- --mca plm_rsh_agent "sh $PWD/enter" --mca plm_rsh_no_tree_spawn 1 --host 10.0.0.1,10.0.0.2,10.0.0.3 "$@"
+    "#;
+    let desk = Desk::new();
+    begin_in_slices(&desk, "chess:KRvK", &["plain", "shared"]);
+    desk.ok("solve chess:KRvK -o plain");
+    finish(job_on(HOSTS, &desk, 3, BINARY, "solve chess:KRvK -o shared --cluster --threads 1 --format json"), 0);
+    assert!(desk.contents("shared") == desk.contents("plain"));
+
+    let of_ranks = |name: &str| [0, 1, 2].map(|rank| fs::read_to_string(desk.path(&format!("{name}.{rank}"))).unwrap());
+    assert_eq!(BTreeSet::from(of_ranks("net")).len(), 3);
+    assert!(of_ranks("made").iter().all(|made| made.contains("layer 0 round")), "{:?}", of_ranks("made"));
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn sizes_are_predicted_within_a_factor_of_two_and_nothing_is_written() {
 #[test]
 fn what_cannot_fit_is_told_and_then_refused() {
     let desk = Desk::new();
-    for request in ["chomp:32x32", "chess:KQvKR --memory 16M", "takeaway:1000000000000000000"] {
+    for request in ["chomp:32x32", "takeaway:1000000000000000000"] {
         let estimate = desk.json(&format!("estimate {request}"));
         assert_eq!(estimate["fits"], false, "{estimate}");
         assert_eq!(desk.run(&format!("solve {request} -o table")).status, Some(1));

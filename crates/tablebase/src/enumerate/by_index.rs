@@ -4,6 +4,7 @@
 
 mod blocks;
 mod layout;
+mod palette;
 mod tiers;
 
 use std::sync::Arc;
@@ -18,8 +19,8 @@ use crate::Probe;
 
 /// The choice whose presence in a plan marks a table stored by index.
 pub const INDEXED: &str = "indexed";
-/// The version of this layout.
-pub const ENCODING_VERSION: u32 = 1;
+/// The version of this layout. [`Layout::read`] knows the earlier one too.
+pub const ENCODING_VERSION: u32 = 2;
 
 /// Opens a table for probing. No segment is read yet.
 pub fn open<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
@@ -57,12 +58,11 @@ impl Values {
         &self.layout
     }
 
-    /// The verdict with this number. A number that stands for no position gives an arbitrary one.
+    /// The verdict at a place in one of the layers. A place that no position has gives an arbitrary one.
     #[inline]
-    pub fn get(&self, number: u64) -> Result<Code> {
-        let segment = self.layout.segment_of(number);
-        let numbers = &self.layout.spans()[segment].numbers;
-        blocks::read(self.segments[segment].get()?, numbers.end - numbers.start, number - numbers.start)
+    pub fn get(&self, place: Place) -> Result<Code> {
+        let (segment, slot) = self.layout.locate(place);
+        blocks::read(self.segments[segment].get()?, self.layout.spans()[segment].ranks(), slot)
     }
 }
 
@@ -109,8 +109,7 @@ impl<G: Game> Probe<G> for Table<G> {
     }
 
     fn code(&self, position: &G::Position) -> Result<Code> {
-        let layout = self.values.layout();
-        evaluate(&*self.game, layout, position, &|place| self.values.get(layout.number(place)))
+        evaluate(&*self.game, self.values.layout(), position, &|place| self.values.get(place))
     }
 
     fn segments_total(&self) -> Option<u64> {

@@ -1,288 +1,259 @@
 //! Solves a layer whose moves may go round in circles.
 //!
-//! One pass forward values each position's moves out of the layer, and counts the others. Then round `n`
-//! tells the parents of every position that is decided in `n` plies. What never gets decided is drawn.
-//! A round only subtracts and takes minima, so its result does not depend on the order of the threads.
+//! Round `n` decides the positions whose code has that round. One is won if an exit wins then, or if it has a winning
+//! move to a position of round `n - 1`. One is lost if it is not won, no exit holds out longer, and no move leads to
+//! an undecided position; only a parent of round `n - 1`, or one whose exits have just run out, need be asked.
+//! What never gets decided is drawn.
 //!
-//! Wrong unmoves would give wrong values silently. So both passes sum a hash of every move that they
-//! see, and the layer is refused unless the sums agree.
+//! So the state is two bits a rank, and a round only reads it. Each process of a cluster keeps its own copy, and
+//! applies what all have found between the rounds. A solve that resumes does the same with the rounds on disk.
+//!
+//! Wrong unmoves would give wrong values silently. So a hash of every move is added when it is seen forward, and
+//! taken away when it is seen backward, and the layer is refused unless nothing is left.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
-use hindsolve_games::{Effect, Layer, Place, Rank};
-use hindsolve_storage::{Error, ErrorKind, Result, SegmentWriter};
+use hindsolve_games::{Effect, Layer, Place, Rank, RankSet, Value};
+use hindsolve_storage::{Error, Result};
 use hindsolve_tablebase::enumerate::Code;
-use hindsolve_tablebase::enumerate::by_index::{BLOCK, Packed, SegmentPacker, Span, Values};
 use rayon::prelude::*;
 
-use super::graph::{Graph, Solved, Walker};
-use super::ranks;
-use super::state::State;
-use crate::{Job, units};
+use super::graph::{Deeper, Graph, Trace, Walker};
+use super::passes::{List, Pair, Pass, Passes};
+use super::seeds::{self, Seeds};
+use super::sets::{Merger, Sets, Unsorted};
+use crate::enumerate::space::Buffer;
 
-/// The ranks that share a note of their next round, so that a round reads only the states near its work.
-const GROUP: usize = 32;
-/// The ranks that a thread takes at a time.
-const SHARE: usize = 64 * GROUP;
-/// The ranks that are packed between writes.
-const BATCH: usize = 1024 * BLOCK;
+/// The ranks in a piece of a pass over the whole layer, and the sets in a piece of a round.
+const PIECE_RANKS: u64 = 1 << 15;
+const PIECE_SETS: u64 = 1 << 12;
+/// An unknown game may scatter the parents of a set over so many times more words, and its pieces must fit too.
+const SCATTER: u64 = 8;
+/// A task of a round has a set for every so many ranks of a slice, which makes it about as long as a slice's first pass.
+const RANKS_TO_SET: u64 = 32;
+/// A round with less than one part in so many of a task's sets is done again sooner than a file is synced.
+const SMALL_ROUND: u64 = 8;
+/// The shares of a rank's cost that go to the first pass, and to the round that decides it.
+const SURVEY_COST: f64 = 0.4;
+const ROUND_COST: f64 = 0.5;
 
-/// The anonymous memory that a segment of so many ranks needs.
-pub(super) fn memory(ranks: u64) -> u64 {
-    let buffers = 8 * ranks.min(BATCH as u64);
-    ranks.saturating_mul(4).saturating_add(ranks / GROUP as u64 * 4 + ranks / BLOCK as u64 * 8 + buffers)
+/// A layer's verdicts.
+pub(super) struct SolvedLayer {
+    drawn: Buffer<u64>,
+    decided: Vec<(Code, Sets)>,
 }
 
-/// The memory for states. It is kept from one segment to the next: were it freed, the allocator
-/// could hold on to a copy for each thread, and so pass the cap.
-pub(super) struct Workspace(Vec<AtomicU32>);
-
-impl Workspace {
-    /// Room for so many ranks. None of it is resident until it is used.
-    pub fn new(ranks: u64) -> Result<Self> {
-        let mut words = Vec::new();
-        words.try_reserve_exact(Self::words(ranks as usize)).map_err(|_| {
-            let message = format!("the system refused {} of memory", units::bytes(memory(ranks)));
-            Error::new(ErrorKind::WillNotFit, message)
-        })?;
-        Ok(Self(words))
+impl SolvedLayer {
+    /// Sets the verdicts of the positions from the rank `first` on, which with their end lies at a word's or the layer's edge.
+    pub fn fill(&self, first: u64, codes: &mut [Option<Code>]) {
+        let words = first / 64..(first + codes.len() as u64).div_ceil(64);
+        let mut paint = |set: RankSet, code| set.ranks().for_each(|rank| codes[(rank - first) as usize] = Some(code));
+        words.clone().for_each(|word| paint(RankSet { word, bits: self.drawn[word as usize] }, Code::DRAW));
+        for (code, sets) in &self.decided {
+            sets.since_word(words.start).take_while(|set| set.word < words.end).for_each(|set| paint(set, *code));
+        }
     }
+}
 
-    fn words(ranks: usize) -> usize {
-        ranks + ranks.div_ceil(GROUP)
-    }
-
-    /// A hole for each rank, and a word for each group.
-    fn cleared(&mut self, ranks: usize) -> (&[AtomicU32], &[AtomicU32]) {
-        let words = (0..Self::words(ranks)).into_par_iter().with_min_len(BATCH / 4);
-        words.map(|_| AtomicU32::new(State::HOLE.0)).collect_into_vec(&mut self.0);
-        self.0.split_at(ranks)
-    }
-
-    /// Solves the segment's layers, deepest first, and writes it.
-    pub fn solve_segment(
-        &mut self,
-        graph: &dyn Graph,
-        values: &Values,
-        span: &Span,
-        job: &Job<'_>,
-        writer: &mut SegmentWriter,
-    ) -> Result<()> {
-        let layout = values.layout();
-        let (states, due) = self.cleared(ranks(span) as usize);
-        let solved = |place: Place| {
-            let number = layout.number(place);
-            match states.get((number - span.numbers.start) as usize) {
-                Some(state) => Ok(load(state).result().unwrap_or(Code::DRAW)),
-                None => values.get(number),
-            }
+pub(super) fn solve_layer(
+    graph: &dyn Graph,
+    (layer, size): (Layer, u64),
+    passes: &mut Passes<'_>,
+    deeper: &Deeper<'_>,
+) -> Result<SolvedLayer> {
+    let bitmap = || passes.budget.space.zeroed(size.div_ceil(64) as usize);
+    let mut state = State { graph, layer, size, open: bitmap()?, held: bitmap()?, trace: Trace::default() };
+    let mut seeds = state.survey(passes, deeper)?;
+    let (mut decided, mut latest, mut next) = (Vec::new(), 0, seeds.next_round());
+    while let Some(round) = next {
+        let found = state.round(round, &decided[latest..], &mut seeds, passes)?;
+        latest = decided.len();
+        decided.extend(found.into_iter().filter(|(_, sets)| sets.len() > 0));
+        next = match decided.get(latest) {
+            Some((code, _)) => Some(code.before(Effect::PLAIN)?.round()),
+            None => seeds.next_round(),
         };
-        let (mut end, progress_per_rank) = (states.len(), 0.5 / states.len() as f64);
-        for &(layer, size) in layout.layers()[span.layers.clone()].iter().rev() {
-            let (states, due) = (&states[end - size as usize..end], &due[..(size as usize).div_ceil(GROUP)]);
-            due.iter().for_each(|round| round.store(u32::MAX, Relaxed));
-            Solver { graph, job, layer, states, due, progress_per_rank }.solve(&solved)?;
-            end -= states.len();
-        }
-        pack(states, job, writer)
     }
+    state.check_unmoves(passes)?;
+    Ok(SolvedLayer { drawn: state.open, decided })
 }
 
-struct Solver<'a> {
+struct State<'a> {
     graph: &'a dyn Graph,
-    job: &'a Job<'a>,
     layer: Layer,
-    states: &'a [AtomicU32],
-    /// For each group, the next round in which one of its ranks may be due.
-    due: &'a [AtomicU32],
-    progress_per_rank: f64,
+    size: u64,
+    /// The positions that are not yet decided.
+    open: Buffer<u64>,
+    /// Those that an exit keeps from being lost in this round.
+    held: Buffer<u64>,
+    trace: Trace,
 }
 
-/// What a pass does with one share of the ranks.
-type Work<'a> = dyn Fn(&mut dyn Walker, Range<usize>) -> Result<Pass> + Sync + 'a;
-
-/// What a pass over some ranks found.
-#[derive(Clone, Copy)]
-struct Pass {
-    /// The sum of the hashes of the moves inside the layer.
-    moves: u64,
-    /// No position is due before this round.
-    next_round: u32,
+/// The key of a pair that a round finds: a word, and whether its positions are won.
+#[inline]
+fn key(word: u64, won: bool) -> u64 {
+    word << 1 | u64::from(won)
 }
 
-impl Pass {
-    const EMPTY: Self = Self { moves: 0, next_round: u32::MAX };
-
-    fn and(self, other: Self) -> Self {
-        Self { moves: self.moves.wrapping_add(other.moves), next_round: self.next_round.min(other.next_round) }
+impl State<'_> {
+    fn survey(&mut self, passes: &mut Passes<'_>, deeper: &Deeper<'_>) -> Result<Seeds> {
+        let mut trace = self.trace;
+        let find = |walker: &mut dyn Walker, ranks| seeds::find(walker, ranks, deeper);
+        let lists = self.over_layer("exits", SURVEY_COST, passes, &mut trace, find)?;
+        self.trace = trace;
+        Seeds::load(lists, (PIECE_RANKS.min(passes.budget.slice) / 64) as usize, &mut self.open, &mut self.held)
     }
 
-    #[inline]
-    fn note_move(&mut self, from: u32, to: u32) {
-        let mixed = (u64::from(from) << 32 | u64::from(to)).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let wide = u128::from(mixed ^ mixed >> 29) * 0xbf58_476d_1ce4_e5b9;
-        self.moves = self.moves.wrapping_add(wide as u64 ^ (wide >> 64) as u64);
-    }
-}
-
-impl Solver<'_> {
-    fn solve(&self, solved: &Solved<'_>) -> Result<()> {
-        let forward = self.pass(&|walker, ranks| self.count_moves(walker, ranks, solved))?;
-        let (mut backward, mut round) = (Pass::EMPTY, forward.next_round);
-        while round != u32::MAX {
-            self.job.check()?;
-            let pass = self.pass(&|walker, ranks| self.run_round(walker, ranks, round))?;
-            (backward, round) = (backward.and(pass), pass.next_round);
-        }
-        backward = backward.and(self.pass(&|walker, ranks| self.retrace_draws(walker, ranks))?);
-        if forward.moves == backward.moves { Ok(()) } else { Err(self.find_broken_rule()) }
+    /// A pass with a task for each slice.
+    fn over_layer(
+        &self,
+        name: &str,
+        cost: f64,
+        passes: &mut Passes<'_>,
+        trace: &mut Trace,
+        work: impl Fn(&mut dyn Walker, Range<u64>) -> Result<Vec<Pair>> + Sync,
+    ) -> Result<Vec<List>> {
+        let (&Self { layer, size, .. }, length) = (self, PIECE_RANKS.min(passes.budget.slice));
+        let work = &|piece| self.walk(|walker| work(walker, piece * length..size.min((piece + 1) * length)));
+        let (pieces, in_task) = (size.div_ceil(length), Some(passes.budget.slice / length));
+        passes.run(&Pass { layer, name, pieces, in_task, cost: cost * size as f64, work }, trace)
     }
 
-    fn pass(&self, work: &Work<'_>) -> Result<Pass> {
-        let share = |number: usize| number * SHARE..self.states.len().min((number + 1) * SHARE);
-        (0..self.states.len().div_ceil(SHARE))
-            .into_par_iter()
-            .with_max_len(16)
-            .map_init(|| self.graph.walker(), |walker, number| work(&mut **walker, share(number)))
-            .try_reduce(|| Pass::EMPTY, |a, b| Ok(a.and(b)))
+    fn walk(&self, work: impl FnOnce(&mut dyn Walker) -> Result<Vec<Pair>>) -> Result<(Vec<Pair>, Trace)> {
+        let mut walker = self.graph.walker(self.layer, self.trace.keeps_turn);
+        Ok((work(&mut *walker)?, walker.trace()))
     }
 
-    fn count_moves(&self, walker: &mut dyn Walker, ranks: Range<usize>, solved: &Solved<'_>) -> Result<Pass> {
-        let mut pass = Pass::EMPTY;
-        for rank in ranks.clone() {
-            let Some(ahead) = walker.ahead(self.place(rank), solved)? else { continue };
-            if ahead.inside.len() > State::MOST_MOVES {
-                return Err(self.too_large(&format!("a position with over {} moves", State::MOST_MOVES)));
+    /// Decides the wins and the losses of a round. `latest` are those of the round before.
+    fn round(
+        &mut self,
+        round: u32,
+        latest: &[(Code, Sets)],
+        seeds: &mut Seeds,
+        passes: &mut Passes<'_>,
+    ) -> Result<[(Code, Sets); 2]> {
+        let (scheduler, space) = (passes.scheduler, &passes.budget.space);
+        let (mut won, mut lost, mut released) = (Unsorted::new(space)?, Unsorted::new(space)?, Unsorted::new(space)?);
+        let mut escaping = Unsorted::new(space)?;
+        seeds.take(round, |code, set| {
+            let open = RankSet { bits: set.among(&self.open), ..set };
+            if code.value() == Value::Win {
+                return escaping.push(open);
             }
-            self.require_room(ahead.exit.map_or(0, Code::round))?;
-            ahead.inside.iter().for_each(|&child| pass.note_move(rank as u32, child));
-            let state = State::new(ahead.exit, ahead.inside.len());
-            self.states[rank].store(state.0, Relaxed);
-            self.schedule(rank, state.due());
-            pass.next_round = pass.next_round.min(state.due());
+            self.held[set.word as usize] &= !set.bits;
+            released.push(open)
+        })?;
+        let released = scheduler.install(|| released.sorted())?;
+        let lists = self.search(round, latest, &released, passes)?;
+
+        // Wins come first: a position whose last open move was a winning one is found as both.
+        let mut decide = |set: RankSet, decided: &mut Unsorted<'_>| {
+            let bits = set.among(&self.open);
+            self.open[set.word as usize] ^= bits;
+            decided.push(RankSet { bits, ..set })
+        };
+        escaping.into_sets().try_for_each(|set| decide(set, &mut won))?;
+        for (is_won, decided) in [(true, &mut won), (false, &mut lost)] {
+            for list in &lists {
+                list.read(0, |Pair(found, bits)| {
+                    let set = RankSet { word: found >> 1, bits };
+                    if found == key(set.word, is_won) { decide(set, decided).map(|()| true) } else { Ok(true) }
+                })?;
+            }
         }
-        self.advance(ranks.len())?;
-        Ok(pass)
+        let (won, lost) = scheduler.install(|| rayon::join(|| won.sorted(), || lost.sorted()));
+        Ok([(Code::new(Value::Win, round), won?), (Code::new(Value::Loss, round), lost?)])
     }
 
-    fn run_round(&self, walker: &mut dyn Walker, ranks: Range<usize>, round: u32) -> Result<Pass> {
-        let (mut pass, mut decided) = (Pass::EMPTY, 0);
-        for first in ranks.clone().step_by(GROUP) {
-            let due = &self.due[first / GROUP];
-            let mut next_round = due.load(SeqCst);
-            if next_round == round {
-                // Cleared before the states are read, so that no other thread's note is lost.
-                due.store(u32::MAX, SeqCst);
-                next_round = u32::MAX;
-                for rank in first..ranks.end.min(first + GROUP) {
-                    let state = load(&self.states[rank]);
-                    if state.due() == round {
-                        self.tell_parents(walker, rank, state.code().before(Effect::PLAIN)?, &mut pass);
-                        decided += 1;
-                    } else if state.due() > round {
-                        next_round = next_round.min(state.due());
+    /// The pass of a round, over the sets of `latest` and then of `released`.
+    fn search(
+        &mut self,
+        round: u32,
+        latest: &[(Code, Sets)],
+        released: &Sets,
+        passes: &mut Passes<'_>,
+    ) -> Result<Vec<List>> {
+        let sources = || latest.iter().map(|(code, sets)| (Some(code.value()), sets)).chain([(None, released)]);
+        let sets: u64 = sources().map(|(_, sets)| sets.len() as u64).sum();
+        let in_task = passes.budget.slice / RANKS_TO_SET;
+        let is_step = passes.are_steps() && sets * SMALL_ROUND > in_task;
+        // Longer pieces meet fewer parents twice. Only where no file is written may the threads have a say.
+        let threads = passes.scheduler.resources().threads as u64;
+        let most = if self.graph.is_trusted() { PIECE_SETS } else { PIECE_SETS / SCATTER };
+        let length = most.min(if is_step { in_task } else { sets.div_ceil(4 * threads - 3).max(64) });
+        let work = &|piece: u64| {
+            let mut before = (piece * length) as usize;
+            let from_piece = sources().flat_map(|(value, sets)| {
+                let first = std::mem::replace(&mut before, 0);
+                before = first.saturating_sub(sets.len());
+                sets.from(first).map(move |set| (value, set))
+            });
+            self.walk(|walker| Ok(self.search_piece(walker, from_piece.take(length as usize), length as usize)))
+        };
+        let cost = ROUND_COST * latest.iter().map(|(_, sets)| sets.ranks()).sum::<u64>() as f64;
+        let (name, in_task) = (&format!("round {round}"), is_step.then_some(in_task / length));
+        let (pass, mut trace) =
+            (Pass { layer: self.layer, name, pieces: sets.div_ceil(length), in_task, cost, work }, self.trace);
+        let lists = passes.run(&pass, &mut trace);
+        self.trace = trace;
+        lists
+    }
+
+    /// Finds what follows from sets that have just got this value, or with none, whose exits have run out.
+    fn search_piece(
+        &self,
+        walker: &mut dyn Walker,
+        sets: impl Iterator<Item = (Option<Value>, RankSet)>,
+        length: usize,
+    ) -> Vec<Pair> {
+        let (open, held, mut found) = (&*self.open, &*self.held, Merger::with_room(8 * length));
+        for (value, set) in sets {
+            let Some(value) = value else {
+                found.add(key(set.word, false), set.bits);
+                continue;
+            };
+            let parents = walker.parents(set);
+            for (parents, worth) in [(&parents.passing, value.opposite()), (&parents.keeping, value)] {
+                for &parent in parents {
+                    match parent.among(open) {
+                        0 => {}
+                        bits if worth == Value::Win => found.add(key(parent.word, true), bits),
+                        bits => found.add(key(parent.word, false), bits & !held[parent.word as usize]),
                     }
                 }
-                self.schedule(first, next_round);
-            }
-            pass.next_round = pass.next_round.min(next_round);
-        }
-        if decided > 0 {
-            self.require_room(round)?;
-            self.advance(decided)?;
-        }
-        Ok(pass)
-    }
-
-    #[inline]
-    fn tell_parents(&self, walker: &mut dyn Walker, rank: usize, worth: Code, pass: &mut Pass) {
-        let update = |old| State(old).with_move(worth);
-        for &parent in walker.behind(self.place(rank)).unwrap_or_default() {
-            pass.note_move(parent, rank as u32);
-            let Some(state) = self.states.get(parent as usize) else { continue };
-            if let Ok(old) = state.fetch_update(SeqCst, SeqCst, |old| update(old).map(|new| new.0)) {
-                let due = update(old).map_or(u32::MAX, State::due);
-                self.schedule(parent as usize, due);
-                pass.next_round = pass.next_round.min(due);
             }
         }
+        let mut found = found.finish();
+        found.retain_mut(|Pair(found, bits)| {
+            let set = RankSet { word: *found >> 1, bits: *bits };
+            if *found == key(set.word, false) {
+                *bits &= !walker.with_move_into(set, open);
+            }
+            *bits != 0
+        });
+        found
     }
 
     /// No round reaches the drawn positions, but their unmoves belong in the sum.
-    fn retrace_draws(&self, walker: &mut dyn Walker, ranks: Range<usize>) -> Result<Pass> {
-        let (mut pass, mut undecided) = (Pass::EMPTY, 0);
-        for rank in ranks {
-            let state = load(&self.states[rank]);
-            undecided += usize::from(state.due() == u32::MAX);
-            if state.is_open() {
-                let parents = walker.behind(self.place(rank)).unwrap_or_default();
-                parents.iter().for_each(|&parent| pass.note_move(parent, rank as u32));
-            }
-        }
-        self.advance(undecided)?;
-        Ok(pass)
-    }
-
-    #[inline]
-    fn schedule(&self, rank: usize, round: u32) {
-        let due = &self.due[rank / GROUP];
-        if round != u32::MAX && round < due.load(SeqCst) {
-            due.fetch_min(round, SeqCst);
-        }
-    }
-
-    #[inline]
-    fn place(&self, rank: usize) -> Place {
-        Place { layer: self.layer, rank: Rank(rank as u64) }
-    }
-
-    fn advance(&self, ranks: usize) -> Result<()> {
-        self.job.advance(ranks as f64 * self.progress_per_rank)
-    }
-
-    #[inline]
-    fn require_room(&self, plies: u32) -> Result<()> {
-        if plies <= State::MOST_PLIES {
+    fn check_unmoves(&self, passes: &mut Passes<'_>) -> Result<()> {
+        if self.graph.is_trusted() {
             return Ok(());
         }
-        Err(self.too_large(&format!("a win of over {} plies", State::MOST_PLIES)))
+        let mut trace = self.trace;
+        self.over_layer("draws", 0.0, passes, &mut trace, |walker, ranks| {
+            for word in ranks.start / 64..ranks.end.div_ceil(64) {
+                walker.parents(RankSet { word, bits: self.open[word as usize] });
+            }
+            Ok(Vec::new())
+        })?;
+        if trace.moves == 0 { Ok(()) } else { Err(passes.scheduler.install(|| self.find_broken_rule(passes))) }
     }
 
     #[cold]
-    fn too_large(&self, what: &str) -> Error {
-        let message = format!("layer {} has {what}, which is past the limit for a game with an index", self.layer.0);
-        Error::new(ErrorKind::WillNotFit, message)
-    }
-
-    #[cold]
-    fn find_broken_rule(&self) -> Error {
-        let fault = |rank| self.job.check().and_then(|()| self.graph.check(self.place(rank))).err();
+    fn find_broken_rule(&self, passes: &Passes<'_>) -> Error {
+        let check = |rank| self.graph.check(Place { layer: self.layer, rank: Rank(rank) });
+        let fault = |rank| passes.scheduler.check().and_then(|()| check(rank)).err();
         let vague = || self.graph.broken(&format!("its unmoves are not its moves reversed in layer {}", self.layer.0));
-        (0..self.states.len()).into_par_iter().find_map_first(fault).unwrap_or_else(vague)
+        (0..self.size).into_par_iter().find_map_first(fault).unwrap_or_else(vague)
     }
-}
-
-#[inline]
-fn load(state: &AtomicU32) -> State {
-    State(state.load(SeqCst))
-}
-
-fn pack(states: &[AtomicU32], job: &Job<'_>, writer: &mut SegmentWriter) -> Result<()> {
-    let pack_run = |run: &[AtomicU32]| {
-        let mut packed = Packed::default();
-        for block in run.chunks(BLOCK) {
-            packed.push(&std::array::from_fn::<_, BLOCK, _>(|at| block.get(at).and_then(|state| load(state).result())));
-        }
-        job.count_work(run.iter().filter(|state| load(state) != State::HOLE).count() as u64);
-        packed
-    };
-    let mut packer = SegmentPacker::new(writer, states.len());
-    for batch in states.chunks(BATCH) {
-        job.check()?;
-        let runs: Vec<Packed> = batch.par_chunks(16 * BLOCK).map(pack_run).collect();
-        runs.iter().try_for_each(|run| packer.append(run))?;
-    }
-    packer.finish()
 }

@@ -8,10 +8,9 @@
 //! the length (12), the palette's length (9) and the bytes in a palette entry (3). A block of one verdict
 //! has no bytes, and that verdict in place of the offset.
 
-use std::cmp::Reverse;
-
 use hindsolve_storage::{Result, Segment, SegmentWriter};
 
+use super::palette::Palette;
 use super::tiers;
 use crate::bits::{BitWriter, field};
 use crate::enumerate::Code;
@@ -24,6 +23,7 @@ pub const BLOCK: usize = 256;
 pub struct Packed {
     bytes: Vec<u8>,
     entries: Vec<Entry>,
+    palette: Palette,
     choices: BitWriter,
 }
 
@@ -51,31 +51,20 @@ impl Entry {
 impl Packed {
     /// Packs the next block. `None` is a rank that no position has, and is stored as the commonest verdict.
     pub fn push(&mut self, block: &[Option<Code>; BLOCK]) {
-        let mut palette: Vec<(Code, usize)> = Vec::new();
-        for &code in block.iter().flatten() {
-            match palette.iter_mut().find(|(known, _)| *known == code) {
-                Some((_, count)) => *count += 1,
-                None => palette.push((code, 1)),
-            }
-        }
-        let greatest = palette.iter().map(|(code, _)| code.0).max().unwrap_or(0);
+        let mut choices = [0; BLOCK];
+        let (palette, counts) = self.palette.choose(block, &mut choices);
+        let greatest = palette.iter().map(|code| code.0).max().unwrap_or(0);
         if palette.len() < 2 {
             return self.entries.push(Entry { offset: greatest.into(), length: 0, palette: 0, width: 0 });
         }
-        palette.sort_unstable_by_key(|&(code, count)| (Reverse(count), code.0));
-        palette[0].1 += block.iter().filter(|code| code.is_none()).count();
-        let (codes, counts): (Vec<Code>, Vec<usize>) = palette.into_iter().unzip();
-        let choice = |code: Code| codes.iter().position(|&known| known == code);
-        let choices = block.map(|code| code.and_then(choice).unwrap_or(0) as u8);
-
         let (start, width) = (self.bytes.len(), greatest.ilog2() as usize / 8 + 1);
-        codes.iter().for_each(|code| self.bytes.extend(&code.0.to_le_bytes()[..width]));
-        tiers::write(&choices, &counts, &mut self.choices);
+        palette.iter().for_each(|code| self.bytes.extend(&code.0.to_le_bytes()[..width]));
+        tiers::write(&mut choices, counts, &mut self.choices);
         self.bytes.extend(self.choices.take());
         self.entries.push(Entry {
             offset: start as u64,
             length: self.bytes.len() - start,
-            palette: codes.len(),
+            palette: palette.len(),
             width,
         });
     }
