@@ -139,7 +139,7 @@ fn pose<G: Game>(spec: &Spec, order: &Order, own: Option<Named<G>>) -> Result<Bo
     let from = order.from.as_deref().map(|text| read_root(&game, text)).transpose()?.flatten();
     let method: &dyn Method<G> = match own {
         Some((own, method)) if own == name => method,
-        _ if game.index().is_some() && from.is_none() && !(game.has_points() && game.start().is_some()) => &ByIndex,
+        _ if game.index().is_some() && from.is_none() => &ByIndex,
         _ => &ByKey,
     };
     let order = Order {
