@@ -81,6 +81,7 @@ visit("the table keeps its colour when a position is pasted", "table=chess", asy
     ["chess", "White", "Black", ["8/8/8/8/2K5/8/8/k6q b - - 0 1", "8/8/8/8/2K5/8/8/k6q w - - 0 1"]],
     ["checkers", "Black", "White", ["W:WK18:BK1", "B:WK18:BK1"]],
     ["noughts", "O", "X", [".../.x./.o.", ".../.x./..."]],
+    ["connect", "O", "X", ["...../...../..o../..x..", "...../...../...../..x.."]],
   ]) {
     await choose(page, "#tables", table);
     await choose(page, "#opponent", side);
@@ -141,6 +142,18 @@ visit("links and pastes work, or say why not", "table=connect&moves=3,3,4,3.", a
   assert.equal(await page.evaluate(() => navigation.entries().at(-2).url.split("#")[1]), "table=nim");
   await paste(page, "0023");
   assert.match(await page.innerText("#refusal"), /^(?!.*--).*add 1 to each/);
+});
+
+visit("markup in a link or a paste stays text", "table=connect", async (page) => {
+  const markup = "<u>3</u>";
+  for (const address of [`table=${markup}`, `table=connect&moves=${markup}`]) {
+    await follow(page, address);
+    assert.ok((await page.innerText("#problem")).includes(markup), address);
+  }
+  await choose(page, "#tables", "nim");
+  await paste(page, markup);
+  assert.ok((await page.innerText("#refusal")).includes(markup));
+  assert.equal(await count(page, "u"), 0);
 });
 
 visit("a heap game states its rules, what is left and its strategy", "table=takeaway", async (page) => {

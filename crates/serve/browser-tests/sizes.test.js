@@ -32,6 +32,11 @@ visit(
   "table=wide&values=off",
   async (page) => {
     assert.deepEqual([await count(page, square(1, 0)), await count(page, '[data-move="2:3000"]')], [1, 0]);
+    await follow(page, "table=wide");
+    await click(page, "#restart");
+    assert.equal(await count(page, '#board [data-move="2:3000"]'), 1);
+    await click(page, "#values");
+    assert.deepEqual([await count(page, square(1, 0)), await count(page, '[data-move="2:3000"]')], [1, 0]);
     await page.setViewportSize(PHONE);
     await follow(page, "table=bar&values=off");
     assert.equal(await page.$eval("#board", (board) => board.scrollLeft), 0);
@@ -49,8 +54,12 @@ visit("on a phone the bar, its poison and the verdict stay in sight", "table=bar
   await press(page, "Enter");
   assert.ok(await isInSight(page, "#verdict"));
   assert.deepEqual(
-    [await isInSight(page, "#board .skull", "#board"), await page.isVisible(".poison .mark")],
-    [true, false],
+    [
+      await isInSight(page, "#board .skull", "#board"),
+      await count(page, ".poison"),
+      await page.isVisible(".poison .mark"),
+    ],
+    [true, 1, false],
   );
 });
 

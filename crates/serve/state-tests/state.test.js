@@ -152,6 +152,36 @@ test("with values hidden the review comes when the game ends, and stays while a 
   assert.deepEqual([reviewed(session.do("first", click(1)).state), session.state.game.line], [0, 1]);
 });
 
+test("a link shows hidden values only once its own game is on the board", () => {
+  const session = new Session("#table=pile&moves=1&values=off");
+  for (const address of ["#table=none", "#table=pile&position=x"]) {
+    assert.deepEqual([session.do(paste(address)).moves, session.state.values], ["1", false]);
+  }
+  assert.equal(session.send(paste("#table=pile&moves=2")).state.values, false);
+  assert.equal(session.fail().state.values, false);
+  assert.deepEqual([session.do("retry").moves, session.state.values], ["2", true]);
+});
+
+test("hiding values takes away the better move, and a view that was centred on the best", () => {
+  const hide = { type: "values", values: false };
+  const session = new Session("#table=ending&position=w4&moves=2,1").do({ type: "mistake", line: 0, ply: 2 });
+  assert.deepEqual(session.state.better, ["2"]);
+  assert.deepEqual([session.send(hide).state.better, session.state.wait], [[], null]);
+  session.do({ type: "values", values: true });
+  session.state.view.board.size = [1, 200];
+  assert.equal(session.send(hide).state.wait.question.hidden, true);
+  assert.deepEqual([session.settle().position, session.moves], ["b2", "21"]);
+});
+
+test("the address of another site is refused, and the game stays", () => {
+  const session = new Session("#table=pile&moves=1,2");
+  for (const address of ["https://example.org/game", "https://example.org/game#12"]) {
+    assert.match(session.do(paste(address)).state.failure.text, /holds no game/);
+    assert.equal(session.moves, "12");
+  }
+  assert.equal(session.do(paste("http://localhost:8080/#values=off&table=pile&moves=2")).moves, "2");
+});
+
 test("a third repetition ends the game, unless a link has played on", () => {
   const session = new Session("#table=ending&position=w5").do(click(0), click(0), click(0), click(0), click(1));
   assert.deepEqual([session.moves, whoMoves(session.state.game)], ["0000", "nobody"]);

@@ -60,11 +60,11 @@ function writeLines({ lines }) {
 }
 
 /**
- * Whether pasted text is an address of this page, and no position.
+ * Whether pasted text is an address of this page with a game in it, and no position.
  * @param {string} text
  */
-export function isAddress(text) {
-  return /^https?:\/\/|#(table|position|moves)=/.test(text);
+export function holdsGame(text) {
+  return /#(.*&)?(table|position|moves)=/.test(text);
 }
 
 /**

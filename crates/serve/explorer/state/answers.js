@@ -51,7 +51,8 @@ export function answered(state, wait, view) {
       const game = { ...withLineChecked(purpose.game, line), from: view.from, ply: view.ply };
       const page = state.page + Number(purpose.kind === "return");
       const isTroubled = failure !== null;
-      const opened = { ...next, page, holdsAddress: isTroubled, isLive: isAtEnd && !isTroubled };
+      const values = state.values || (purpose.kind === "link" && purpose.showsValues === true);
+      const opened = { ...next, page, values, holdsAddress: isTroubled, isLive: isAtEnd && !isTroubled };
       return whole(replace(opened, game, purpose.kind === "return" ? purpose.game : null));
     }
     case "begin": {

@@ -3,9 +3,11 @@
 /** @import { Listing, Question, View } from "../api.js" */
 /** @import { Game, Opponent } from "./game.js" */
 /** @import { Purpose, Spot, State } from "./state.js" */
-import { isAddress, readAddress } from "./address.js";
+import { holdsGame, readAddress } from "./address.js";
 import { contains, lineOf, OTHER, SEATS, withLine } from "./game.js";
 import { ask, isOpening } from "./state.js";
+
+const FOREIGN_ADDRESS = "That address holds no game of this page. Paste the position itself.";
 
 /**
  * Asks for another game. Keys that were pressed for the old one are forgotten.
@@ -61,7 +63,8 @@ export function paste(state, pasted) {
   const isNoNews = !text || (text === state.view?.position && !state.setup);
   const sent = state.draft === pasted ? { ...state, draft: null } : state;
   if (isNoNews) return { ...sent, failure: state.failure?.spot === "position" ? null : state.failure };
-  if (isAddress(text)) return text.includes("#") ? openLink({ ...sent, page: state.page + 1 }, text) : sent;
+  if (holdsGame(text)) return openLink({ ...sent, page: state.page + 1 }, text);
+  if (/^https?:\/\//.test(text)) return { ...state, failure: { text: FOREIGN_ADDRESS, spot: "position", retry: null } };
   return state.game ? begin(state, state.game.table, { from: text }, "position") : state;
 }
 
@@ -86,7 +89,9 @@ export function openLink(state, address) {
   const link = readAddress(address);
   const found = findTable(state.tables, link.table);
   const table = (found ?? state.tables.find(({ error }) => !error) ?? state.tables[0])?.name ?? "";
-  const linked = { ...state, values: link.values, holdsAddress: true, failure: null };
+  // The game on the board keeps its values hidden until the link's has replaced it, which may never happen.
+  const values = link.values && (state.values || !state.game);
+  const linked = { ...state, values, holdsAddress: true, failure: null };
   /** @type {Game} */
   let game = { table, from: link.from, lines: [], line: 0, ply: 0, opponent: link.opponent, turned: link.turned };
   if (link.table && !found) {
@@ -96,7 +101,7 @@ export function openLink(state, address) {
   for (const moves of [...link.lines, link.moves]) game = withLine(game, { moves, history: [] });
   const ply = link.ply ?? (link.lines.length > 0 ? link.moves.length : undefined);
   const question = { from: link.from, moves: lineOf(game).moves, ply, salvage: true };
-  return open(linked, table, question, { kind: "link", game, notice: null });
+  return open(linked, table, question, { kind: "link", game, notice: null, showsValues: link.values && !values });
 }
 
 /**

@@ -1,6 +1,6 @@
 // Setting up a position. The page only moves letters about; the game says whether they make a position.
 
-/** @import { Cell, View } from "../api.js" */
+/** @import { Board, Cell, View } from "../api.js" */
 /** @import { Game } from "./game.js" */
 /** @import { SetupAction, State } from "./state.js" */
 import { lineOf } from "./game.js";
@@ -27,10 +27,17 @@ function put(rows, cell, letter) {
   return rows.with(cell[0], [...(rows[cell[0]] ?? "")].with(cell[1], letter).join(""));
 }
 
+/**
+ * Whether all of the board was sent.
+ * @param {Board} board
+ */
+export function isWhole({ rows, size }) {
+  return rows.length === size[0] && [...(rows[0] ?? "")].length === size[1];
+}
+
 /** @param {View} view */
 export function canSetUp({ pieces, board }) {
-  const isWhole = board?.rows.length === board?.size[0] && [...(board?.rows[0] ?? "")].length === board?.size[1];
-  return pieces !== "" && board !== null && isWhole;
+  return pieces !== "" && board !== null && isWhole(board);
 }
 
 /**

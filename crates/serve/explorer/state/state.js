@@ -37,7 +37,7 @@ import { whoMoves } from "./game.js";
  * What to do with an answer. `game` is the game to open or to step about in.
  * @typedef {{ kind: "move" | "reply" }
  *   | { kind: "step", game: Game, better: string[] }
- *   | { kind: "link", game: Game, notice: string | null }
+ *   | { kind: "link", game: Game, notice: string | null, showsValues?: boolean }
  *   | { kind: "return", game: Game }
  *   | { kind: "begin", opponent: Opponent | "same side", isTurning: boolean }} Purpose
  */

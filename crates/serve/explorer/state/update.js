@@ -5,7 +5,7 @@ import { answered, failed } from "./answers.js";
 import { lineOf, neighbour, whoMoves } from "./game.js";
 import { chooseOpponent, newGame, openLink, openTable, paste, previousGame, restart } from "./opening.js";
 import { deleteLine, play, promoteLine, reply, showMistake, step, touch } from "./playing.js";
-import { edit } from "./setup.js";
+import { edit, isWhole } from "./setup.js";
 import { ask, isPaused } from "./state.js";
 
 const MOVES = new Set(["move", "touch", "best", "resume"]);
@@ -67,11 +67,8 @@ function apply(state, action) {
       return { ...state, draft: action.text };
     case "winner":
       return { ...state, winner: action.winner };
-    case "values": {
-      const next = { ...state, values: action.values, toReview: null };
-      // An answer on its way may be centred on the best move.
-      return wait && !wait.question.hidden && !action.values ? ask(next, wait, wait.delay) : next;
-    }
+    case "values":
+      return action.values ? { ...state, values: true, toReview: null } : hideValues(state);
   }
   if (!game || !view) return state;
   switch (action.type) {
@@ -123,4 +120,16 @@ function apply(state, action) {
     default:
       return edit(state, game, view, action);
   }
+}
+
+/**
+ * A board that is sent in part is centred on the best move, so the one on view or on its way is asked for again.
+ * @param {State} state
+ * @returns {State}
+ */
+function hideValues(state) {
+  const { game, view, wait } = state;
+  const next = { ...state, values: false, toReview: null, better: [] };
+  if (wait) return wait.question.hidden ? next : ask(next, wait, wait.delay);
+  return game && view?.board && !isWhole(view.board) ? step(next, game) : next;
 }
