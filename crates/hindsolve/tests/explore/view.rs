@@ -52,12 +52,15 @@ fn seats_and_mistakes_agree_with_query_however_much_the_page_knows() {
     let (mut random, mut mistakes, mut kept_turns) = (fastrand::Rng::with_seed(1), 0, 0);
     for game in games.into_iter().cycle().take(12) {
         let view = |request: Value| served.post(&format!("/tables/{game}/view"), &request).json();
-        let (mut moves, mut history, mut seat) = (Vec::new(), Vec::new(), 0);
+        let (mut moves, mut history, mut seat) = (Vec::<Value>::new(), Vec::<Value>::new(), 0);
         let mut now = view(json!({}));
         loop {
             history.extend(now["history"].as_array().unwrap().clone());
             let position = now["position"].as_str().unwrap().replace('|', "%7C");
             let answer = served.get(&format!("/tables/{game}/query?position={position}")).json();
+            for field in ["value", "plies_to_end", "margin"] {
+                assert_eq!(history[moves.len()][field], answer[field], "{game} {moves:?}");
+            }
             let Some(chosen) = random.choice(answer["moves"].as_array().unwrap()) else { break };
             moves.push(chosen["move"].clone());
             now = view(json!({ "moves": moves, "known": moves.len() }));
@@ -76,6 +79,21 @@ fn seats_and_mistakes_agree_with_query_however_much_the_page_knows() {
         assert_eq!(view(json!({ "moves": moves }))["history"], json!(history));
     }
     assert!(mistakes > 10 && kept_turns > 5, "{mistakes} {kept_turns}");
+}
+
+#[test]
+fn a_book_grades_a_game_as_the_whole_table_does() {
+    let desk = Desk::new();
+    desk.ok("solve connect:4x4,k=3 --distance -o whole");
+    desk.ok("pack whole --keep-to 2 -o book.hspack");
+    let served = Served::new(&desk, "whole book.hspack");
+    for known in 0..=8_usize {
+        let request = json!({ "from": "112244", "known": known });
+        let history = |name: &str| served.post(&format!("/tables/{name}/view"), &request).json()["history"].take();
+        let whole = history("whole");
+        assert_eq!(whole.as_array().unwrap().len(), 7_usize.saturating_sub(known));
+        assert_eq!(history("book"), whole);
+    }
 }
 
 #[test]

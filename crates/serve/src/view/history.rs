@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Instant;
 
-use hindsolve_query::{ErrorKind, Position, RankedMove, Result, Step, Table, Verdict};
+use hindsolve_query::{ErrorKind, Position, Result, ReviewedMove, Step, Table, Verdict};
 use serde_json::json;
 
 use crate::limits;
@@ -81,42 +81,63 @@ impl<'a> History<'a> {
     /// What the page keeps of each position, but for the first `known`.
     pub fn moments(&self, known: usize) -> Reply<Vec<serde_json::Value>> {
         let (table, hasher) = (self.table, RandomState::new());
-        let (mut moments, mut occurrences, mut seat) = (Vec::new(), HashMap::new(), 0_u8);
-        let mut before = None;
+        let (mut facts, mut occurrences, mut seat) = (Vec::new(), HashMap::new(), 0_u8);
         for ply in 0..=self.steps.len() {
             self.check_time()?;
-            let (position, step) = (self.position(ply), ply.checked_sub(1).map(|before| &self.steps[before]));
-            seat ^= u8::from(step.is_some_and(|step| !step.keeps_turn));
+            let position = self.position(ply);
+            seat ^= u8::from(ply > 0 && !self.steps[ply - 1].keeps_turn);
             let occurrence = occurrences.entry(hasher.hash_one((table.format(position)?, seat))).or_insert(0_u32);
             *occurrence += 1;
-            if ply + 1 < known || known > self.steps.len() {
-                continue;
-            }
-            let verdict = table.probe(position)?;
-            let judged = before.replace(verdict).zip(step);
             if ply >= known {
-                let mut moment = worth(verdict);
-                moment["seat"] = json!(seat);
-                moment["finished"] = json!(table.outcome(position)?.is_some());
-                moment["occurrence"] = json!(occurrence);
-                if let Some((had, step)) = judged {
-                    let left = if step.keeps_turn { verdict } else { verdict.before_move() };
-                    moment["mistake"] = json!(self.mistake(self.position(ply - 1), had, left)?);
-                }
-                moments.push(moment);
+                facts.push((seat, table.outcome(position)?.is_some(), *occurrence));
             }
+        }
+        let mut moments = self.grades(known)?;
+        for (moment, (seat, finished, occurrence)) in moments.iter_mut().zip(facts) {
+            moment["seat"] = json!(seat);
+            moment["finished"] = json!(finished);
+            moment["occurrence"] = json!(occurrence);
         }
         Ok(moments)
     }
 
-    fn mistake(&self, position: &Position, had: Verdict, left: Verdict) -> Result<Option<serde_json::Value>> {
-        if (left.value(), left.margin()) >= (had.value(), had.margin()) {
-            return Ok(None);
+    /// The worth of each position but the first `known`, with any mistake that led to it.
+    fn grades(&self, known: usize) -> Reply<Vec<serde_json::Value>> {
+        if known == 0 && self.steps.is_empty() {
+            return Ok(vec![worth(self.table.probe(&self.root)?)]);
         }
-        let answer = self.table.answer(position)?;
-        let best: Vec<&str> = answer.best_moves().iter().take(MOST_BETTER_MOVES).map(RankedMove::notation).collect();
-        Ok(Some(json!({ "before": worth(had), "after": worth(left), "best": best })))
+        // Searches are quickest in one review, and have a limit of their own. Other work is timed after each move.
+        let at_once = if self.table.searches() { self.steps.len().max(1) } else { 1 };
+        let mut grades = Vec::new();
+        for first in (known.saturating_sub(1)..self.steps.len()).step_by(at_once) {
+            self.check_time()?;
+            let steps = &self.steps[first..self.steps.len().min(first + at_once)];
+            let moves: Vec<&str> = steps.iter().map(|step| step.notation.as_str()).collect();
+            let review = self.table.review(self.position(first), &moves)?;
+            for (played, step) in review.moves.iter().zip(steps) {
+                if known == 0 && grades.is_empty() {
+                    grades.push(worth(played.before));
+                }
+                grades.push(grade(played, step.keeps_turn));
+            }
+        }
+        Ok(grades)
     }
+}
+
+/// What the position after a move is worth to whoever is then to move, and what the move gave away.
+fn grade(played: &ReviewedMove, keeps_turn: bool) -> serde_json::Value {
+    let (before, after) = (played.before, played.after);
+    let mut grade = worth(after);
+    if !keeps_turn {
+        grade["value"] = json!(after.value().opposite().as_str());
+        grade["margin"] = json!(after.margin().map(i32::saturating_neg));
+    }
+    if played.is_mistake() {
+        let best = &played.best[..played.best.len().min(MOST_BETTER_MOVES)];
+        grade["mistake"] = json!({ "before": worth(before), "after": worth(after), "best": best });
+    }
+    grade
 }
 
 fn worth(verdict: Verdict) -> serde_json::Value {
