@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::time::Duration;
 
 use axum::response::Response;
 use hindsolve_query::{Error, Info, Limit, Position, Table};
@@ -14,12 +14,17 @@ use crate::limits;
 use crate::reply::{Refusal, Reply};
 
 /// The tables that a [`Server`](crate::Server) serves.
-#[derive(Default)]
 pub struct Tables {
     entries: Vec<Arc<Entry>>,
+    search_time: Duration,
 }
 
 impl Tables {
+    /// No tables yet. All the searches of one request together may take `search_time`.
+    pub fn new(search_time: Duration) -> Self {
+        Self { entries: Vec::new(), search_time }
+    }
+
     /// Adds a table, or the reason why it did not open, under the name of its folder or file without its ending.
     /// Gives the name, which has a number added if another table has taken it.
     pub fn add(&mut self, folder: &Path, table: Result<Table, Error>) -> &str {
@@ -30,6 +35,7 @@ impl Tables {
             folder: opened_at.to_owned(),
             info: table.as_ref().ok().and_then(|table| table.info().ok()),
             table,
+            search_time: self.search_time,
             lanes: Lanes::new(),
             counting: Mutex::default(),
             last_fault: Mutex::default(),
@@ -80,6 +86,7 @@ pub struct Entry {
     table: Result<Table, Error>,
     /// Taken at the start, so that listing the tables never waits for a disk.
     info: Option<Info>,
+    search_time: Duration,
     lanes: Lanes,
     /// Counting a position's moves lists them, so that too is done one at a time. It never waits for a disk.
     counting: Mutex<()>,
@@ -163,7 +170,7 @@ impl Entry {
 
     fn answer(&self, lane: Lane, work: impl Fn(&Job<'_>) -> Reply) -> Reply {
         let table = self.table.as_ref().map_err(|error| Refusal::from(error.clone()));
-        let limit = Limit { deadline: Some(Instant::now() + limits::SEARCH), ..Limit::default() };
+        let limit = Limit { each: Some(self.search_time), ..Limit::default() }.starting_now();
         table.and_then(|table| work(&Job { entry: self, table: &table.within(&limit), lane })).map_err(|refusal| {
             if refusal.is_fault() {
                 self.log_once(&refusal.error);

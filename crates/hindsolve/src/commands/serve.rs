@@ -36,6 +36,10 @@ pub(crate) struct Args {
     /// Drop a client that takes longer than this to send a request, or to read more of an answer
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_patience)]
     client_timeout: Duration,
+    /// Give up a request's searches of Connect after this long, with a 503
+    // The default is longer than a batch or a best line may work, so that those meet their own limit first.
+    #[arg(long, value_name = "TIME", default_value = "15s", value_parser = parse_duration)]
+    time_limit: Duration,
     #[command(flatten)]
     output: FormatOption,
 }
@@ -47,7 +51,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     // Caught from here on, so that the folders of tables solved on the spot are deleted.
     let signals = SignalGuard::begin();
     let opened = if args.tables.is_empty() { open_those_here(context) } else { open_all(context, &args.tables) }?;
-    let mut tables = Tables::default();
+    let mut tables = Tables::new(args.time_limit);
     let mut names = Vec::new();
     for (folder, found) in &opened {
         let name = tables.add(folder, found.as_ref().map(|found| found.table.clone()).map_err(Clone::clone));
@@ -108,7 +112,8 @@ fn open_those_here(context: &Context) -> Result<Vec<(PathBuf, Result<Found>)>> {
 
 fn open(context: &Context, name: &Path) -> Result<(PathBuf, Found)> {
     let source = context.locate(name, context.registry.opening().positioned_reads(true))?;
-    let folder = match source.table.store() {
+    // A built-in book has no file to be named after.
+    let folder = match source.table.store().filter(|store| store.path().exists()) {
         Some(store) => store.path().to_owned(),
         None => default_folder(&Order { game: source.table.game().to_owned(), ..Order::default() }),
     };

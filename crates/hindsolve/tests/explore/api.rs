@@ -176,6 +176,7 @@ fn with_no_arguments_the_tables_in_the_current_folder_are_served() {
     served.get("/tables/bad/query").refused(500, "plan");
     assert_eq!(served.get("/tables/small/query").json(), desk.json("query four start"));
     if let Some(book) = book {
+        assert_eq!(Served::new(&desk, "connect:7x6").get("/tables").json()["tables"][0]["name"], book);
         // One position that the book lists, and one that is searched.
         for position in ["4453", "444444333333111111777777"] {
             let answer = served.get(&format!("/tables/{book}/query?position={position}")).json();

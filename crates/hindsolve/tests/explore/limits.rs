@@ -33,6 +33,23 @@ fn a_small_batch_with_enormous_answers_is_refused() {
 }
 
 #[test]
+fn a_search_past_the_time_limit_is_a_503_on_every_route() {
+    let desk = Desk::new();
+    desk.ok("solve connect:5x4 --distance --keep-to 0 -o book");
+    let hurried = Served::new(&desk, "book nim:3 --time-limit 0s");
+    for response in [
+        hurried.get("/tables/book/query?position=11"),
+        hurried.get("/solve?pos=11"),
+        hurried.post("/tables/book/view", &json!({ "from": "11" })),
+    ] {
+        response.refused(503, "time limit");
+    }
+    assert_eq!(hurried.post("/tables/book/batch", r#"["11"]"#).json()["answers"][0]["kind"], "time_limit");
+    assert_eq!(hurried.get("/tables/nim-3/query").status, 200);
+    assert_eq!(Served::new(&desk, "book").get("/tables/book/query?position=11").json(), desk.json("query book 11"));
+}
+
+#[test]
 fn a_client_that_is_slow_to_send_is_dropped() {
     let desk = Desk::new();
     let served = Served::new(&desk, "nim:3 --client-timeout 500ms");
