@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 _Labels: TypeAlias = tuple[NDArray[np.int32], list[str]]
 _Options: TypeAlias = Mapping[str, object]
 
+__all__ = ["Rows", "Table", "__version__", "check", "estimate", "main", "register", "solve", "tree"]
 __version__: str
 
 @final
