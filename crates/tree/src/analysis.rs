@@ -25,7 +25,7 @@ pub fn require_equilibrium(solution: &Solution, what: &str) -> Result<()> {
         Reasoning::Levels(_) => "levels of reasoning",
         Reasoning::Forward(_) => "forward induction",
         _ if solution.fold.tremble.is_some() => "trembles, under which every decision is reached",
-        _ => return solution.fold.game.require_last_move(what),
+        _ => return solution.fold.game.require_whole_tree(what),
     };
     Err(Error::input(format!("{what} cannot be combined with {rival}")))
 }

@@ -12,7 +12,7 @@ use crate::game::Game;
 
 /// Refuses a game that `what` cannot weigh, as it works back from the last moves and takes averages.
 fn require_finite_payoffs(game: &Game, what: &str) -> Result<()> {
-    game.require_last_move(what)?;
+    game.require_whole_tree(what)?;
     match game.rankings {
         Some(_) => {
             Err(Error::unsupported(format!("{what} brings chance into a ranked game, and ranks cannot be averaged")))

@@ -35,6 +35,7 @@ impl Builder {
             loops: Vec::new(),
             phrases: Default::default(),
             is_piecewise: false,
+            is_outline: false,
             tree: Default::default(),
         };
         Self { game, digits: DigitMeter::default() }

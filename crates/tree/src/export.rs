@@ -10,10 +10,10 @@ use crate::prose::{escaped, thousands};
 impl Game {
     /// The game in Gambit's .efg format, with shared subgames copied out and all payoffs moved to the leaves.
     ///
-    /// A ranking becomes payoffs that count the outcomes ranked lower. Pairwise preferences and loops are
-    /// refused.
+    /// A ranking becomes payoffs that count the outcomes ranked lower. Pairwise preferences, loops and a
+    /// divisible pie are refused.
     pub fn to_efg(&self) -> Result<impl Display + '_> {
-        let refusal = if let Err(refusal) = self.require_last_move(".efg") {
+        let refusal = if let Err(refusal) = self.require_whole_tree(".efg") {
             refusal
         } else if self.is_pairwise() {
             Error::unsupported(".efg needs payoffs, and pairwise preferences have none")

@@ -128,6 +128,8 @@ pub struct Game {
     pub(crate) phrases: FxHashMap<NodeId, Label>,
     /// Whether a parameter may change the game by jumps or kinks, through a condition, a range or the like.
     pub(crate) is_piecewise: bool,
+    /// Whether it keeps, of endlessly many actions, only those that matter between players who never err.
+    pub(crate) is_outline: bool,
     pub(crate) tree: OnceLock<Box<Game>>,
 }
 

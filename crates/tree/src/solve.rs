@@ -182,13 +182,28 @@ impl<'g> Solution<'g> {
     }
 
     /// How many rounds of striking out actions, each one level of belief in rationality, settle the opening. `None` if
-    /// no number does, if the game is too large, or if it has a loop, trembles or pairwise preferences.
+    /// no number does, if the game is too large, or if it has a loop, trembles, pairwise preferences or a divisible pie.
     pub fn depth(&self) -> Option<usize> {
         if let Depth::Rounds(rounds) = self.depth_of_belief() { Some(rounds) } else { None }
     }
 
     pub(crate) fn depth_of_belief(&self) -> Depth {
         if self.fold.tremble.is_some() { Depth::Undefined } else { depth(self.fold.game) }
+    }
+
+    /// The first node at which cautious players would choose otherwise if they knew how later ties are broken.
+    pub(crate) fn regret(&self) -> Option<NodeId> {
+        let (fold, game) = (&self.fold, self.fold.game);
+        let is_regretted = |&node: &NodeId| match fold.mixture(node) {
+            Some(_) => game.seats(node).into_iter().any(|seat| {
+                let lottery = fold.lottery(node, seat);
+                reply::ruled_out(fold, node, seat).into_iter().any(|action| !lottery[action].is_zero())
+            }),
+            None => stage::pure_equilibria(game, &game.seats(node), &fold.options(node))
+                .is_ok_and(|best| !best.contains(&fold.pick(node))),
+        };
+        (fold.ties == Ties::Cautious && self.is_equilibrium())
+            .then(|| game.order.iter().copied().filter(|&node| !game.seats(node).is_empty()).find(is_regretted))?
     }
 
     /// Whether the choices are claimed to be best against each other, as those of levels and forward induction are not.

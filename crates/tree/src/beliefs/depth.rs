@@ -18,7 +18,7 @@ pub enum Depth {
     Rounds(usize),
     /// Striking out leaves more than one opening.
     Unsettled,
-    /// The game has a loop or pairwise preferences, or is not solved by backward induction alone.
+    /// The game has a loop or pairwise preferences, is an outline, or is not solved by backward induction alone.
     Undefined,
     OutOfReach,
 }
@@ -32,7 +32,7 @@ struct Striker<'g> {
 }
 
 pub fn depth(game: &Game) -> Depth {
-    if game.has_loops() || game.is_pairwise() {
+    if game.has_loops() || game.is_pairwise() || game.is_outline {
         return Depth::Undefined;
     }
     let players = game.players.len();
@@ -102,7 +102,10 @@ impl Striker<'_> {
 
     /// Brings a node's bounds up to date, and gives the steps that it took.
     fn bound(&mut self, node: NodeId) -> usize {
-        let (game, mut steps) = (self.game, 0);
+        let game = self.game;
+        // At a stage, striking out sets each action against every other.
+        let seats = game.seats(node).into_iter().filter(|seat| seat.actions < game.branches(node).len());
+        let mut steps: usize = seats.map(|seat| seat.actions * (seat.actions / 8)).sum();
         for player in game.each_player() {
             let cells = self.left(node).map(|cell| self.through(node, cell, player));
             let bounds = match game.probabilities(node) {

@@ -16,7 +16,7 @@ use crate::limits::Budget;
 use crate::number::Number;
 use crate::solve::Solution;
 use crate::solve::fold::Fold;
-use crate::solve::reply::{Lottery, best_reply, prospects};
+use crate::solve::reply::{Lottery, best_reply, prospects, ruled_out};
 
 const STEPS: usize = 2_000_000;
 
@@ -40,6 +40,9 @@ pub fn replies(solution: &Solution) -> Result<Vec<Reply>> {
     let (fold, game) = (&solution.fold, solution.fold.game);
     require_equilibrium(solution, "doubt")?;
     require_finite_payoffs(game, "doubt")?;
+    if solution.regret().is_some() {
+        return Err(Error::input("doubt needs an equilibrium, and cautious play is not one in this game"));
+    }
     let (mut replies, mut budget) = (Vec::new(), Budget::new(STEPS));
     for (suspect, observer) in game.each_player().flat_map(|a| game.each_player().map(move |b| (a, b))) {
         if suspect != observer {
@@ -55,18 +58,6 @@ pub fn replies(solution: &Solution) -> Result<Vec<Reply>> {
 
 fn spend(budget: &mut Budget, steps: usize) -> Result<()> {
     budget.spend(steps).ok_or_else(|| Error::limit("weighing the doubt passes the limit on work; try a smaller game"))
-}
-
-/// The actions that are worse for a seat than its best, when the others keep to the equilibrium.
-fn ruled_out(fold: &Fold, node: NodeId, seat: Seat) -> Vec<usize> {
-    let options = fold.options(node);
-    let worth = |prospect: &Vec<(usize, Number)>| -> Number {
-        prospect.iter().map(|(cell, chance)| chance * &options[*cell][seat.player.index()]).sum()
-    };
-    let worths: Vec<Number> =
-        prospects(fold.game, node, seat.player, |node, seat| fold.lottery(node, seat)).iter().map(worth).collect();
-    let best = worths.iter().max();
-    (0..seat.actions).filter(|&action| Some(&worths[action]) < best).collect()
 }
 
 /// What one player makes of another who may be odd.

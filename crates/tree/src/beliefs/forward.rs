@@ -38,7 +38,7 @@ pub struct Struck {
 
 /// The game as a tree, in which a node is known by the moves that led to it.
 pub fn tree(game: &Game) -> Result<&Game> {
-    game.require_last_move("forward induction")?;
+    game.require_whole_tree("forward induction")?;
     if game.is_pairwise() {
         return Err(Error::unsupported("forward induction needs payoffs or rankings, not pairwise preferences"));
     }

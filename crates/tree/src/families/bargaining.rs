@@ -61,6 +61,7 @@ fn build(arguments: &Arguments) -> Result<Game> {
     let is_divisible = arguments.list("divisible") == Some(&[Number::ONE]);
     let slices = if is_divisible { 1 } else { arguments.count("pie") };
     let mut states = States::new(&["A", "B"], &[horizon.rounds(), slices.saturating_add(2), 2])?;
+    states.builder.game.is_outline = is_divisible;
     let least = is_divisible.then(|| least_shares(horizon, &discounts)).transpose()?;
     let note = if is_divisible { Some(DIVISIBLE) } else { (horizon.rounds() > 1).then_some(WHOLE) };
     states.builder.game.notes.extend(note.map(str::to_owned));

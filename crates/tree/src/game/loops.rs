@@ -14,11 +14,19 @@ impl Game {
         !self.loops.is_empty()
     }
 
-    /// Refuses a game with loops for `what`, which works back from the last moves.
-    pub(crate) fn require_last_move(&self, what: &str) -> Result<()> {
+    /// Refuses an outline for `what`, which weighs the actions that it leaves out.
+    pub(crate) fn require_every_action(&self, what: &str) -> Result<()> {
+        match self.is_outline {
+            true => Err(Error::unsupported(format!("{what} needs every offer, so it needs a pie of whole slices"))),
+            false => Ok(()),
+        }
+    }
+
+    /// Refuses a game with loops, or an outline, for `what`, which works back from all the last moves.
+    pub(crate) fn require_whole_tree(&self, what: &str) -> Result<()> {
         match self.has_loops() {
             true => Err(Error::unsupported(format!("{what} needs a game with a last move, and this one has a loop"))),
-            false => Ok(()),
+            false => self.require_every_action(what),
         }
     }
 

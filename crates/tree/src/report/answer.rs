@@ -8,7 +8,7 @@ use crate::game::{Kind, NodeId, Player, Value};
 use crate::number::Number;
 use crate::prose::{capitalised, counted, listed, listed_up_to, printable, thousands};
 use crate::solve::equilibria::Gamble;
-use crate::solve::{Reasoning, Ties, stage};
+use crate::solve::{Reasoning, stage};
 
 impl Report<'_> {
     pub(super) fn write_answer(&self, f: &mut Formatter) -> fmt::Result {
@@ -109,7 +109,7 @@ impl Report<'_> {
         let equilibria = self.solution.equilibria.as_ref().filter(|equilibria| !equilibria.count.is_zero())?;
         let noun = if self.game.rankings.is_some() { "outcome" } else { "payoffs" };
         let count = match equilibria.count.to_number() {
-            Some(Number::ONE) if self.fold.mixed_stages() == 0 => {
+            Some(Number::ONE) if self.fold.mixed_stages() == 0 && self.solution.regret().is_none() => {
                 return Some("This is the only pure subgame-perfect equilibrium.".to_owned());
             }
             Some(count) if count.heap_bits() <= self.most(100) => thousands(count),
@@ -141,23 +141,30 @@ impl Report<'_> {
         }
     }
 
-    /// The first node at which cautious players would choose otherwise if they knew how later ties are broken.
-    pub(super) fn regret(&self) -> Option<NodeId> {
+    /// The first stage of a game with loops that has a weakly dominated action, though another equilibrium there has none.
+    pub(super) fn dominated_stage(&self) -> Option<NodeId> {
         let (game, fold) = (self.game, self.fold);
-        let is_regretted = |&node: &NodeId| {
-            let best = stage::pure_equilibria(game, &game.seats(node), &fold.options(node));
-            fold.mixture(node).is_none() && best.is_ok_and(|best| !best.contains(&fold.pick(node)))
-        };
-        (fold.ties == Ties::Cautious && self.solution.is_equilibrium())
-            .then(|| game.decisions().map(|(node, _)| node).find(is_regretted))?
+        self.stages().take_while(|_| game.has_loops()).find(|&node| {
+            let (seats, options) = (game.seats(node), fold.options(node));
+            let is_taken = |best| stage::undominated(game, &seats, &options, best).contains(&fold.pick(node));
+            fold.mixture(node).is_none() && !stage::pure_equilibria(game, &seats, &options).is_ok_and(is_taken)
+        })
     }
 
-    /// Where the advice relies on others to break a tie in the mover's favour, or caution is not an equilibrium.
+    /// Where the advice relies on others to break a tie in the mover's favour or on a dominated action, or caution is not
+    /// an equilibrium.
     pub(super) fn warning(&self) -> Option<String> {
         let game = self.game;
-        if let Some(node) = self.regret() {
+        if let Some(node) = self.solution.regret() {
             let why = "the worst that is feared is not what later ties bring";
             return Some(format!("This is cautious play, and not an equilibrium: {}, {why}.", self.place(node)));
+        }
+        if let Some(node) = self.dominated_stage() {
+            return Some(format!(
+                "But {}, someone takes an action that is never better than another and can be worse. The search found \
+                 no stationary equilibrium without such an action.",
+                self.place(node)
+            ));
         }
         let &Gamble { node, ref worst, ref best, ref safest } = self.solution.equilibria.as_ref()?.gamble.as_ref()?;
         let seat = game.seats(node)[0];

@@ -257,7 +257,7 @@ impl<'a> Report<'a> {
 
     fn claim_json(&self) -> &'static str {
         match self.solution.reasoning {
-            Reasoning::Backward if self.regret().is_some() => "cautious_play",
+            Reasoning::Backward if self.solution.regret().is_some() => "cautious_play",
             Reasoning::Backward => "subgame_perfect_equilibrium",
             Reasoning::Stationary(_) => "stationary_equilibrium",
             Reasoning::Levels(_) => "best_replies",

@@ -14,6 +14,8 @@ const STAGES: &str = "At a simultaneous stage, players do not see each other's m
                       if there is one, with no weakly dominated action if possible, else a mixed one.";
 const VOTES: &str = "Votes are cast at once. Each voter backs the option that they prefer, given what it leads to, even where no \
                      single vote matters.";
+const DOMINATED: &str =
+    "A stage has a weakly dominated action, as the search found no stationary equilibrium without one.";
 const TOTALS: &str = "The tree shows totals from the start; any other figure at a decision counts from there on.";
 
 impl Report<'_> {
@@ -22,13 +24,15 @@ impl Report<'_> {
         let (is_alone, is_equilibrium) = (game.players.len() == 1, self.solution.is_equilibrium());
         let is_risky = makeup.chances + fold.mixed_stages() > 0 || fold.tremble.is_some();
         let is_repeated = !matches!(self.triggers(), Triggers::NotRepeated);
+        let is_dominated = self.dominated_stage().is_some();
         let fixed = [
             (!is_alone, "Nobody can commit in advance: a threat or a promise counts only if it pays to keep it."),
             (is_risky, "Risk is judged by the expected payoff alone."),
             (self.has_choice_after_chance(), HIDDEN_CHANCE),
             (game.is_pairwise(), "Preferences hold pair by pair, as stated; none is inferred from others."),
             (makeup.stages > 0 && is_equilibrium, STAGES),
-            (makeup.votes > 0 && is_equilibrium, VOTES),
+            (makeup.votes > 0 && is_equilibrium && !is_dominated, VOTES),
+            (is_dominated, DOMINATED),
             (
                 game.has_loops() && !is_alone && !is_repeated,
                 "Equilibria in which choices depend on the past were not sought.",

@@ -117,6 +117,7 @@ impl Report<'_> {
                 ", which is never better and can be worse"
             }
             false if self.fold.ties == Ties::Cautious => ", out of caution",
+            false if self.game.prefers(seat.player, &key.rival_value, &key.value) => ", as one vote changes nothing",
             false => ", though only by the rule for ties",
         };
         match key.deters {

@@ -48,6 +48,7 @@ impl<'g> Fold<'g> {
         if tremble.is_some() && game.rankings.is_some() {
             return Err(Error::unsupported("trembles bring chance into a ranked game, and ranks cannot be averaged"));
         }
+        tremble.iter().try_for_each(|_| game.require_every_action("a tremble"))?;
         let nodes = game.nodes.len();
         Ok(Self {
             game,

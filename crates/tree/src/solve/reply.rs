@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::choose::Choice;
-use super::fold::average;
+use super::fold::{Fold, average};
 use super::rows::Rows;
 use super::{Ties, stage};
 use crate::error::Result;
@@ -60,4 +60,16 @@ pub fn best_reply(
         values.set(node, &options[pick]);
     }
     Ok(values)
+}
+
+/// The actions that are worse for a seat than its best, when the others keep to their choices.
+pub fn ruled_out(fold: &Fold, node: NodeId, seat: Seat) -> Vec<usize> {
+    let options = fold.options(node);
+    let worth = |prospect: &Vec<(usize, Number)>| -> Number {
+        prospect.iter().map(|(cell, chance)| chance * &options[*cell][seat.player.index()]).sum()
+    };
+    let worths: Vec<Number> =
+        prospects(fold.game, node, seat.player, |node, seat| fold.lottery(node, seat)).iter().map(worth).collect();
+    let best = worths.iter().max();
+    (0..seat.actions).filter(|&action| Some(&worths[action]) < best).collect()
 }

@@ -45,13 +45,22 @@ struct Search<'f, 'g> {
     budget: Budget,
     /// A node of the loop that was last worked on.
     latest: NodeId,
+    /// Whether a stage may have a weakly dominated action when another of its equilibria has none.
+    allows_dominated: bool,
+    has_passed_over_dominated: bool,
 }
 
 /// Settles every node of a game with loops.
 pub fn solve(fold: &mut Fold) -> Result<()> {
     let game = fold.game;
-    let mut search = Search::new(fold, STEPS);
-    let (error, node) = match (search.run(|_| true), search.latest) {
+    // Any unanimous vote is an equilibrium, so those with dominated actions are a last resort.
+    let mut search = Search { allows_dominated: false, ..Search::new(fold, STEPS) };
+    let mut found = search.run(|_| true);
+    if search.has_passed_over_dominated && !matches!(found, Ok(true)) {
+        search = Search::new(search.fold, STEPS);
+        found = search.run(|_| true);
+    }
+    let (error, node) = match (found, search.latest) {
         (Ok(true), _) => return Ok(()),
         (Err(Stop::Refused(error)), _) => return Err(error),
         (Ok(false), node) => {
@@ -100,7 +109,7 @@ fn parts(game: &Game) -> Vec<Part<'_>> {
 impl<'f, 'g> Search<'f, 'g> {
     fn new(fold: &'f mut Fold<'g>, steps: usize) -> Self {
         let budget = Budget::new(steps + STEPS_PER_BRANCH * fold.game.branches.len());
-        Self { budget, latest: fold.game.root(), fold }
+        Self { budget, latest: fold.game.root(), fold, allows_dominated: true, has_passed_over_dominated: false }
     }
 
     /// Goes through the equilibria that differ in some node's value, until one `will_do`.
@@ -216,12 +225,16 @@ impl<'f, 'g> Search<'f, 'g> {
         for node in self.movers(part) {
             self.spend(node)?;
             let (game, pick) = (self.fold.game, self.fold.pick(node));
-            let best =
-                stage::pure_equilibria(game, &game.seats(node), &self.fold.options(node)).map_err(Stop::Refused)?;
+            let (seats, options) = (game.seats(node), self.fold.options(node));
+            let best = stage::pure_equilibria(game, &seats, &options).map_err(Stop::Refused)?;
             if self.fold.mixture(node).is_some() || !best.contains(&pick) {
                 return Ok(false);
             }
             self.fold.adopt(node, Choice::pure(pick, best.len() > 1));
+            if !self.allows_dominated && !stage::undominated(game, &seats, &options, best).contains(&pick) {
+                self.has_passed_over_dominated = true;
+                return Ok(false);
+            }
         }
         Ok(true)
     }

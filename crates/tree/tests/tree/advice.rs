@@ -79,6 +79,36 @@ fn each_cautious_player_fears_their_own_worst() {
 }
 
 #[test]
+fn a_cautious_mixture_is_not_passed_off_as_an_equilibrium() {
+    for (kinder, claim) in [(4, "cautious_play"), (0, "subgame_perfect_equilibrium")] {
+        let tie = format!("{{pay: [1, 0, 0], then: {{C: {{x: [{kinder}, 0, 0], y: [0, {kinder}, 0]}}}}}}");
+        let cells = format!("{{h: {{h: {tie}, t: [0, 1, 0]}}, t: {{h: [0, 1, 0], t: [1, 0, 0]}}}}");
+        let game =
+            model(&format!("players: [A, B, C]\ngame: {{simultaneous: [A, B], actions: {cells}}}")).game().unwrap();
+        let solution = game.solve(&ties(Ties::Cautious)).unwrap();
+        assert_eq!(serde_json::to_value(Report::new(&solution)).unwrap()["claim"], claim);
+        assert_eq!(Report::new(&solution).with_doubt(&0.into()).is_ok(), kinder == 0);
+    }
+}
+
+#[test]
+fn voters_in_a_loop_back_what_they_prefer_or_the_report_says_otherwise() {
+    // The voters would stop only if B waits. If stopping costs B 8, B waits only if they do.
+    let game = |stop: &str| {
+        let vote = format!("{{voters: [L, M, R], vote: {{stop: {stop}, wait: {{discount: 1/2, then: b}}}}}}");
+        let reply = "{B: {stop: [4, 4, 4, -1], wait: {discount: 1/2, then: a}}}";
+        model(&format!("players: [L, M, R, B]\nsubgames: {{a: {vote}, b: {reply}}}\ngame: a"))
+    };
+    let sincere = game("{L: {harsh: [1, 1, 1, -8], mild: [1, 1, 1, 8]}}");
+    assert_eq!(report(&sincere)["payoffs"], json!(["1", "1", "1", "8"]));
+    assert!(text(&sincere).contains("Each voter backs") && !text(&sincere).contains("without such an action"));
+    let forced = game("[1, 1, 1, -8]");
+    assert!(!text(&forced).contains("Each voter backs") && text(&forced).contains("without such an action"));
+    assert!(text(&forced).contains("as one vote changes nothing"), "{}", text(&forced));
+    assert!(report(&forced)["notes"].to_string().contains("has a weakly dominated action"));
+}
+
+#[test]
 fn the_reason_keeps_to_one_subject() {
     for (after_b, road) in [("[6, 0]", "b"), ("[3, 0]", "c")] {
         let tree = format!(

@@ -20,6 +20,13 @@ fn a_centipede_needs_a_level_of_belief_for_each_move() {
 }
 
 #[test]
+fn the_depth_of_a_very_wide_stage_is_dropped() {
+    let rows = "{a: {for: {i: 1..8000}, then: {l: [i, 1], r: [-i, 0]}}}";
+    let found = report(&model(&format!("players: [A, B]\ngame: {{simultaneous: [A, B], actions: {rows}}}")));
+    assert!(found["depth"].is_null() && found["notes"].to_string().contains("too large to find the depth"));
+}
+
+#[test]
 fn each_level_takes_one_move_sooner() {
     let at = |k| report_with(&family("centipede:6"), &level(k), |report| report);
     for k in 1..=6 {

@@ -58,6 +58,24 @@ fn a_divisible_pie_gives_rubinsteins_split() {
     assert!((to_f64(&sliced["payoffs"][0]) - 1000.0 / 19.0).abs() < 6.0, "{}", sliced["payoffs"]);
 }
 
+#[test]
+fn a_divisible_pie_is_not_weighed_by_the_two_offers_shown() {
+    let pie = family("bargaining:pie=1,divisible=1");
+    assert!(report(&pie)["depth"].is_null() && !text(&pie).contains("of belief"));
+    let game = pie.game().unwrap();
+    let solution = game.solve(&Options::default()).unwrap();
+    let errors = [
+        game.to_efg().err(),
+        Report::new(&solution).with_threats().err(),
+        Report::new(&solution).with_normal_form().err(),
+        Report::new(&solution).with_doubt(&0.into()).err(),
+        game.solve(&crate::level(1)).err(),
+        game.solve(&crate::forward()).err(),
+        game.solve(&crate::trembling("1%")).err(),
+    ];
+    assert!(errors.iter().all(|error| error.as_ref().unwrap().to_string().contains("needs every offer")));
+}
+
 fn triggers(model: &Model) -> Json {
     let list = &report(model)["triggers"];
     ["payoffs", "holds", "largest_end"].map(|field| column(list, field)).into_iter().collect()

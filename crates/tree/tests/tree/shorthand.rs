@@ -82,6 +82,19 @@ fn names_that_look_like_the_shorthand_keep_their_meaning() {
 }
 
 #[test]
+fn a_stage_may_have_actions_named_like_the_shorthand() {
+    for (word, cell) in [("if", "[1, 0]"), ("if", "low"), ("for", "low"), ("for", "{A: {z: low}}")] {
+        let rows = format!("{{x: {{{word}: {cell}, then: [0, 1]}}, y: {{{word}: {cell}, then: [3, 2]}}}}");
+        let text =
+            format!("players: [A, B]\noutcomes: {{low: [1, 0]}}\ngame: {{simultaneous: [A, B], actions: {rows}}}");
+        assert_eq!(column(&report(&model(&text))["path"], "action"), json!(["y", "then"]), "{rows}");
+    }
+    let rows = "{x: {if: 1 > 2, then: {l: [9, 9]}}, y: {if: 2 > 1, then: {l: [1, 1]}}}";
+    let guarded = model(&format!("players: [A, B]\ngame: {{simultaneous: [A, B], actions: {rows}}}"));
+    assert_eq!(report(&guarded)["payoffs"], json!(["1", "1"]));
+}
+
+#[test]
 fn a_discount_is_the_same_as_scaling_later_payoffs() {
     let tree = |prefix, a: i64, b: i64| {
         let later = format!("{{B: {{fight: [0, 0], share: [{}, {}], yield: [{}, {}]}}}}", 2 * a, b, 4 * a, b);
@@ -107,6 +120,19 @@ fn a_sweep_does_not_call_a_kinked_game_linear() {
         "10",
     );
     assert_eq!((&found["exact"], &found["changes_at"]), (&json!(false), &json!(["2"])));
+}
+
+#[test]
+fn a_recursion_with_growing_numbers_is_stopped_early() {
+    let steps = [
+        "{A: {stop: [0.9^n, 0], go: f(n + 1)}}",
+        "{chance: {stop: {p: 0.9^n, then: [0, 0]}, go: {p: rest, then: f(n + 1)}}}",
+    ];
+    for step in steps {
+        let error = refusal(&format!("players: [A, B]\nsubgames:\n  f(n): {step}\ngame: f(0)")).to_string();
+        let reached: usize = error.split(['(', ')']).nth(1).unwrap().parse().unwrap();
+        assert!((1000..4000).contains(&reached) && error.contains("a recursion needs an `if`"), "{error}");
+    }
 }
 
 #[test]

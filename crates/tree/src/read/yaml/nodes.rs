@@ -53,7 +53,7 @@ impl<'d> Reader<'d> {
     }
 
     fn decision(&mut self, mover: Item<'d>, actions: &Scoped<'d>) -> Defined {
-        let actions = self.actions(actions, "the player's actions, each with what follows it")?;
+        let actions = self.actions(actions, "the player's actions, each with what follows it", false)?;
         let branches = actions.into_iter().map(|action| self.branch(&action.label, action.next, &["for"]));
         let branches = branches.collect::<Result<_>>()?;
         Ok((Kind::Decision(self.header.player(mover)?), branches))
@@ -69,7 +69,7 @@ impl<'d> Reader<'d> {
         }
         let shape = "a probability and what follows, as in {p: 1/2, then: [1, 0]}";
         let (mut probabilities, mut branches, mut total, mut rest) = (Vec::new(), Vec::new(), Number::ZERO, None);
-        for draw in self.actions(draws, "the things that can happen, each under its name")? {
+        for draw in self.actions(draws, "the things that can happen, each under its name", false)? {
             let [written, ..] = fields(&draw.next.item.entries(shape, "key")?, PASSAGE)?;
             let written =
                 written.ok_or_else(|| draw.key.error(format!("{} has no probability `p`", quoted(&draw.label))))?;
@@ -114,18 +114,17 @@ impl<'d> Reader<'d> {
             return Err(at.item.error("a stage needs both `simultaneous`, which lists who moves, and `actions`"));
         };
         let (mut movers, mut cells): (Vec<(Player, Vec<Label>)>, _) = (Vec::new(), vec![at.with(actions)]);
-        for player in self.movers(players, "a list of the players who move at once")? {
+        let seated = self.movers(players, "a list of the players who move at once")?;
+        for &player in &seated {
             let what = format!("the actions of {}", self.builder.game.say_player(player));
             let mut labels: Vec<Cow<str>> = Vec::new();
             for mut cell in std::mem::take(&mut cells) {
                 // The range or condition of the player before has done its work.
-                if !movers.is_empty()
-                    && ["for", "if"].iter().any(|key| cell.item.get(key).is_some() && cell.item.get("then").is_some())
-                {
+                if !movers.is_empty() && self.is_shorthand(cell.item) {
                     let [.., then] = fields(&cell.item.entries(&what, "key")?, ["for", "if", "then"])?;
                     cell.item = then.unwrap_or(cell.item);
                 }
-                let actions = self.actions(&cell, &what)?;
+                let actions = self.actions(&cell, &what, movers.len() + 1 < seated.len())?;
                 if labels.is_empty() {
                     labels = actions.iter().map(|action| action.label.clone()).collect();
                 }

@@ -94,15 +94,18 @@ impl<'d> Reader<'d> {
 
     pub(super) fn evaluate(&mut self, text: &str, at: &Scoped<'d>) -> Result<Number> {
         self.spend(1 + text.len() / 256, at.item)?;
-        self.header.variables(&at.scope.locals).evaluate(text).map_err(|error| error.at(at.item.location()))
+        let number = self.header.variables(&at.scope.locals).evaluate(text).map_err(|it| it.at(at.item.location()))?;
+        // A formula such as 0.9^n is slower at each step of a recursion or a range.
+        self.spend(if at.scope.locals.is_empty() { 0 } else { number.heap_bits() / 32 }, at.item)?;
+        Ok(number)
     }
 
     fn number(&mut self, at: &Scoped<'d>) -> Result<Number> {
         self.evaluate(at.item.text("a number")?, at)
     }
 
-    pub(super) fn probability(&self, at: &Scoped<'d>) -> Result<Number> {
-        match self.header.number(at.item, &at.scope.locals)? {
+    pub(super) fn probability(&mut self, at: &Scoped<'d>) -> Result<Number> {
+        match self.number(at)? {
             probability if probability.is_probability() => Ok(probability),
             odd => Err(at.item.error(format!("a probability is from 0 to 1, and this is {}", odd.brief()))),
         }

@@ -26,12 +26,26 @@ fn looks_like_a_range(label: &str) -> bool {
 }
 
 impl<'d> Reader<'d> {
+    /// Whether an item has a range or a condition, and is not a player's actions that are named `for`, `if` or `then`.
+    pub(super) fn is_shorthand(&self, item: Item<'d>) -> bool {
+        let is_range = |item: Item| item.as_text().is_some_and(|text| text.contains("..") && !self.names_a_node(text));
+        item.get("then").is_some()
+            && (item.get("for").is_some_and(|ranges| is_range(ranges) || ranges.pairs().any(|(_, it)| is_range(it)))
+                || item.get("if").and_then(|it| it.as_text()).is_some_and(|text| !self.names_a_node(text)))
+    }
+
+    fn names_a_node(&self, text: &str) -> bool {
+        self.scopes.defines(text) || self.header.ranked_outcomes.index(text).is_some()
+    }
+
     /// The entries of a mapping, with each `for` spread out, and each left out whose `if` fails and has no `else`.
-    pub(super) fn actions(&mut self, at: &Scoped<'d>, what: &str) -> Result<Vec<Action<'d>>> {
+    /// In a stage, each may hold the actions of the next player (`is_nested`) in place of a node.
+    pub(super) fn actions(&mut self, at: &Scoped<'d>, what: &str, is_nested: bool) -> Result<Vec<Action<'d>>> {
         let mut actions = Vec::new();
         for entry in self.entries(at.item, what, "action")? {
             let (start, key, next) = (actions.len(), entry.key, at.with(entry.value));
-            let field = |name| entry.value.get(name).filter(|_| entry.value.get("then").is_some());
+            let has_fields = if is_nested { self.is_shorthand(entry.value) } else { entry.value.get("then").is_some() };
+            let field = |name| entry.value.get(name).filter(|_| has_fields);
             if let Some(ranges) = field("for") {
                 for locals in self.combinations(&at.with(ranges))? {
                     let numbers = joined(locals[at.scope.locals.len()..].iter().map(|(_, value)| value.brief()), ", ");

@@ -91,6 +91,10 @@ impl<'d> Scopes<'d> {
         Rc::new(Scope { id: self.count, locals, repeat })
     }
 
+    pub fn defines(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     pub fn unused(&self) -> impl Iterator<Item = &'d str> {
         self.definitions.iter().filter(|definition| !definition.is_used).map(|definition| definition.entry.name)
     }
