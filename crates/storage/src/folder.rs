@@ -1,4 +1,4 @@
-//! A table's folder, claimed for writing. Only this module renames or deletes.
+//! A table's folder, claimed for writing.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -31,8 +31,7 @@ impl Folder {
     /// Creates the folder and writes the plan, or takes over an earlier table for the same request, with that
     /// table's plan. Another table, or a folder of other files, is refused untouched.
     pub fn claim(path: &Path, plan: &Plan, locking: Locking) -> Result<Self> {
-        let encoded = plan.encode()?;
-        let ours = envelope::unwrap(&plan::MAGIC, &encoded, &Source::file(path.join(id::PLAN)))?;
+        let (encoded, ours) = as_file(path, plan)?;
         // Look before locking, so that no lock file is left among someone's files, and again under the lock.
         stored_plan(path, plan, &ours)?;
         fs::create_dir_all(path).map_err(|cause| Error::io("create", path, &cause))?;
@@ -43,6 +42,11 @@ impl Folder {
             write_whole(path, id::PLAN, &encoded)?;
         }
         Ok(Self { store: Store::new(path, &stored.unwrap_or(ours), None, None, Access::Mapped)?, _lock: lock })
+    }
+
+    /// The error with which [`Folder::claim`] would refuse this folder, if it would. Nothing is written.
+    pub fn check(path: &Path, plan: &Plan) -> Result<()> {
+        stored_plan(path, plan, &as_file(path, plan)?.1).map(drop)
     }
 
     /// The finished table for this request, if the folder holds one. Nothing is written, and no segment is read.
@@ -93,6 +97,12 @@ impl Folder {
     }
 }
 
+/// A plan as it would be written in this folder, and as it would be read back.
+fn as_file(folder: &Path, plan: &Plan) -> Result<(Vec<u8>, Opened)> {
+    let encoded = plan.encode()?;
+    envelope::unwrap(&plan::MAGIC, &encoded, &Source::file(folder.join(id::PLAN))).map(|opened| (encoded, opened))
+}
+
 fn is_temporary(name: &str) -> bool {
     name.ends_with(id::PARTIAL) || is_segment_name(name, id::SCRATCH)
 }
@@ -102,11 +112,11 @@ fn stored_plan(folder: &Path, wanted: &Plan, ours: &Opened) -> Result<Option<Ope
     let refuse = |cause: String| {
         Error::new(ErrorKind::BadRequest, format!("{} {cause}; choose another folder with -o", folder.display()))
     };
+    if let Some(file) = folder.ancestors().find(|path| path.exists() && !path.is_dir()) {
+        return Err(refuse(format!("cannot be a table's folder, as {} is a file", file.display())));
+    }
     if !folder.exists() {
         return Ok(None);
-    }
-    if !folder.is_dir() {
-        return Err(refuse("is a file, and a solve writes a folder".to_owned()));
     }
     let names = file_names(folder)?;
     let cause = match existing(folder, id::PLAN).map(|file| envelope::read(&plan::MAGIC, &file)).transpose() {

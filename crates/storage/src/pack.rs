@@ -5,13 +5,14 @@
 
 use std::fs::{self, File};
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use crate::envelope::{self, Magic, Opened};
 use crate::folder::sync_folder;
 use crate::source::Source;
 use crate::writer::Partial;
-use crate::{Access, Error, ErrorKind, Manifest, Plan, Result, Store, id, plan};
+use crate::{Error, ErrorKind, Manifest, Plan, Result, Store, id, plan};
 
 const MAGIC: Magic = *b"HINDPACK";
 const HEAD_BYTES: u64 = envelope::WRAPPING_BYTES + 16;
@@ -26,25 +27,18 @@ pub(crate) struct Pack {
 impl Pack {
     /// Reads all but the segments, and checks the file's length.
     pub fn open(source: Source) -> Result<(Self, Opened, Manifest)> {
-        let length = source.open()?.len();
-        if !has_magic(&source) {
-            let message = format!("{} is neither a table's folder nor a packed table", source.path().display());
-            return Err(Error::new(ErrorKind::BadRequest, message).in_file(source.path()));
-        }
-        let head = source.part("head", 0..HEAD_BYTES);
-        let lengths = envelope::read(&MAGIC, &head)?.body;
-        let after = |start: u64, word: usize| start.saturating_add(u64::from_le_bytes(lengths.as_chunks().0[word]));
-        let plan_end = after(HEAD_BYTES, 0);
-        let mut bounds = vec![after(plan_end, 1)];
-        let plan = envelope::read(&plan::MAGIC, &source.part(id::PLAN, HEAD_BYTES..plan_end))?;
-        let manifest = Manifest::read(&source.part(id::MANIFEST, plan_end..bounds[0]), &plan)?;
+        let (plan, manifest_range) = read_plan(&source)?;
+        let mut bounds = vec![manifest_range.end];
+        let manifest = Manifest::read(&source.part(id::MANIFEST, manifest_range), &plan)?;
         let mut end = bounds[0];
         for entry in manifest.entries() {
             end = end.saturating_add(entry.bytes);
             bounds.push(end);
         }
+        let length = source.open()?.len();
         if end != length {
-            return Err(head.damaged(format!("promises {end} bytes, and the file has {length}")));
+            let cause = format!("lists {end} bytes, and the file has {length}");
+            return Err(source.part(id::MANIFEST, 0..0).damaged(cause));
         }
         Ok((Self { source, bounds }, plan, manifest))
     }
@@ -64,21 +58,29 @@ impl Pack {
     }
 }
 
-fn has_magic(source: &Source) -> bool {
-    source.open().and_then(|handle| handle.read(0..MAGIC.len() as u64)).is_ok_and(|start| start == MAGIC)
+/// The plan, and where the manifest lies.
+fn read_plan(source: &Source) -> Result<(Opened, Range<u64>)> {
+    if !source.open()?.read(0..MAGIC.len() as u64).is_ok_and(|start| start == MAGIC) {
+        let message = format!("{} is neither a table's folder nor a packed table", source.path().display());
+        return Err(Error::new(ErrorKind::BadRequest, message).in_file(source.path()));
+    }
+    let lengths = envelope::read(&MAGIC, &source.part("head", 0..HEAD_BYTES))?.body;
+    let after = |start: u64, word: usize| start.saturating_add(u64::from_le_bytes(lengths.as_chunks().0[word]));
+    let plan_end = after(HEAD_BYTES, 0);
+    Ok((envelope::read(&plan::MAGIC, &source.part(id::PLAN, HEAD_BYTES..plan_end))?, plan_end..after(plan_end, 1)))
 }
 
-/// Refuses a destination that holds anything but an earlier pack of this table, sound or not.
+/// Refuses a destination that holds anything but an earlier pack of this table, which need be sound only as far as
+/// its plan.
 pub fn require_room_for_pack(file: &Path, plan: &Plan) -> Result<()> {
     let cause = match fs::metadata(file) {
         Err(_) => return Ok(()),
         Ok(about) if about.is_file() && about.len() == 0 => return Ok(()),
         Ok(about) if !about.is_file() => "is not a file".to_owned(),
-        Ok(_) => match Store::open(file, Access::Mapped) {
-            Ok(store) if store.plan().same_request(plan) => return Ok(()),
-            Ok(store) => format!("holds another table: {}, not {}", store.plan().describe(), plan.describe()),
-            Err(error) if error.kind() == ErrorKind::Damaged => return Ok(()),
-            Err(_) => "is there already, and is not a table that this one may replace".to_owned(),
+        Ok(_) => match read_plan(&Source::file(file.to_owned())).and_then(|(stored, _)| Plan::decode(&stored)) {
+            Ok(stored) if stored.same_request(plan) => return Ok(()),
+            Ok(stored) => format!("holds another table: {}, not {}", stored.describe(), plan.describe()),
+            Err(_) => "is there already, and cannot be seen to hold this table".to_owned(),
         },
     };
     Err(Error::new(ErrorKind::BadRequest, format!("{} {cause}; choose another file with -o", file.display())))

@@ -177,6 +177,7 @@ fn packing_replaces_only_its_own_table_and_never_copies_damage() {
     let [(ours, file), (_, other)] = ["a", "b"].map(|game| packed(folder.path(), game, &[100]));
     let notes = folder.path().join("notes");
     fs::write(&notes, "mine").unwrap();
+    fs::write(&other, &fs::read(&other).unwrap()[..200]).unwrap();
     for taken in [&other, &notes, folder.path()] {
         assert_eq!(ours.pack(taken, &|_| Ok(())).unwrap_err().kind(), ErrorKind::BadRequest);
     }

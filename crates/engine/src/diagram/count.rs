@@ -9,13 +9,13 @@ use super::estimate::Model;
 use super::kernel::{self, Kernel, Operand, Precision};
 use super::lines::Lines;
 use super::pool::{Failure, KernelPool};
-use super::tally::Tally;
+use super::tally::Census;
 use super::{solve, symmetry};
 use crate::{Job, LayerCounts, Scheduler, Stats, StatsOptions, Step, Task};
 
-/// The stem of the files that hold each profile's reachable, unfinished colourings, and then their [`Tally`].
+/// The stem of the files that hold each profile's reachable, unfinished colourings, and then their [`Census`].
 const REACHED: &str = "reached";
-/// The stem of the files that keep a ply's [`Tally`] once its diagrams have gone.
+/// The stem of the files that keep a ply's [`Census`] once its diagrams have gone.
 const TALLY: &str = "tally";
 
 /// A profile's reachable colourings, and those of them that have no line.
@@ -85,9 +85,9 @@ impl Counter<'_> {
         match job.output.stem {
             REACHED => self.write_reached(job, writer),
             TALLY => {
-                let mut total = Tally::default();
+                let mut total = Census::default();
                 for file in reached_files(self.pool.layout, ply) {
-                    total.add(Tally::read(&self.work.segment(file)?)?);
+                    total.add(Census::read(&self.work.segment(file)?)?);
                 }
                 writer.append(&[total.to_bytes(), directory(&[])].concat())
             }
@@ -100,7 +100,7 @@ impl Counter<'_> {
     }
 
     fn row(&self, ply: usize) -> Result<LayerCounts> {
-        Tally::read(&self.work.segment(tally_file(ply))?)?.row(self.pool.layout, ply).ok_or_else(too_many)
+        Census::read(&self.work.segment(tally_file(ply))?)?.row(self.pool.layout, ply).ok_or_else(too_many)
     }
 
     fn write_reached(&self, job: &Job, writer: &mut SegmentWriter) -> Result<()> {
@@ -122,7 +122,7 @@ impl Counter<'_> {
             let [_, unfinished] = sets;
             Ok((unfinished, tally))
         };
-        let mut total = Tally::default();
+        let mut total = Census::default();
         let directory = self.pool.write_diagrams(job, writer, make, |tally| total.add(tally))?;
         total.slowest_win = slowest_win.into_inner().into();
         writer.append(&[total.to_bytes(), directory].concat())
@@ -135,11 +135,11 @@ impl Counter<'_> {
         shallower: &Ply,
         profile: &Profile,
         sets: &Reach,
-        count: impl Fn(&mut Kernel, &Reach) -> kernel::Result<Tally>,
-    ) -> Result<Tally, Failure> {
+        count: impl Fn(&mut Kernel, &Reach) -> kernel::Result<Census>,
+    ) -> Result<Census, Failure> {
         let (layout, image) = (self.pool.layout, profile.mirrored());
         if !(profile.leans_left() || image == *profile) || !symmetry::may_pair(layout, profile) {
-            return Ok(Tally::default());
+            return Ok(Census::default());
         }
         let images = self.reach(kernel, shallower, &image)?;
         let mut paired = sets.clone();
@@ -183,7 +183,7 @@ impl Counter<'_> {
         Ok([all, unfinished])
     }
 
-    /// Counts what [`Counter::reach`] found. `slowest_win` is raised, as [`Tally`] counts it, if one here is slower.
+    /// Counts what [`Counter::reach`] found. `slowest_win` is raised, as [`Census`] counts it, if one here is slower.
     fn tally(
         &self,
         kernel: &mut Kernel,
@@ -191,7 +191,7 @@ impl Counter<'_> {
         values: &Diagram,
         profile: &Profile,
         slowest_win: &AtomicU32,
-    ) -> kernel::Result<Tally> {
+    ) -> kernel::Result<Census> {
         let (layout, mover) = (self.pool.layout, Side::to_move(profile.ply()));
         let moves_to_win =
             |leaf: Leaf| leaf.winner().filter(|(winner, _)| *winner == mover).map_or(0, |(_, steps)| steps + 1);
@@ -209,6 +209,6 @@ impl Counter<'_> {
         }
         let (all, open) = (kernel::size(all), kernel::size(unfinished));
         let full_boards = if profile.ply() == layout.game.cells() { open } else { 0 };
-        Ok(Tally { all, wins: counts[0], draws: counts[1], lines: all - open, full_boards, slowest_win: 0 })
+        Ok(Census { all, wins: counts[0], draws: counts[1], lines: all - open, full_boards, slowest_win: 0 })
     }
 }

@@ -7,7 +7,7 @@ use crate::{Counts, LayerCounts};
 
 /// Reachable positions. A count that has reached `u64::MAX` stays there.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct Census {
     pub all: u64,
     pub wins: u64,
     pub draws: u64,
@@ -19,7 +19,7 @@ pub struct Tally {
     pub slowest_win: u64,
 }
 
-impl Tally {
+impl Census {
     const FIELDS: usize = 6;
 
     fn fields(self) -> [u64; Self::FIELDS] {

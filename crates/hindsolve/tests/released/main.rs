@@ -8,4 +8,5 @@ mod outputs;
 #[allow(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../cli/support.rs"]
 mod support;
+mod tables;
 mod tree_api;

@@ -43,13 +43,19 @@ fn every_released_flag_field_column_and_route_is_still_there() {
     fs::write(desk.path("plan.toml"), "[[solve]]\ngame = \"tictactoe\"\n").unwrap();
     let mut server = None;
     let lines: Vec<&str> = include_str!("outputs.txt").lines().filter(|line| !line.starts_with('#')).collect();
+    assert!(lines.len().is_multiple_of(2));
     for &[request, released] in lines.as_chunks().0 {
         let released = released.trim();
         let now = match request.splitn(3, ' ').collect::<Vec<_>>()[..] {
             ["GET", path] => json_fields(&server.get_or_insert_with(|| Served::new(&desk, "c k")).get(path).body),
             ["POST", path, body] => json_fields(&server.as_ref().unwrap().post(path, body).body),
             _ if request.ends_with("--help") => {
-                desk.ok(request).split(|it: char| !it.is_alphanumeric() && it != '-').map(str::to_owned).collect()
+                let help = desk.ok(request);
+                // Only where a line defines them: one flag's text may name another.
+                let lines = help.lines().map(|line| line.split([' ', ',']).filter(|word| !word.is_empty()));
+                let defined = lines.flat_map(|words| words.take_while(|word| word.starts_with('-')));
+                let aliases = help.split(['[', ']']).filter_map(|part| part.strip_prefix("alias")?.rsplit(' ').next());
+                defined.chain(aliases).map(str::to_owned).collect()
             }
             _ if request.ends_with("json") => json_fields(&desk.run(request).out),
             _ => {
