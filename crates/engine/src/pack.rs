@@ -19,7 +19,7 @@ pub fn pack(table: &Store, file: &Path, keep: Keep, distance: bool, settings: &S
     table.require_finished()?;
     let plan = table.plan();
     let is_diagram = MethodName::parse(&plan.method) == Some(MethodName::Diagram);
-    if keep == Keep::default() && distance && !(is_diagram && Keep::of_plan(plan)? != keep) {
+    if !is_diagram && keep == Keep::default() && distance {
         return copy(table, file, &settings.control);
     }
     if !is_diagram {
@@ -28,6 +28,9 @@ pub fn pack(table: &Store, file: &Path, keep: Keep, distance: bool, settings: &S
     }
     let game = plan.game.parse().and_then(|spec| Connect::from_spec(&spec));
     let thinning = Thinning::new(&game.map_err(|cause| plan.unusable(&cause.to_string()))?, table, keep, distance)?;
+    if thinning.plan.options.is_empty() && thinning.plan.distance == plan.distance {
+        return copy(table, file, &settings.control);
+    }
     require_room_for_pack(file, &thinning.plan)?;
     // Beside the file, as the system's temporary folder may be too small.
     let beside = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 
 use crate::rules::Derived;
-use crate::{ErrorKind, Position, Result, Table, Value, Verdict};
+use crate::{Error, ErrorKind, Position, Result, Table, Value, Verdict};
 
 /// A table is checked everywhere if that takes at most about this many probes.
 const PROBES_FOR_ALL: u64 = 40_000_000;
@@ -55,6 +55,8 @@ pub struct Audit {
     pub skipped: u64,
     /// Those of them that lie in a book's deepest ply.
     pub searched: u64,
+    /// Whether a search met its time limit, and so ended the check.
+    pub timed_out: bool,
     /// Whether every position was checked.
     pub exhaustive: bool,
     /// How many positions are wrong.
@@ -69,19 +71,17 @@ impl Table {
     pub fn audit(&self, options: &AuditOptions) -> Result<Audit> {
         let (deepest, random) = (self.last_kept_ply(), Rng::with_seed(options.seed));
         let mut auditor = Auditor { table: self, deepest, audit: Audit::default(), probes: 0, random };
-        let numbers = self.rules().numbers().filter(|_| options.at.is_none());
-        let root = options.at.clone().or_else(|| self.start());
-        let everywhere = options.samples.is_none()
-            && match (numbers, &root) {
-                (Some(numbers), _) => auditor.check_all_numbered(numbers)?,
-                (None, Some(root)) => auditor.check_all_after(root)?,
-                (None, None) => false,
-            };
-        if !everywhere {
-            root.iter().try_for_each(|root| auditor.check_with_best_moves(root))?;
-            auditor.sample(root.as_ref(), numbers.is_some(), options.samples)?;
+        if let Some((ply, at)) = deepest.zip(options.at.as_ref())
+            && self.rules().layer(at)?.0 > ply as u64
+        {
+            let message = format!("the book stores nothing past ply {ply}, so there is nothing to check there");
+            return Err(Error::new(ErrorKind::BadRequest, message));
         }
-        Ok(Audit { exhaustive: everywhere && auditor.audit.skipped == 0, ..auditor.audit })
+        match auditor.run(options) {
+            Ok(everywhere) => Ok(Audit { exhaustive: everywhere && auditor.audit.skipped == 0, ..auditor.audit }),
+            Err(error) if error.kind() == ErrorKind::TimeLimit => Ok(Audit { timed_out: true, ..auditor.audit }),
+            Err(error) => Err(error),
+        }
     }
 }
 
@@ -95,6 +95,23 @@ struct Auditor<'a> {
 }
 
 impl Auditor<'_> {
+    /// Whether it went everywhere.
+    fn run(&mut self, options: &AuditOptions) -> Result<bool> {
+        let numbers = self.table.rules().numbers().filter(|_| options.at.is_none());
+        let root = options.at.clone().or_else(|| self.table.start());
+        let everywhere = options.samples.is_none()
+            && match (numbers, &root) {
+                (Some(numbers), _) => self.check_all_numbered(numbers)?,
+                (None, Some(root)) => self.check_all_after(root)?,
+                (None, None) => false,
+            };
+        if !everywhere {
+            root.iter().try_for_each(|root| self.check_with_best_moves(root))?;
+            self.sample(root.as_ref(), numbers.is_some(), options.samples)?;
+        }
+        Ok(everywhere)
+    }
+
     /// Checks one position, and gives the number of its best move if the table could answer.
     fn check(&mut self, position: &Position) -> Result<Option<u64>> {
         let Derived { stored, verdict: derived, is_sound, best, moves } = match self.table.rules().derive(position) {

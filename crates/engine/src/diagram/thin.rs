@@ -23,6 +23,9 @@ pub fn layout(source: &Layout, keep: Keep, distance: bool) -> Result<Layout> {
     let to = keep.to.into_iter().chain(source.keep.to).min();
     let keep = Keep { every: keep.every.or(source.keep.every), to };
     let layout = Layout::choose(&source.game, source.root, source.distance && distance, keep)?;
+    if layout.squares() != source.squares() {
+        return Err(Error::new(ErrorKind::Incompatible, "the table's cells are in an order that cannot be thinned"));
+    }
     if layout.keep.stride().is_multiple_of(source.keep.stride()) {
         return Ok(layout.listing_shallow_plies());
     }

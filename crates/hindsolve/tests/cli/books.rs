@@ -33,7 +33,7 @@ fn a_book_is_found_by_its_game_and_answers_as_the_whole_table_does() {
     assert_eq!(desk.json("solve connect:5x4 --distance --keep-to 7")["table"], "connect-5x4-distance-to7.hs");
     desk.ok("pack whole.hs --keep-to 9 --keep-every 2 -o book.hspack");
     let keep_to = |table| desk.json(&format!("info {table}"))["keep_to"].clone();
-    assert_eq!(["connect:5x4", "book.hspack", "whole.hs"].map(keep_to), [json!(7), json!(9), json!(null)]);
+    assert_eq!(["connect:5x4", "book.hspack", "whole.hs"].map(keep_to), [json!(7), json!(8), json!(null)]);
     let sample = |table| desk.ok(&format!("sample {table} -n 300 --format json"));
     assert_eq!([sample("connect:5x4"), sample("book.hspack")], [(); 2].map(|()| sample("whole.hs")));
 
@@ -42,6 +42,11 @@ fn a_book_is_found_by_its_game_and_answers_as_the_whole_table_does() {
     let stats = &stats.objects()[0];
     assert_eq!((&stats["layers"], &stats["not_kept"]), (&whole["layers"], &json!({ "from": 9, "to": 20 })));
     assert!(desk.ok("verify book.hspack --deep --samples 100").contains("of them lie in the book's deepest ply"));
+    desk.fails("verify book.hspack --deep --at 112233445", 2, "nothing past ply 8");
+
+    // A pack under the whole table's name hides no deeper book.
+    desk.ok("pack whole.hs --keep-to 3 -o connect-5x4-distance.hspack");
+    assert_eq!(keep_to("connect:5x4"), 7);
 }
 
 #[test]
@@ -73,6 +78,8 @@ fn a_board_with_no_table_is_searched_within_the_time_limit() {
     let solved = desk.json(&format!("solve {} --distance -o late.hs", late.replace(' ', " --from ")));
     assert_eq!((&searched["moves"], &searched["score"]), (&solved["moves"], &solved["score"]));
     desk.fails("query connect:8x8 4 --time-limit 50ms", 3, "time limit");
+    let win_in_one = desk.feed("query connect:9x9 --batch - --no-moves --format json", b"223344\n");
+    assert_eq!(win_in_one.objects()[0]["plies_to_end"], 1);
     let batch = desk.feed("query connect:8x8 --batch - --time-limit 50ms --format json", b"45\n");
     assert_eq!((batch.status, &batch.objects()[0]["kind"]), (Some(3), &json!("time_limit")));
 }

@@ -10,7 +10,7 @@ const TO: &str = "keep-to";
 pub struct Keep {
     /// One ply in this many, starting with the root's. A probe looks ahead to the next.
     pub every: Option<u32>,
-    /// None past this one. A probe searches there.
+    /// None past this one, which [`Keep::checked`] makes a kept one. A probe searches there.
     pub to: Option<u32>,
 }
 
@@ -44,10 +44,9 @@ impl Keep {
         } else if self.to.is_some_and(|to| (to as usize) < first) {
             format!("--keep-to counts stones from the empty board, and the table starts with {first} of them")
         } else {
-            return Ok(Self {
-                every: self.every.filter(|&every| every > 1),
-                to: self.to.filter(|&to| (to as usize) < last),
-            });
+            let to =
+                self.to.filter(|&to| (to as usize) < last).map(|to| to - (to - first as u32) % self.stride() as u32);
+            return Ok(Self { every: self.every.filter(|&every| every > 1), to });
         };
         Err(Error::new(ErrorKind::BadRequest, cause))
     }

@@ -133,7 +133,7 @@ impl Layout {
     /// The last ply that is answered from the table and not by a search. Every later one is searched.
     #[inline]
     pub fn last_answered(&self) -> usize {
-        self.keep.to.map_or(*self.plies().end(), |to| to as usize - self.depth(to as usize) % self.keep.stride())
+        self.keep.to.map_or(*self.plies().end(), |to| to as usize)
     }
 
     /// Whether a ply is kept as a list, and not as diagrams.

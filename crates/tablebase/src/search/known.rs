@@ -37,7 +37,7 @@ pub(super) struct Known<B> {
 impl<B: Bits> Known<B> {
     const SLOT_WORDS: usize = if B::IS_WIDE { 3 } else { 1 };
 
-    /// A table of up to `bytes`, or of 8 MiB, whose pages the system hands over as they are touched.
+    /// A table of up to `bytes`, or of the fewest places that tags allow, whose pages the system hands over as they are touched.
     pub fn new(bytes: usize) -> Self {
         let place_bits = (bytes / (2 * Self::SLOT_WORDS * size_of::<u64>())).ilog2().max(ENTRY_BITS);
         Self { words: bytemuck::zeroed_slice_box((2 * Self::SLOT_WORDS) << place_bits), place_bits, key: PhantomData }
