@@ -5,7 +5,8 @@ use std::fs;
 use hindsolve_engine::diagram::Diagram;
 use hindsolve_engine::{Method, Request, Resources, Settings, StatsOptions};
 use hindsolve_games::Game;
-use hindsolve_storage::{ErrorKind, Store};
+use hindsolve_games::connect::Position;
+use hindsolve_storage::{Access, ErrorKind, Store};
 use hindsolve_tablebase::diagram::Keep;
 
 use crate::counts::rows_one_by_one;
@@ -64,6 +65,22 @@ fn long_lists_agree_with_the_diagrams_that_they_came_from() {
                 (theirs.value(), theirs.plies_to_end().filter(|_| distance))
             );
         }
+    }
+}
+
+#[test]
+fn the_golden_books_still_answer_and_are_still_what_thinning_writes() {
+    let game = game("4x4");
+    let (whole, expected) =
+        (Table::solve(&game, &request(&game, "", true, 1)), minimax::solve(&game, Position::default()));
+    for (name, distance) in [("distance-to10", true), ("to10", false)] {
+        let path = format!("{}/tests/golden/connect-4x4-{name}.hspack", env!("CARGO_MANIFEST_DIR"));
+        let golden = Store::open(path.as_ref(), Access::Mapped).unwrap();
+        check_table(&game, &golden, &expected);
+        assert_eq!(
+            digest(&golden),
+            digest(&whole.thinned(Keep { every: None, to: Some(10) }, distance).unwrap().store)
+        );
     }
 }
 

@@ -73,7 +73,7 @@ fn pack_says_what_it_cannot_do_and_replaces_no_other_file() {
 #[test]
 fn a_board_with_no_table_is_searched_within_the_time_limit() {
     let desk = Desk::new();
-    let late = "connect:8x8 1122331122334455667788556677884412341234";
+    let late = "connect:8x8 1837417137835666818267221274361117388768678343";
     let searched = desk.json(&format!("query {late}"));
     let solved = desk.json(&format!("solve {} --distance -o late.hs", late.replace(' ', " --from ")));
     assert_eq!((&searched["moves"], &searched["score"]), (&solved["moves"], &solved["score"]));
