@@ -53,7 +53,10 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let table = context.registry.opening().columns_from_zero(args.order.columns.is_zero()).open(&folder)?;
     // A book that keeps only its root has to search even the first moves.
     let table = table.with_time_limit(Duration::from_secs(1));
-    let root = table.start().map(|root| table.answer(&root));
+    let is_text = args.output.format == Format::Text;
+    let most = if is_text { report::MOST_IN_A_GROUP } else { usize::MAX };
+    let shows_root = !is_text || can_be_drawn(&table, args.run.memory);
+    let root = table.start().filter(|_| shows_root).map(|root| table.abridged_answer(&root, most));
     let solved = Solved {
         root: root
             .filter(|answer| !answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::TimeLimit))
@@ -70,6 +73,13 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         Format::Csv => csv_object(out, &flat_fields(&solved))?,
     }
     Ok(())
+}
+
+/// Whether the picture and the moves of the root fit in `--memory`. Only a bar of Chomp can have millions of cells.
+fn can_be_drawn(table: &Table, memory: Option<u64>) -> bool {
+    const BYTES_FOR_A_CELL: u64 = 200;
+    let cells = crate::count::chomp::of(table.game()).map_or(0, |bar| bar.rows() * bar.columns());
+    memory.is_none_or(|memory| cells as u64 * BYTES_FOR_A_CELL <= memory)
 }
 
 /// This rank's part of the solve.
@@ -129,7 +139,8 @@ fn write_text(out: &mut Out, solved: &Solved<'_>, program: &str) -> CommandResul
     } else {
         writeln!(out, "Solved {} in {} into {folder} ({size}).", table.game(), units::seconds(solved.seconds))?;
     }
-    let example = example_position(table).map_or_else(|| "POSITION".to_owned(), |position| shell_word(&position));
+    let example = (solved.root.is_some() || table.start().is_none()).then(|| example_position(table)).flatten();
+    let example = example.map_or_else(|| "POSITION".to_owned(), |position| shell_word(&position));
     writeln!(out, "Ask it about any position:\n  {program} query {} {example}", shell_word(&folder))?;
     Ok(())
 }
@@ -143,7 +154,8 @@ fn example_position(table: &Table) -> Option<String> {
     };
     let mut played = Vec::new();
     for _ in 0..PLIES {
-        let moves = table.moves(&position).ok()?;
+        let answer = table.abridged_answer(&position, report::MOST_IN_A_GROUP).ok()?;
+        let moves = answer.moves();
         let Some(middle) = moves.get(moves.len() / 2) else { break };
         position = table.play(&position, middle.notation()).ok()?;
         played.push(middle.notation().to_owned());
