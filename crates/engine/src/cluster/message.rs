@@ -3,9 +3,6 @@
 use hindsolve_storage::{Error, ErrorKind};
 use serde::{Deserialize, Serialize};
 
-/// A message stays small enough for MPI to send without waiting for the receiver.
-const LONGEST_TEXT: usize = 800;
-
 /// A task, by its step's place in the list and its own place in the step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Ticket {
@@ -42,8 +39,7 @@ pub(crate) enum Message {
 
 impl Message {
     pub fn failed(error: &Error) -> Self {
-        let text = error.to_string().chars().take(LONGEST_TEXT).collect();
-        Self::Failed { kind: error.kind().as_str().to_owned(), text }
+        Self::Failed { kind: error.kind().as_str().to_owned(), text: error.to_string() }
     }
 
     pub fn encode(&self) -> Vec<u8> {
