@@ -1,8 +1,9 @@
 //! Finding the table that a TABLE argument means: a folder or file, a game's default folder, a built-in book, a search
 //! or a solve on the spot.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+mod names;
+
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -12,12 +13,11 @@ use hindsolve_query::{Error, ErrorKind, Limit, OpenOptions, Position, Result, Ta
 use hindsolve_storage::{Access, Store};
 use hindsolve_tablebase::MethodName;
 use tempfile::TempDir;
-use xxhash_rust::xxh3::xxh3_64;
 
+pub(crate) use self::names::shell_word;
+pub use self::names::{PACKED, default_folder};
+use self::names::{is_finished, solve_command, usual_table};
 use crate::Registry;
-
-/// How the names of packed tables end by custom.
-pub const PACKED: &str = ".hspack";
 
 /// A solve on the spot is tried if it is expected to take no longer than this, and given up after the longer time.
 const QUICK: Duration = Duration::from_secs(6);
@@ -68,6 +68,8 @@ pub struct Located<'a> {
     solving: Mutex<()>,
     /// For Connect with no table. One search serves every position, so that each profits from the last.
     search: Option<Table>,
+    /// The built-in book, unless the user has a finished table. It answers while their own is being solved.
+    book: Option<Table>,
     limit: Limit,
 }
 
@@ -81,15 +83,20 @@ impl<'a> Located<'a> {
             text.contains(std::path::is_separator) || text.ends_with(".hs") || text.ends_with(PACKED);
         let rules = (!name.is_dir() && !looks_like_a_path).then(|| opening.without_table(&text));
         let (table, is_game) = match rules {
-            Some(Ok(rules)) => (usual_table(&opening, rules)?, true),
+            Some(Ok(rules)) => (usual_table(&opening, &rules)?.unwrap_or(rules), true),
             Some(Err(error)) if !name.exists() && text.contains(':') => return Err(error),
             Some(Err(error)) if !name.exists() => {
                 return Err(Error::new(error.kind(), format!("there is no folder {text}, and {error}")));
             }
             _ => (opening.open(name)?, false),
         };
+        let book = match (is_game && !is_finished(&table)).then(|| opening.open_built_in(table.game())) {
+            Some(Err(error)) if error.kind() == ErrorKind::Unfinished => None,
+            book => book.transpose()?,
+        };
+        let table = book.clone().filter(|_| table.store().is_none()).unwrap_or(table);
         let search = table.by_search().filter(|_| table.store().is_none());
-        Ok(Self { host, opening, table, is_game, solving: Mutex::default(), search, limit: Limit::default() })
+        Ok(Self { host, opening, table, is_game, solving: Mutex::default(), search, book, limit: Limit::default() })
     }
 
     /// Puts the searches of every table that this gives under a limit.
@@ -113,12 +120,18 @@ impl<'a> Located<'a> {
 
     /// A table that answers this position and all that follows it. For Connect it may be one that only searches.
     pub fn covering(&self, position: &Position) -> Result<Found> {
+        self.answering(position, &|table| table.moves(position).map(drop))
+    }
+
+    /// [`Located::covering`], where a search need be quick only for this question about the position.
+    pub fn answering(&self, position: &Position, question: &dyn Fn(&Table) -> Result<()>) -> Result<Found> {
         let (Some(search), Some(game)) = (&self.search, self.table.connect()) else {
             return self.solved_from(position);
         };
-        let searched = |time: Duration| {
-            let limit = Limit { each: self.limit.each.or(Some(time)), ..self.limit.clone() };
-            search.within(&limit.starting_now()).moves(position).map(|_| Found::lasting(search.within(&self.limit)))
+        let searched = |time: Duration| -> Result<Found> {
+            let limit = |time| Limit { each: self.limit.each.or(Some(time)), ..self.limit.clone() };
+            question(&search.within(&limit(time).starting_now()))?;
+            Ok(Found::lasting(search.within(&limit(LONG_SEARCH))))
         };
         let is_late = |error: &Error| error.kind() == ErrorKind::TimeLimit && self.limit.each.is_none();
         let refusal = match searched(BRIEF_SEARCH) {
@@ -140,6 +153,9 @@ impl<'a> Located<'a> {
 
     /// [`Located::covering`], but never by a search alone.
     pub fn solved_from(&self, position: &Position) -> Result<Found> {
+        if let Some(book) = &self.book {
+            return Ok(Found::lasting(book.within(&self.limit)));
+        }
         if self.is_on_disk() || self.table.outcome(position)?.is_some() {
             return match self.may_go_beyond(&self.table).then(|| self.table.probe(position)) {
                 Some(Err(error)) if error.kind() == ErrorKind::OutsideTable => {
@@ -232,85 +248,4 @@ impl<'a> Located<'a> {
 /// The files of a table whose game this program lacks. They can still be described, and their checksums read.
 pub fn foreign(name: &Path, opening: &OpenOptions) -> Option<Store> {
     Store::open(name, Access::Mapped).ok().filter(|store| opening.without_table(&store.plan().game).is_err())
-}
-
-/// Where `solve` writes when no folder is named, such as `connect-5x4-k3-distance.hs`.
-pub fn default_folder(order: &Order) -> PathBuf {
-    const LONGEST_NAME: usize = 100;
-    let safe = |letter: char| if letter.is_alphanumeric() || letter == '+' { letter } else { '-' };
-    let mut name: String = order.game.chars().filter(|&letter| letter != '=').map(safe).collect();
-    if name.len() > LONGEST_NAME {
-        name = format!("{}-{}", name.chars().take(LONGEST_NAME / 4).collect::<String>(), short_hash(&order.game));
-    }
-    let details = [
-        order.method.map(|method| method.as_str().to_owned()),
-        order.distance.then(|| "distance".to_owned()),
-        order.keep_every.map(|every| format!("every{every}")),
-        order.keep_to.map(|ply| format!("to{ply}")),
-        order.from.as_deref().map(|root| format!("from-{}", short_hash(root))),
-    ];
-    name.extend(details.into_iter().flatten().map(|detail| format!("-{detail}")));
-    PathBuf::from(name + ".hs")
-}
-
-/// The most telling of a game's tables that have their default names, or else its built-in book, or else `rules`.
-fn usual_table(opening: &OpenOptions, rules: Table) -> Result<Table> {
-    let (game, mut unfinished) = (rules.game(), None);
-    let books =
-        std::iter::once_with(|| if rules.connect().is_some() { plies_of_books() } else { Vec::new() }).flatten();
-    for path in [None].into_iter().chain(books.map(Some)).flat_map(|keep_to| usual_names(game, keep_to)) {
-        match path.exists().then(|| opening.open(&path)).transpose()?.filter(|table| table.game() == game) {
-            Some(table) if table.store().is_some_and(|store| store.manifest().is_some()) => return Ok(table),
-            table => unfinished = unfinished.or(table),
-        }
-    }
-    match unfinished.map_or_else(|| opening.open_built_in(game), Ok) {
-        Err(error) if error.kind() == ErrorKind::Unfinished => Ok(rules),
-        found => found,
-    }
-}
-
-/// The default folders of a game's tables that start at its start, the most telling first, each with its packed file.
-fn usual_names(game: &str, keep_to: Option<u32>) -> impl Iterator<Item = PathBuf> {
-    let enumerate = Some(hindsolve_tablebase::MethodName::Enumerate);
-    [(true, None), (false, enumerate), (false, None)].into_iter().flat_map(move |(distance, method)| {
-        [None, Some(2), Some(3), Some(4)].into_iter().flat_map(move |keep_every| {
-            let order = Order { game: game.to_owned(), distance, from: None, method, keep_every, keep_to };
-            let folder = default_folder(&order);
-            [folder.clone(), folder.with_extension(&PACKED[1..])]
-        })
-    })
-}
-
-/// The plies that the names in the current folder say that books end at, the deepest first.
-fn plies_of_books() -> Vec<u32> {
-    let ply = |path: PathBuf| path.file_stem()?.to_str()?.rsplit_once("-to")?.1.parse().ok();
-    let entries = std::fs::read_dir(".").into_iter().flatten().flatten();
-    entries.filter_map(|entry| ply(entry.path())).collect::<BTreeSet<u32>>().into_iter().rev().collect()
-}
-
-fn short_hash(text: &str) -> String {
-    format!("{:08x}", xxh3_64(text.as_bytes()) >> 32)
-}
-
-/// The command that solves this order into its default folder.
-fn solve_command(program: &str, order: &Order) -> String {
-    let options = [
-        order.distance.then(|| "--distance".to_owned()),
-        order.from.as_deref().map(|root| format!("--from {}", shell_word(root))),
-        order.method.map(|method| format!("--method {}", method.as_str())),
-        order.keep_every.map(|every| format!("--keep-every {every}")),
-        order.keep_to.map(|ply| format!("--keep-to {ply}")),
-    ];
-    let options: String = options.into_iter().flatten().map(|option| format!(" {option}")).collect();
-    format!("{program} solve {}{options}", shell_word(&order.game))
-}
-
-/// Quotes a word for a shell, if it needs that.
-pub(crate) fn shell_word(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_./:,=+".contains(letter)) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
 }

@@ -32,7 +32,10 @@ impl<'a> Tables<'a> {
         match &self.whole {
             Some(found) => question(&found.table, &position)
                 .or_else(|refusal| question(&self.source.beyond(&found.table, &position, refusal)?.table, &position)),
-            None => question(&self.source.covering(&position)?.table, &position),
+            None => {
+                let found = self.source.answering(&position, &|table| question(table, &position).map(drop))?;
+                question(&found.table, &position)
+            }
         }
     }
 }

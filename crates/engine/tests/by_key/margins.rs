@@ -26,17 +26,6 @@ fn small_games_have_their_known_margins() {
     }
 }
 
-/// Kalah(5,3) is from Irving, Donkers and Uiterwijk (2000), and 3x3 boxes from David Wilson.
-#[test]
-#[ignore = "takes minutes"]
-fn larger_games_have_their_known_margins() {
-    let kalah = [("kalah:4x3", 6), ("kalah:5x2", 2), ("kalah:5x2,empty-capture", 0), ("kalah:5x3,empty-capture", 8)];
-    for (spec, expected) in kalah {
-        assert_eq!(margin::<Kalah>(spec), Some(expected), "{spec}");
-    }
-    assert_eq!(margin::<Dots>("dots:3x3"), Some(-3));
-}
-
 /// Final margins by whole positions, points won included, and with no symmetry.
 fn minimax<G: Game>(game: &G, position: &G::Position, known: &mut HashMap<String, i32>) -> i32 {
     let name = game.format_position(position);

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use hindsolve_engine::{Control, Settings};
-use hindsolve_query::{AuditOptions, ErrorKind, Table};
+use hindsolve_query::{AuditOptions, ErrorKind, Limit, Table};
 use hindsolve_tablebase::MethodName;
 
 use self::estimates::Estimates;
@@ -22,7 +22,7 @@ use self::summary::{EntrySummary, State};
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::options::RunOptions;
-use crate::terminal::output::{FormatOption, Out};
+use crate::terminal::output::{FormatOption, Out, tell};
 use crate::terminal::progress;
 use crate::terminal::signals::SignalGuard;
 
@@ -156,19 +156,22 @@ impl Runner<'_> {
                 store.verify(&name)?;
             }
         }
+        let limit = Limit { each: Some(LONGEST_SEARCH), deadline: self.deadline, stop: Some(self.signals.flag()) };
         for seed in (0..samples).step_by(SAMPLES_AT_ONCE as usize) {
             self.interruption()?;
             let options = AuditOptions { samples: Some(SAMPLES_AT_ONCE.min(samples - seed)), seed, at: None };
-            let audit = match table.with_time_limit(LONGEST_SEARCH).audit(&options) {
-                Err(error) if error.kind() == ErrorKind::TimeLimit => break,
-                audit => audit?,
-            };
+            let audit = table.within(&limit).audit(&options)?;
             if let Some(wrong) = audit.examples.first() {
                 let message = format!(
                     "verification failed: {} is stored as {}, and its moves give {}",
                     wrong.position, wrong.stored, wrong.derived
                 );
                 return Err(Failure::new(Status::WentWrong, "mismatch", message));
+            }
+            if audit.timed_out {
+                self.interruption()?;
+                tell(format_args!("warning: a search of {} took too long, so fewer values were checked", table.game()));
+                break;
             }
         }
         Ok(())

@@ -1,18 +1,14 @@
 //! Writing results: text, JSON and CSV.
 
-use std::borrow::{Borrow, Cow};
+use std::borrow::Borrow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use anstyle::{AnsiColor, Style};
-use csv::{QuoteStyle, WriterBuilder};
 use hindsolve_query::Value;
 use serde::Serialize;
 
 use super::harmless::Harmless;
-
-/// Room for a usual row of CSV.
-const ROW_BYTES: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -55,29 +51,22 @@ pub(crate) fn json_object(value: &impl Serialize) -> serde_json::Map<String, ser
     }
 }
 
-pub(crate) fn csv_row(
-    out: &mut impl Write,
-    cells: impl IntoIterator<Item: AsRef<str>, IntoIter: Clone>,
-) -> io::Result<()> {
-    let (cells, mut row) = (cells.into_iter(), Vec::with_capacity(ROW_BYTES));
-    // Some spreadsheets split at these too, unless they are quoted.
-    let may_split = cells.clone().any(|cell| cell.as_ref().bytes().any(|byte| byte == b';' || byte == b'\t'));
-    let style = if may_split { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
-    let mut writer = WriterBuilder::new().quote_style(style).buffer_capacity(ROW_BYTES).from_writer(&mut row);
-    cells.clone().try_for_each(|cell| writer.write_field(without_formula(cell.as_ref()).as_bytes()))?;
-    writer.write_record(None::<&[u8]>)?;
-    drop(writer);
-    out.write_all(&row)
-}
-
-/// Text that a spreadsheet would run as a formula gets an apostrophe in front.
-fn without_formula(text: &str) -> Cow<'_, str> {
-    let is_number = || text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit() || b == b'.'));
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number() {
-        format!("'{text}").into()
-    } else {
-        text.into()
+/// Spreadsheets split at semicolons and tabs too, so those are quoted, and text that one would run as a formula gets an
+/// apostrophe in front.
+pub(crate) fn csv_row(out: &mut impl Write, cells: impl IntoIterator<Item: AsRef<str>>) -> io::Result<()> {
+    for (at, cell) in cells.into_iter().enumerate() {
+        let text = cell.as_ref();
+        let is_number =
+            || text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit() || b == b'.'));
+        let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number() { "'" } else { "" };
+        out.write_all(if at == 0 { b"" } else { b"," })?;
+        if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'"' | b'\t' | b'\n' | b'\r')) {
+            write!(out, "\"{guard}{}\"", text.replace('"', "\"\""))?;
+        } else {
+            out.write_all(guard.as_bytes()).and_then(|()| out.write_all(text.as_bytes()))?;
+        }
     }
+    out.write_all(b"\n")
 }
 
 /// Writes JSON objects as CSV, with these columns. `null` is an empty cell, and a list is joined by spaces.

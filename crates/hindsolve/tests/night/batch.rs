@@ -122,7 +122,10 @@ fn failures_are_foretold_at_the_start_and_the_rest_is_still_solved() {
     let run = desk.run("batch plan.toml --format json");
     assert_eq!((run.status, column(&run, "status").join(" ")), (Some(1), "failed failed solved".to_owned()));
     let before_any_solve = run.err.split("[1/3]").next().unwrap();
-    assert!(before_any_solve.contains("line 2: chomp:32x32") && before_any_solve.contains("holds nim:4"), "{run:?}");
+    assert!(
+        before_any_solve.contains("line 2: chomp:32x32") && before_any_solve.contains("holds another table: nim:4"),
+        "{run:?}"
+    );
     assert_eq!(desk.json("info taken")["game"], "nim:4");
 }
 

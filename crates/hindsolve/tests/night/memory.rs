@@ -66,7 +66,6 @@ fn the_sieve_keeps_to_the_least_memory() {
 }
 
 #[test]
-#[ignore = "the text that ends a solve lists every move of the root"]
 fn a_very_long_bar_keeps_to_the_least_memory() {
     works_within(&Desk::new(), "solve chomp:2x400000 --threads 64", 16);
 }
@@ -77,7 +76,6 @@ fn enumeration_keeps_to_the_least_memory() {
 }
 
 #[test]
-#[ignore = "not yet seen to pass"]
 fn games_with_very_many_moves_keep_to_the_least_memory() {
     hold_the_least(4, &["takeaway:6000,take=1-3000", "nim:2500+2", "chomp:1x3000 --distance"]);
     works_within(&Desk::new(), "solve connect:5x4 --method enumerate --threads 64", 16);
@@ -113,7 +111,6 @@ fn a_refusal_takes_little_memory() {
 }
 
 #[test]
-#[ignore = "not yet seen to pass"]
 fn a_query_of_a_very_long_bar_takes_little_memory() {
     let desk = Desk::new();
     let (run, peak) = watched(&desk, "query chomp:3x1000000");

@@ -1,14 +1,13 @@
 //! What a plan will cost, and which of its solves will fail, told while there is still someone to hear it.
 
 use std::collections::HashSet;
-use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
 use hindsolve_engine::{Estimate, machine, units};
-use hindsolve_query::{ErrorKind, Result};
-use hindsolve_storage::{Folder, Plan, Store};
+use hindsolve_query::Result;
+use hindsolve_storage::Folder;
 use serde_json::json;
 
 use super::plan::Entry;
@@ -97,15 +96,13 @@ impl EntryEstimate<'_> {
     fn predict(&mut self, effort: Duration, promised: &mut f64) -> Result<Option<String>> {
         let Entry { problem, folder, settings, .. } = self.entry;
         problem.check()?;
-        // The largest plans take long to make, and only a table that is there needs one to be compared with.
-        let plan = folder.join("plan").exists().then(|| problem.plan()).transpose()?;
+        // The largest plans take long to make, and only a folder that is there needs one to be compared with.
+        let plan = folder.exists().then(|| problem.plan()).transpose()?;
         if plan.as_ref().is_some_and(|plan| Folder::finished(folder, plan).is_some()) {
             return Ok(None);
         }
         let estimate = self.estimate.insert(problem.estimate(settings.resources, effort)?);
-        if let Some(occupant) = occupant(folder, plan.as_ref()) {
-            return Ok(Some(format!("{} {occupant}", folder.display())));
-        }
+        Folder::check(folder, &plan.unwrap_or_default())?;
         if !settings.force {
             estimate.require_fit(&problem.order().game, folder, settings.resources)?;
         }
@@ -149,20 +146,5 @@ impl EntryEstimate<'_> {
             "table": self.entry.folder.to_string_lossy(),
             "line": self.entry.line,
         })
-    }
-}
-
-/// What keeps a table out of its folder, if anything does.
-fn occupant(folder: &Path, plan: Option<&Plan>) -> Option<String> {
-    if folder.ancestors().any(Path::is_file) {
-        return Some("cannot be a folder: a file is in the way".to_owned());
-    }
-    // A solve that was killed at once leaves a lock and half a plan.
-    let is_foreign = |name: &str| name != "lock" && !name.starts_with("plan");
-    let has_files = fs::read_dir(folder).ok()?.flatten().any(|file| is_foreign(&file.file_name().to_string_lossy()));
-    match Store::open_unfinished(folder) {
-        Ok(store) if store.plan().describe() != plan?.describe() => Some(format!("holds {}", store.plan().describe())),
-        Err(error) if error.kind() == ErrorKind::BadRequest && has_files => Some("holds other files".to_owned()),
-        _ => None,
     }
 }

@@ -36,6 +36,10 @@ impl Findings {
             let searched = units::count(audit.searched);
             self.notes.push(format!("{searched} of them lie in the book's deepest ply, so their moves were searched."));
         }
+        if audit.timed_out {
+            let message = "the time limit came in a search, and ended the check";
+            self.refusal = Some(Failure::new(Status::Unfinished, ErrorKind::TimeLimit.as_str(), message));
+        }
         *self.checked.get_or_insert(0) += audit.checked;
         self.skipped += audit.skipped;
         self.exhaustive = audit.exhaustive;
