@@ -7,26 +7,14 @@ pub mod yaml;
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
 use crate::error::{Error, Result};
 use crate::prose::counted;
 
-/// The encoding of a file with no byte-order mark. Released games may be in any of these, so each must stay readable.
-fn unmarked(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=0x7f, 0, ..] => UTF_16LE,
-        [0, 1..=0x7f, ..] => UTF_16BE,
-        _ if !bytes.is_ascii() && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) => WINDOWS_1252,
-        _ => UTF_8,
-    }
-}
-
-/// The text of a file, with a warning if some bytes were not valid.
+/// The text of UTF-8, or of whatever a byte-order mark names, with a warning if some bytes were not valid.
 pub fn decode(bytes: Vec<u8>) -> Result<(String, Option<String>)> {
-    let (text, encoding, is_damaged) = unmarked(&bytes).decode(&bytes);
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
-        return Err(Error::input("this is not a text file; expected YAML, JSON or .efg"));
+        return Err(Error::input("this is not a text file in UTF-8; expected YAML, JSON or .efg"));
     }
     let warning = is_damaged.then(|| {
         let line = 1 + text.lines().take_while(|line| !line.contains('\u{fffd}')).count();

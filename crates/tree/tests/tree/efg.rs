@@ -74,9 +74,7 @@ fn the_formats_liberties_are_read() {
 fn encodings_change_nothing() {
     let text = "EFG 2 R \"\" { \"Zoë\" }\r\nt \"\" 0\r\n";
     let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect();
-    let [little, big]: [Vec<u8>; 2] = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
-    let latin1 = text.chars().map(|c| c as u8).collect();
-    for bytes in [format!("\u{feff}{text}").into_bytes(), latin1, little[2..].into(), big[2..].into(), little, big] {
+    for bytes in [format!("\u{feff}{text}").into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
         assert_eq!(Model::read("game", &bytes[..]).unwrap().game().unwrap().players(), ["Zoë"]);
     }
 }
