@@ -1,5 +1,9 @@
 """Boards in and labels out. Nothing else imports NumPy, so the command and a solve do without it."""
 
+import functools
+import sys
+from collections.abc import Iterable
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -11,6 +15,11 @@ from .records import Labels
 _NO_VALUE = -2
 _NO_STONE = 3
 """A number that the compiled reader refuses, with the row that it is in."""
+
+
+def rows(positions: Iterable[Any]) -> Any:
+    """Something to go through by row, as a data frame is not: it gives the names of its columns."""
+    return np.asanyarray(positions) if hasattr(positions, "__array__") else list(positions)
 
 
 def cells(boards: ArrayLike, layout: str | None, rows: int, columns: int) -> NDArray[np.int8]:
@@ -26,6 +35,8 @@ def cells(boards: ArrayLike, layout: str | None, rows: int, columns: int) -> NDA
     }
     if layout not in layouts:
         raise _make("bad_request", f"there is no layout {layout!r}; try {', '.join(filter(None, layouts))}")
+    if layout == "openspiel" and _is_always_egocentric(sys.modules.get("pyspiel")):
+        raise _make("bad_request", "this OpenSpiel's planes depend on who observes: give layout='openspiel-egocentric'")
     array = _array(boards)
     if array.shape == (0,):
         return np.zeros((0, rows * columns), np.int8)
@@ -48,6 +59,15 @@ def cells(boards: ArrayLike, layout: str | None, rows: int, columns: int) -> NDA
         narrow[narrow != array] = _NO_STONE
         array = narrow
     return np.ascontiguousarray(array).reshape(len(array), rows * columns)
+
+
+@functools.cache
+def _is_always_egocentric(open_spiel: ModuleType | None) -> bool:
+    """Whether this OpenSpiel is older than its `egocentric_obs_tensor`. Its colours would be read swapped."""
+    games = open_spiel.registered_games() if open_spiel else []
+    return any(
+        it.short_name == "connect_four" and "egocentric_obs_tensor" not in it.parameter_specification for it in games
+    )
 
 
 def _array(boards: ArrayLike) -> NDArray[Any]:

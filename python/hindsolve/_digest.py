@@ -4,6 +4,7 @@ Tables record it, so the way that it is made must not change. Source stands for 
 Python to the next. Where there is none, or the file has been edited since it was imported, bytecode does.
 """
 
+import ast
 import copyreg
 import dis
 import enum
@@ -12,20 +13,43 @@ import hashlib
 import importlib
 import inspect
 import linecache
+import operator
 import sys
 import sysconfig
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 _ATOMS = (type(None), bool, float, complex, str, bytes, range, slice, type(...))
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
+_Bindings = tuple[Callable[[], Iterable[object]], tuple[object, ...]]
+"""A way to read some attributes or variables, and the objects that they held."""
 
-def digest(game: object, start: object) -> str:
+
+class Digest:
     """Sixteen hexadecimal digits, which change with anything that can change what the game's methods return."""
-    return _Walk(type(game).__module__).of((game, start))[:16]
+
+    def __init__(self, game: object, start: object) -> None:
+        self._rules = (game, start)
+        self.digits, self._bindings = self._take()
+
+    def _take(self) -> tuple[str, list[_Bindings]]:
+        walk = _Walk(type(self._rules[0]).__module__)
+        return walk.of(self._rules)[:16], walk.bindings
+
+    def still_holds(self) -> bool:
+        """Quick, as it digests anew only after an attribute or a variable has been assigned to."""
+        if all(
+            len(now := tuple(read())) == len(then) and all(map(operator.is_, now, then))
+            for read, then in self._bindings
+        ):
+            return True
+        digits, bindings = self._take()
+        if digits == self.digits:
+            self._bindings = bindings
+        return digits == self.digits
 
 
 def _hash(*parts: str) -> str:
@@ -44,7 +68,15 @@ class _Walk:
         self._home = home.partition(".")[0]
         # Each object is kept, so that no other gets its id.
         self._seen: dict[int, tuple[object, str]] = {}
-        self._files: dict[str, set[CodeType]] = {}
+        self._files: dict[str, list[CodeType]] = {}
+        self.bindings: list[_Bindings] = []
+
+    def _watch(self, read: Callable[[], Iterable[object]]) -> None:
+        self.bindings.append((read, tuple(read())))
+
+    def _members(self, space: dict[str, Any], names: list[str]) -> dict[str, Any]:
+        self._watch(lambda: map(space.get, names))
+        return {name: _by_name(space[name]) for name in names if name in space}
 
     def of(self, value: object) -> str:
         if type(value) is int:
@@ -64,7 +96,11 @@ class _Walk:
         if type(value) is dict:
             return ["dict", *sorted(self.of(key) + self.of(item) for key, item in list(value.items()))]
         if isinstance(value, ModuleType):
-            return ["module", value.__name__]
+            # It is held as data, so there is no telling which of its names are used.
+            names = [name for name in vars(value) if not name.startswith("__") and self._is_ours(value.__name__)]
+            return ["module", value.__name__, self.of(self._members(vars(value), names))]
+        if isinstance(value, _Named):
+            return ["module", value.name]
         if isinstance(value, enum.Enum):
             return ["member", value.name, self.of(value.value)]
         if isinstance(value, MethodType):
@@ -81,6 +117,8 @@ class _Walk:
             return [self.of(value.__wrapped__)]
         if hasattr(value, "tolist") and hasattr(value, "dtype"):
             return ["array", self.of(value.tolist())]
+        if hasattr(value, "__dict__") and self._is_ours(type(value).__module__):
+            self._watch(vars(value).values)
         if self._is_ours(type(value).__module__) and hasattr(value, "__dict__") and _is_plain(type(value)):
             cached = {
                 name for name in vars(value) if isinstance(getattr(type(value), name, None), functools.cached_property)
@@ -100,6 +138,7 @@ class _Walk:
     def _class(self, cls: type) -> list[str]:
         if not self._is_ours(cls.__module__):
             return ["class", cls.__name__]
+        self._watch(vars(cls).values)
         members = {
             name: member
             for name, member in vars(cls).items()
@@ -114,9 +153,16 @@ class _Walk:
         names = sorted({name for code in _nested(function.__code__) for name in code.co_names})
         scope = dict(zip(function.__code__.co_freevars, map(_content, function.__closure__ or ()), strict=True))
         scope |= {it.argval: _module(it.argval) for it in steps if it.opname == "IMPORT_NAME"}
-        scope |= {it.argval: function.__globals__.get(it.argval) for it in steps if it.opname == "LOAD_GLOBAL"}
+        loaded = [it.argval for it in steps if it.opname == "LOAD_GLOBAL"]
+        scope |= {name: function.__globals__.get(name) for name in loaded}
+        self._watch(lambda: [*map(function.__globals__.get, loaded), *map(_content, function.__closure__ or ())])
         modules = [it for it in scope.values() if isinstance(it, ModuleType) and self._is_ours(it.__name__)]
-        borrowed = [{name: vars(module)[name] for name in names if name in vars(module)} for module in modules]
+        # The list grows, to follow a name such as package.module.function.
+        for module in modules:
+            inner = [it for it in map(vars(module).get, names) if isinstance(it, ModuleType) and it not in modules]
+            modules += [it for it in inner if self._is_ours(it.__name__)]
+        borrowed = [self._members(vars(module), names) for module in modules]
+        scope = {name: _by_name(it) for name, it in scope.items()}
         return [self._code(function), self.of([scope, borrowed, function.__defaults__, function.__kwdefaults__])]
 
     def _code(self, function: FunctionType) -> str:
@@ -124,8 +170,9 @@ class _Walk:
         if code.co_filename not in self._files:
             linecache.checkcache(code.co_filename)
             self._files[code.co_filename] = _compiled(code.co_filename)
-        if code in self._files[code.co_filename]:
-            return inspect.getsource(code)
+        compiled = self._files[code.co_filename]
+        if code in compiled:
+            return _lambda(code, compiled) if code.co_name == "<lambda>" else inspect.getsource(code)
         constants = [[it for it in part.co_consts if not isinstance(it, CodeType)] for part in _nested(code)]
         return self.of([constants, [(part.co_code, part.co_names) for part in _nested(code)]])
 
@@ -136,6 +183,25 @@ class _Walk:
             return True
         file = getattr(sys.modules.get(module), "__file__", None) or ""
         return package not in (*sys.stdlib_module_names, "hindsolve") and not file.startswith(_LIBRARIES)
+
+
+class _Named(NamedTuple):
+    """A module that counts only by its name, as what the rules use of it is digested apart."""
+
+    name: str
+
+
+def _by_name(value: object) -> object:
+    return _Named(value.__name__) if isinstance(value, ModuleType) else value
+
+
+def _lambda(code: CodeType, compiled: list[CodeType]) -> str:
+    """The source of all that begin on its line, and which of them it is. `inspect` gives only that line."""
+    source, line = "".join(linecache.getlines(code.co_filename)), code.co_firstlineno
+    with warnings.catch_warnings(action="ignore"):
+        nodes = [it for it in ast.walk(ast.parse(source)) if isinstance(it, ast.Lambda) and it.lineno == line]
+    neighbours = [it for it in compiled if (it.co_name, it.co_firstlineno) == (code.co_name, line)]
+    return repr([neighbours.index(code), *(ast.get_source_segment(source, node) for node in nodes)])
 
 
 def _is_plain(cls: type) -> bool:
@@ -158,9 +224,9 @@ def _module(name: str) -> ModuleType | None:
         return None
 
 
-def _compiled(file: str) -> set[CodeType]:
+def _compiled(file: str) -> list[CodeType]:
     with warnings.catch_warnings(action="ignore"):
         try:
-            return set(_nested(compile("".join(linecache.getlines(file)), file, "exec", dont_inherit=True)))
+            return list(_nested(compile("".join(linecache.getlines(file)), file, "exec", dont_inherit=True)))
         except (SyntaxError, ValueError):
-            return set()
+            return []

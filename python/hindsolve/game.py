@@ -6,18 +6,19 @@ import os
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from . import _native
-from ._digest import digest
+from ._digest import Digest
 from .errors import _make
 from .records import Value
 
 Position = TypeVar("Position", bound=int | tuple[int, ...])
 
 _KEY_BITS = 128
+_REMEDY = "solve them anew, and keep anything that they change as they run in a functools.cache"
 
 
 class Move(NamedTuple, Generic[Position]):
@@ -93,6 +94,11 @@ def check(game: Game[Any] | str | os.PathLike[str]) -> None:
 
 def _register(game: Game[Any]) -> str:
     """Hand the rules as they now are to the compiled half, and give the game's whole name."""
+    return _hold(game)[0]
+
+
+def _hold(game: Game[Any]) -> tuple[str, Callable[[], None]]:
+    """Register the rules, and give also a function to call before each use of them, which refuses changed ones."""
     name = (game.name or type(game).__name__).lower()
     if not re.fullmatch(r"[\w-]{1,40}", name):
         raise _make("bad_game", f"a game's name is up to 40 letters, digits, - and _, not {name!r}")
@@ -100,9 +106,10 @@ def _register(game: Game[Any]) -> str:
         start = game.start()
     except Exception as error:
         raise _make("broken_rule", f"in {name}, start() raised {type(error).__name__}: {error}") from error
+    digest = Digest(game, start)
     traits = {
         "name": name,
-        "digest": digest(game, start),
+        "digest": digest.digits,
         "packing": _packing(game, start),
         "points": bool(game.points),
     }
@@ -111,7 +118,14 @@ def _register(game: Game[Any]) -> str:
         bound = getattr(game, method)
         is_left_out = method not in ("parse", "format") and getattr(bound, "__func__", None) is getattr(Game, method)
         rules[method] = None if is_left_out else bound
-    return _native.register(rules)
+
+    def renew() -> None:
+        if not digest.still_holds():
+            raise _make("incompatible", f"the rules of {name} have changed since the table was opened: {_REMEDY}")
+        # A solve on the spot finds rules by name, and an equal game that was registered later may have changed.
+        _native.register(rules)
+
+    return _native.register(rules), renew
 
 
 def _packing(game: Game[Any], start: object) -> int | list[int]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native, _picture
 from .errors import BadPositionError, UnfinishedError, _make
-from .game import Game, _is_file_of_rules, _load, _register
+from .game import _REMEDY, Game, _hold, _is_file_of_rules, _load
 from .records import Answer, Info, Labels, Mistake, Review, Sample, Value
 
 if TYPE_CHECKING:
@@ -39,10 +39,11 @@ class Table:
         if isinstance(table, Game) or _is_file_of_rules(table):
             rules = table
         self._rules = None if rules is None else _load(rules)
-        spec = None if self._rules is None else _register(self._rules)
+        self._renew: Callable[[], None]
+        spec, self._renew = (None, lambda: None) if self._rules is None else _hold(self._rules)
         self._native = _native.Table(str(spec) if isinstance(table, Game) or table is rules else table, False)
         if spec not in (None, self.game):
-            raise _make("incompatible", f"this table is of {self.game}, and the rules are {spec}: solve it again")
+            raise _make("incompatible", f"this table is of {self.game}, and the rules are {spec}: {_REMEDY}")
         self._from_zero: _native.Table | None = None
         self.path: Path | None = self._native.path
         """The folder or file that the table was found in."""
@@ -55,7 +56,7 @@ class Table:
     @property
     def info(self) -> Info:
         """What `hindsolve info` says."""
-        row = json.loads(self._native.info())
+        row = json.loads(self._counting(None).info())
         return Info._read({**row, "start": row["from"]})
 
     def query(
@@ -72,7 +73,7 @@ class Table:
         else:
             text, moves = "start", self._moves(position, first_column)
             if self._native.shape:
-                text, moves = ",".join(moves) or "[]", []
+                text = "[]"
             elif moves:
                 self._require_whole("give the position as text")
         return Answer._read(json.loads(self._counting(first_column).query(text, moves, line)))
@@ -99,7 +100,7 @@ class Table:
             raise _make("bad_request", f"errors is 'raise' or 'mask', not {errors!r}")
         if isinstance(positions, str | bytes) or not isinstance(positions, Iterable):
             raise TypeError("label takes a list of positions, and query takes one")
-        given: Any = positions if hasattr(positions, "__array__") else list(positions)
+        given = _arrays.rows(positions)
         native, shape = self._counting(first_column), self._native.shape
         options = {"moves": bool(moves), "mask": errors == "mask", "threads": _threads(threads)}
         if shape and (layout or not isinstance(next(iter(given), None), str)):
@@ -170,7 +171,7 @@ class Table:
 
         Give the number of positions checked, or raise DamagedError.
         """
-        return self._native.verify(samples)
+        return self._counting(None).verify(samples)
 
     def picture(self, position: str | int | Moves = "start", *, first_column: int | None = None) -> _picture.Picture:
         """A position's board and its moves' values, as SVG that a notebook shows."""
@@ -187,7 +188,7 @@ class Table:
         return f"<hindsolve.Table of {self.game}{f' in {self.path}' if self.path else ''}>"
 
     def __reduce__(self) -> tuple[Callable[..., Table], tuple[object, ...]]:
-        return _unpickle, (self.path or self.game, self._rules)
+        return _unpickle, (self.path or self.game, self._rules, self.game)
 
     def _require_whole(self, remedy: str) -> None:
         """Moves from the game's start may be legal from a later root too, and lead somewhere else."""
@@ -197,9 +198,13 @@ class Table:
     def _counting(self, first_column: int | None) -> _native.Table:
         if first_column not in (None, 0, 1):
             raise _make("bad_request", f"first_column is 0 or 1, not {first_column!r}")
+        self._renew()
         if first_column != 0 or self._native.shape is None:
             return self._native
-        self._from_zero = self._from_zero or _native.Table(self.path or self.game, True)
+        if self._from_zero is None:
+            again = _native.Table(self.path or self.game, True)
+            _require_game(again, self.game)
+            self._from_zero = again
         return self._from_zero
 
     def _text(self, position: object, row: int | None = None) -> str:
@@ -223,8 +228,16 @@ class Table:
         return numbers
 
 
-def _unpickle(table: Name, rules: Game[Any] | None) -> Table:
-    return Table(table, rules=rules)
+def _unpickle(table: Name, rules: Game[Any] | None, game: str) -> Table:
+    again = Table(table, rules=rules)
+    _require_game(again._native, game)
+    return again
+
+
+def _require_game(again: _native.Table, game: str) -> None:
+    """A table that is opened again by its path may have been replaced."""
+    if again.game != game:
+        raise _make("incompatible", f"{again.path} held a table of {game}, and now holds one of {again.game}")
 
 
 def _threads(threads: int | None) -> int | None:

@@ -4,6 +4,7 @@ import json
 import pickle
 import re
 import traceback
+import types
 from pathlib import Path
 
 import lgame
@@ -207,3 +208,46 @@ def test_a_check_finds_a_false_symmetry():
 
     with pytest.raises(hindsolve.RuleError, match="breaks a rule at"):
         hindsolve.check(Mirrored())
+
+
+@pytest.mark.parametrize("change", ["game.takes = (1, 3)", "type(game).takes = (1, 3)", "TAKES = (1, 3)"])
+def test_an_open_table_refuses_rules_that_have_changed(change):
+    space = {"__name__": "notebook"}
+    exec(PILE.replace("in TAKES", "in self.takes or TAKES") + "\nPile.takes = ()\ngame = Pile()", space)
+    tables = [hindsolve.open(space["game"]), hindsolve.solve(space["game"], "t")]
+    space["TAKES"] = tuple(range(1, 3))
+    assert tables[1].query(3).value == "loss"
+    exec(change, space)
+    for table in tables:
+        with pytest.raises(hindsolve.IncompatibleError, match="changed"):
+            table.query(3)
+
+
+def test_a_solve_on_the_spot_has_the_tables_own_rules():
+    space = {"__name__": "notebook"}
+    exec(PILE.replace("in TAKES", "in self.takes") + "\nPile.takes = TAKES", space)
+    table, other = hindsolve.open(space["Pile"]()), space["Pile"]()
+    hindsolve.open(other)
+    other.takes = (1, 2, 3)
+    assert table.query(3).value == "loss"
+
+
+def test_the_digest_tells_lambdas_apart():
+    names = set()
+    for which, last in [(0, 3), (1, 3), (1, 4)]:
+        lambdas = f"\nTAKES = [\n    lambda: (1, 2), lambda: (1,)\n    + ({last},)\n][{which}]\n"
+        Path("pile.py").write_text(PILE.replace("in TAKES", "in TAKES()") + lambdas)
+        names.add(hindsolve.open("pile.py").game)
+    assert len(names) == 3
+
+
+@pytest.mark.parametrize("path", ["outer.inner", "self.held"])
+def test_the_digest_follows_modules(path):
+    space = {"__name__": "notebook", "outer": types.ModuleType("outer")}
+    inner = space["outer"].inner = types.ModuleType("outer.inner")
+    exec(PILE.replace("in TAKES", f"in {path}.TAKES"), space)
+    game, names = space["Pile"](), set()
+    game.held = inner if path == "self.held" else None
+    for inner.TAKES in [(1, 2), (1, 3)]:
+        names.add(hindsolve.open(game).game)
+    assert len(names) == 2

@@ -1,5 +1,7 @@
 import itertools
 import random
+import sys
+from types import ModuleType, SimpleNamespace
 
 import numpy as np
 import pytest
@@ -108,3 +110,22 @@ def test_any_game_is_labelled_from_text():
     kalah = hindsolve.open("kalah:3x2")
     labels = kalah.label(["start"])
     assert labels.margin[0] == labels.move_margins.max() == kalah.query().margin
+
+
+def test_a_data_frame_is_read_by_row(small):
+    class Frame:
+        def __array__(self, dtype=None, copy=None):
+            return board("...../...../...../x....").reshape(1, -1)
+
+        def __iter__(self):
+            return iter("123")
+
+    assert small.label(Frame()).value.tolist() == [1]
+
+
+def test_an_older_open_spiel_is_not_read_with_swapped_colours(small, monkeypatch):
+    game = SimpleNamespace(short_name="connect_four", parameter_specification={})
+    monkeypatch.setitem(sys.modules, "pyspiel", ModuleType("pyspiel"))
+    sys.modules["pyspiel"].registered_games = lambda: [game]
+    with pytest.raises(hindsolve.BadRequestError, match="egocentric"):
+        small.label(np.zeros((1, 3, 4, 5)), layout="openspiel")

@@ -163,3 +163,18 @@ def test_the_command_can_run_itself_and_keeps_its_statuses(command):
     )
     assert hindsolve.__version__ in command("--version").stdout
     assert len(json.loads(command("bench", "--quick", "--threads", 1, "--format", "json").stdout)["results"]) == 4
+
+
+def test_each_number_of_a_list_is_one_move(small):
+    with pytest.raises(hindsolve.BadPositionError, match="move 1"):
+        small.query([12], first_column=1)
+
+
+def test_a_replaced_table_does_not_answer_for_the_old_one():
+    table = hindsolve.solve("connect:4x3,k=3", "t")
+    pickled = pickle.dumps(table)
+    Path("t").rename("old")
+    hindsolve.solve("connect:4x3", "t")
+    for use in (lambda: pickle.loads(pickled), lambda: table.query([0], first_column=0)):
+        with pytest.raises(hindsolve.IncompatibleError, match="now holds"):
+            use()
