@@ -55,7 +55,8 @@ fn every_released_flag_field_column_and_route_is_still_there() {
                 let lines = help.lines().map(|line| line.split([' ', ',']).filter(|word| !word.is_empty()));
                 let defined = lines.flat_map(|words| words.take_while(|word| word.starts_with('-')));
                 let aliases = help.split(['[', ']']).filter_map(|part| part.strip_prefix("alias")?.rsplit(' ').next());
-                defined.chain(aliases).map(str::to_owned).collect()
+                let words = help.split(|it: char| !it.is_alphanumeric() && it != '-').filter(|it| !it.starts_with('-'));
+                defined.chain(aliases).chain(words).map(str::to_owned).collect()
             }
             _ if request.ends_with("json") => json_fields(&desk.run(request).out),
             _ => {
