@@ -77,6 +77,7 @@ pub fn answer(job: &Job<'_>, body: &[u8]) -> Reply {
         "ply": ply,
         "history": moments,
         "position": answer.position(),
+        "finished": answer.finished(),
         "remark": remark,
         "strategy": guidance.strategy(position)?,
         "explanation": answer.explanation(),

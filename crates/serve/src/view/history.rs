@@ -89,12 +89,13 @@ impl<'a> History<'a> {
             let occurrence = occurrences.entry(hasher.hash_one((table.format(position)?, seat))).or_insert(0_u32);
             *occurrence += 1;
             if ply >= known {
-                facts.push((seat, table.outcome(position)?.is_some(), *occurrence));
+                facts.push((seat, table.to_move(position)?, table.outcome(position)?.is_some(), *occurrence));
             }
         }
         let mut moments = self.grades(known)?;
-        for (moment, (seat, finished, occurrence)) in moments.iter_mut().zip(facts) {
+        for (moment, (seat, to_move, finished, occurrence)) in moments.iter_mut().zip(facts) {
             moment["seat"] = json!(seat);
+            moment["to_move"] = json!(to_move);
             moment["finished"] = json!(finished);
             moment["occurrence"] = json!(occurrence);
         }
