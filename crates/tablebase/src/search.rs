@@ -21,6 +21,9 @@ use crate::Probe;
 /// Pascal Pons' score for the side to move: 0 for a draw, and further from 0 the sooner the game is won.
 type Score = i32;
 
+/// The empty cells that would make a line for the mover, and for the opponent.
+pub(crate) type Threats = [u128; 2];
+
 /// When searches give up. The default is never.
 #[derive(Clone, Debug, Default)]
 pub struct Limit {
@@ -54,7 +57,7 @@ impl Limit {
 trait Scorer: Send + Sync {
     /// The score of an unfinished position; only its sign, unless it is to be `exact`.
     fn score(&self, position: &Position, exact: bool, limit: &Limit) -> Result<Score>;
-    fn at_a_glance(&self, mover: u128, filled: u128, ply: usize) -> Option<Score>;
+    fn at_a_glance(&self, mover: u128, filled: u128, ply: usize) -> Result<Score, Threats>;
 }
 
 /// A search of one game. Clones share what has been found, and so may any number of threads.
@@ -84,9 +87,10 @@ impl Search {
     }
 
     /// The verdict of stones that hold a line or fill the board, or of which the mover wins at once or must lose at
-    /// once. They need not be reachable. Listed plies leave out exactly these, so this is part of the format.
+    /// once. They need not be reachable. Listed plies leave out exactly these, and are coded by the threats of all others, so
+    /// this is part of the format.
     #[inline]
-    pub(crate) fn at_a_glance(&self, mover: u128, filled: u128, ply: usize) -> Option<Verdict> {
+    pub(crate) fn at_a_glance(&self, mover: u128, filled: u128, ply: usize) -> Result<Verdict, Threats> {
         self.scorer.at_a_glance(mover, filled, ply).map(|score| self.verdict(score, ply))
     }
 

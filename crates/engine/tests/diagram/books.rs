@@ -50,7 +50,7 @@ fn thinning_in_two_steps_writes_what_one_step_does() {
     assert_eq!(first.thinned(keep(Some(3), None), true).err().unwrap().kind(), ErrorKind::BadRequest);
 }
 
-/// From ply 11 on, a profile has several blocks.
+/// From ply 13 on, a profile has several blocks.
 #[test]
 fn long_lists_agree_with_the_diagrams_that_they_came_from() {
     let (game, mut random) = (game("4x7"), fastrand::Rng::with_seed(1));

@@ -1,8 +1,9 @@
-//! A shallow ply as a list, which is a quarter of the size of its diagrams and about ten times slower to probe.
+//! A shallow ply as a list, which is a quarter of the size of its diagrams and many times slower to probe.
 //!
 //! A profile lists only the colourings with the right number of each player's stones, and of those only the ones that
 //! cannot be judged at a glance. They go in order of rank, in blocks that are entropy-coded apart. Each value is coded
-//! given those of its neighbours: the colourings before it in the block that differ by one exchange of two stones.
+//! given those of its neighbours: the colourings before it in the block that differ by one exchange of two stones,
+//! first those with the same threats. Where none has, a recent colouring that does is taken.
 //!
 //! A ply is one segment. Its first slot holds the [`Model`]. Each other holds a profile: the length of each of its
 //! blocks (LEB128), and then the blocks.
@@ -19,10 +20,13 @@ pub(super) use self::ranks::MOST_DEPTH;
 use self::ranks::{Colouring, choose};
 use super::{Diagram, Layout, Leaf, Profile, Side, encoded};
 use crate::bits::{push_varint, take_varint};
-use crate::search::Search;
+use crate::search::{Search, Threats};
 
-/// The most colourings in a block, without distances and with. A longer one codes better, and is slower to probe.
-const BLOCK: [usize; 2] = [1024, 256];
+/// The most colourings in a block. A longer one codes better, and is slower to probe.
+const BLOCK: usize = 1024;
+
+/// How many ranks back a colouring with the same threats is looked for.
+const RECENT: usize = 64;
 
 /// The colourings of one profile.
 pub struct Colourings<'a> {
@@ -35,7 +39,6 @@ pub struct Colourings<'a> {
     /// The first player's stones outside the root.
     ones: usize,
     count: usize,
-    block: usize,
 }
 
 impl<'a> Colourings<'a> {
@@ -45,14 +48,14 @@ impl<'a> Colourings<'a> {
         let stones = layout.squares().iter().rev().filter(|&&square| profile.holds(square));
         cells.iter_mut().zip(stones).for_each(|(cell, &square)| *cell = 1 << layout.bit(square));
         let (filled, ones) = (layout.root.filled() + cells.iter().sum::<u128>(), first_players_stones(layout, ply));
-        let (count, block) = (choose(layout.depth(ply), ones), BLOCK[usize::from(layout.distance)]);
-        Self { layout, search, ply, cells, filled, ones, count, block }
+        let count = choose(layout.depth(ply), ones);
+        Self { layout, search, ply, cells, filled, ones, count }
     }
 
     /// For each block, the context and the symbol of each colouring that it lists.
     pub fn listed(&self, diagram: &Diagram, model: &Model) -> Vec<Vec<(usize, u8)>> {
         let block = |block| {
-            let mut pairs = Vec::with_capacity(self.block);
+            let mut pairs = Vec::with_capacity(BLOCK);
             let symbol = |colouring: Colouring, context| {
                 let leaf = diagram.at(colouring.path(diagram.levels.len()));
                 let coarse = leaf.winner().filter(|_| !self.layout.distance).map(|(winner, _)| Leaf::best_for(winner));
@@ -60,7 +63,7 @@ impl<'a> Colourings<'a> {
                 pairs.push((context, symbol));
                 Some(symbol)
             };
-            self.walk(block, self.block, model, symbol, |_, _| {});
+            self.walk(block, BLOCK, model, symbol, |_, _| {});
             pairs
         };
         (0..self.blocks()).map(block).collect()
@@ -76,7 +79,7 @@ impl<'a> Colourings<'a> {
     }
 
     fn blocks(&self) -> usize {
-        self.count.div_ceil(self.block)
+        self.count.div_ceil(BLOCK)
     }
 
     /// Goes through the first `length` colourings of a block, and tells `visit` the value of each. `symbol` gives that
@@ -89,27 +92,32 @@ impl<'a> Colourings<'a> {
         mut symbol: impl FnMut(Colouring, usize) -> Option<u8>,
         mut visit: impl FnMut(Colouring, Leaf),
     ) -> Option<()> {
-        let mut symbols = [None; BLOCK[0]];
-        let (mut colouring, mut first) =
-            (Colouring::unrank(self.ones, block * self.block), self.layout.root.first_player());
+        let mut met: Vec<Option<(u8, Threats)>> = Vec::with_capacity(length);
+        let (mut colouring, mut first) = (Colouring::unrank(self.ones, block * BLOCK), self.layout.root.first_player());
         let mut changed = colouring;
-        for at in 0..length.min(self.count - block * self.block) {
+        for at in 0..length.min(self.count - block * BLOCK) {
             first = changed.bits().fold(first, |first, bit| first ^ self.cells[bit]);
-            let leaf = match self.at_a_glance(first) {
-                Some(leaf) => leaf,
-                None => {
-                    let neighbours = colouring.neighbours().filter_map(|back| symbols[at.checked_sub(back)?]);
-                    symbols[at] = symbol(colouring, model.context(neighbours));
-                    model.leaf(symbols[at]?)?
+            let (leaf, listed) = match self.at_a_glance(first) {
+                Ok(leaf) => (leaf, None),
+                Err(threats) => {
+                    let neighbours = || colouring.neighbours().filter_map(|back| met[at.checked_sub(back)?]);
+                    let is_alike = |(_, theirs): &(u8, Threats)| *theirs == threats;
+                    let recent = met.iter().rev().take(RECENT).flatten().copied().filter(is_alike);
+                    let recent = recent.take(usize::from(!neighbours().any(|it| is_alike(&it))));
+                    let sorted =
+                        neighbours().filter(is_alike).chain(recent).chain(neighbours().filter(|it| !is_alike(it)));
+                    let symbol = symbol(colouring, model.context(sorted.map(|(symbol, _)| symbol)))?;
+                    (model.leaf(symbol)?, Some((symbol, threats)))
                 }
             };
+            met.push(listed);
             visit(colouring, leaf);
             (colouring, changed) = colouring.next();
         }
         Some(())
     }
 
-    fn at_a_glance(&self, first: u128) -> Option<Leaf> {
+    fn at_a_glance(&self, first: u128) -> Result<Leaf, Threats> {
         let mover = Side::to_move(self.ply);
         let stones = if mover == Side::First { first } else { first ^ self.filled };
         self.search.at_a_glance(stones, self.filled, self.ply).map(|verdict| self.layout.leaf(verdict, mover))
@@ -160,7 +168,7 @@ impl List {
         let colourings = Colourings::new(layout, &self.search, profile);
         let rank = Colouring::of(colourings.cells.iter().map(|cell| cell & first != 0)).rank();
         let (slot, mut last) = (encoded(segment, 1 + layout.profiles.rank(profile))?, Leaf::DRAW);
-        let (block, length) = (rank / colourings.block, rank % colourings.block + 1);
+        let (block, length) = (rank / BLOCK, rank % BLOCK + 1);
         let read = colourings.decode(&slot, block, length, self.model(segment)?, |_, leaf| last = leaf);
         read.map(|()| last).ok_or_else(|| segment.malformed("a list does not decode"))
     }
@@ -171,7 +179,7 @@ impl List {
         let (slot, mut table) = (encoded(segment, 1 + layout.profiles.rank(profile))?, vec![Leaf::LOW; 1 << depth]);
         for block in 0..colourings.blocks() {
             let fill = |colouring: Colouring, leaf| table[colouring.index()] = leaf;
-            let read = colourings.decode(&slot, block, colourings.block, self.model(segment)?, fill);
+            let read = colourings.decode(&slot, block, BLOCK, self.model(segment)?, fill);
             read.ok_or_else(|| segment.malformed("a list does not decode"))?;
         }
         Ok(Diagram::of_table(&table))

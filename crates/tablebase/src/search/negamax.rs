@@ -8,7 +8,7 @@ use hindsolve_storage::Result;
 use super::bits::Bits;
 use super::board::Board;
 use super::known::{Bounds, Known, UNBOUNDED};
-use super::{Limit, Score, Scorer};
+use super::{Limit, Score, Scorer, Threats};
 use crate::instructions::Instructions;
 
 const MOST_MOVES: usize = 13;
@@ -62,7 +62,7 @@ struct Run<'a, B> {
 
 impl<B: Bits, const USUAL: bool> Scorer for Negamax<B, USUAL> {
     fn score(&self, position: &Position, exact: bool, limit: &Limit) -> Result<Score> {
-        if let Some(score) = self.at_a_glance(position.mover(), position.filled(), position.ply()) {
+        if let Ok(score) = self.at_a_glance(position.mover(), position.filled(), position.ply()) {
             return Ok(score);
         }
         let limit = &limit.starting_now();
@@ -84,17 +84,19 @@ impl<B: Bits, const USUAL: bool> Scorer for Negamax<B, USUAL> {
         Ok(0.clamp(lower, upper))
     }
 
-    fn at_a_glance(&self, mover: u128, filled: u128, ply: usize) -> Option<Score> {
+    fn at_a_glance(&self, mover: u128, filled: u128, ply: usize) -> Result<Score, Threats> {
         self.instructions.run(
             #[inline(always)]
             || {
                 let node = self.node(mover, filled, ply);
                 if (node.ours & node.mover | node.theirs & (node.mover ^ node.filled)).any() {
-                    Some(if self.is_misere { self.win(node.ply) } else { -self.win(node.ply) })
+                    Ok(if self.is_misere { self.win(node.ply) } else { -self.win(node.ply) })
                 } else if !self.is_misere && (node.ours & self.board.playable(node.filled)).any() {
-                    Some(self.win(node.ply + 1))
+                    Ok(self.win(node.ply + 1))
                 } else {
-                    self.safe_moves(node).err()
+                    self.safe_moves(node)
+                        .err()
+                        .ok_or([node.ours, node.theirs].map(|cells| (cells & !node.filled).into()))
                 }
             },
         )
