@@ -18,12 +18,7 @@ LATE = "010101101010232323323232454"
 
 @pytest.fixture(scope="module")
 def book():
-    table = hindsolve.open("connect:7x6")
-    try:
-        assert table.info.complete
-    except hindsolve.UnfinishedError:
-        pytest.skip("needs the built-in book")
-    return table
+    return hindsolve.open("connect:7x6")
 
 
 def choose(labels, history, book, random):

@@ -24,7 +24,7 @@ use crate::terminal::output::{self, Out, json_line, tell};
 /// Solves a game once, by backward induction, into a table that answers any position at once.
 #[derive(Parser)]
 #[command(name = "hindsolve", version, max_term_width = 110)]
-#[command(after_help = "Try:\n  hindsolve solve connect:6x5\n  hindsolve query connect:6x5 3344")]
+#[command(after_help = "Try:\n  hindsolve query connect:7x6 4453\n  hindsolve solve connect:6x5")]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -9,7 +9,10 @@ use hindsolve_tablebase::search::Limit;
 use crate::{Error, ErrorKind, OpenOptions, Result, Table};
 
 /// Each book that is part of the program, by its game's name. docs/books.md gives their commands and digests.
-const BUILT_IN: &[(&str, &[u8])] = &[];
+const BUILT_IN: &[(&str, &[u8])] = &[
+    #[cfg(feature = "book")]
+    ("connect:7x6", include_bytes!("../books/connect-7x6.hspack")),
+];
 
 impl OpenOptions {
     /// Opens the book of this game that is part of the program. The cargo feature `book` adds `connect:7x6`, with

@@ -42,7 +42,7 @@ fn a_book_is_found_by_its_game_and_answers_as_the_whole_table_does() {
     let stats = &stats.objects()[0];
     assert_eq!((&stats["layers"], &stats["not_kept"]), (&whole["layers"], &json!({ "from": 9, "to": 20 })));
     assert!(desk.ok("verify book.hspack --deep --samples 100").contains("of them lie in the book's deepest ply"));
-    desk.fails("verify book.hspack --deep --at 112233445", 2, "nothing past ply 8");
+    desk.fails("verify book.hspack --deep --at 123451234", 2, "nothing past ply 8");
 
     // A pack under the whole table's name hides no deeper book.
     desk.ok("pack whole.hs --keep-to 3 -o connect-5x4-distance.hspack");
@@ -97,4 +97,35 @@ fn a_solve_that_cannot_fit_names_what_would() {
 fn the_picture_of_a_variant_says_what_differs() {
     let picture = Desk::new().ok("query connect:4x3,cylinder,misere 12");
     assert!(picture.contains("Whoever makes a line loses. Rows and diagonals wrap round."), "{picture}");
+}
+
+#[test]
+fn the_built_in_book_answers_in_an_empty_folder_and_while_a_solve_is_unfinished() {
+    let desk = Desk::new();
+    assert_eq!(desk.json("info connect:7x6")["digest"], "38bdd75aa95cbdd21efcfae1ce950723");
+    // The first moves' scores are those that Pascal Pons' solver gives.
+    let scores = || {
+        let mut moves = desk.json("query connect:7x6")["moves"].as_array().unwrap().clone();
+        moves.sort_by_key(|ranked| ranked["move"].to_string());
+        json!(Vec::from_iter(moves.iter().map(|ranked| &ranked["score"])))
+    };
+    assert_eq!(scores(), json!([-2, -1, 0, 1, 0, -1, -2]));
+    assert_eq!(desk.ok("sample connect:7x6 -n 5 --ply 20").lines().count(), 6);
+    assert!(desk.contents(".").is_empty());
+
+    assert_eq!(desk.run("solve connect:7x6 --time-limit 1ms --force").status, Some(3));
+    assert_eq!(desk.json("info connect:7x6")["complete"], false);
+    assert_eq!(scores(), json!([-2, -1, 0, 1, 0, -1, -2]));
+}
+
+#[test]
+#[ignore = "needs HINDSOLVE_DATA"]
+fn the_built_in_book_and_the_search_give_the_published_scores() {
+    let public = std::path::Path::new(&std::env::var_os("HINDSOLVE_DATA").unwrap()).join("public/connect");
+    for (name, step) in [("Test_L1_R3", 1), ("Test_L2_R1", 4), ("Test_L3_R1", 1), ("connect-4.data", 1)] {
+        let text = fs::read_to_string(public.join(name)).unwrap();
+        let lines: Vec<&str> = text.lines().step_by(step).collect();
+        let run = Desk::new().feed("verify connect:7x6 --against - --format json", lines.join("\n").as_bytes());
+        assert_eq!((run.status, &run.objects()[0]["checked"]), (Some(0), &json!(lines.len())), "{name}: {run:?}");
+    }
 }

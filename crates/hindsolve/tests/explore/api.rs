@@ -170,17 +170,13 @@ fn with_no_arguments_the_tables_in_the_current_folder_are_served() {
     let served = Served::new(&desk, "");
     let listed = served.get("/tables").json();
     let names: Vec<_> = listed["tables"].as_array().unwrap().iter().map(|table| &table["name"]).collect();
-    // A program that is built without the book serves the rest.
-    let book = (desk.run("info connect:7x6").status == Some(0)).then_some("connect-7x6");
-    assert_eq!(names, book.into_iter().chain(["bad", "four", "nim-3+4", "small"]).collect::<Vec<_>>());
+    assert_eq!(names, ["connect-7x6", "bad", "four", "nim-3+4", "small"]);
     served.get("/tables/bad/query").refused(500, "plan");
     assert_eq!(served.get("/tables/small/query").json(), desk.json("query four start"));
-    if let Some(book) = book {
-        assert_eq!(Served::new(&desk, "connect:7x6").get("/tables").json()["tables"][0]["name"], book);
-        // One position that the book lists, and one that is searched.
-        for position in ["4453", "444444333333111111777777"] {
-            let answer = served.get(&format!("/tables/{book}/query?position={position}")).json();
-            assert_eq!(answer, desk.json(&format!("query connect:7x6 {position}")));
-        }
+    assert_eq!(Served::new(&desk, "connect:7x6").get("/tables").json()["tables"][0]["name"], "connect-7x6");
+    // One position that the book lists, and one that is searched.
+    for position in ["4453", "444444333333111111777777"] {
+        let answer = served.get(&format!("/tables/connect-7x6/query?position={position}")).json();
+        assert_eq!(answer, desk.json(&format!("query connect:7x6 {position}")));
     }
 }
