@@ -75,10 +75,10 @@ def test_ctrl_c_stops_a_solve_and_the_same_call_resumes(capfd):
         os.kill(os.getpid(), signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
-        hindsolve.solve("connect:5x5", "t", threads=1, progress=interrupt)
+        hindsolve.solve("connect:6x5", "t", threads=1, progress=interrupt)
     assert shares[0] < 1 and not Path("t/manifest").exists()
-    assert hindsolve.solve("connect:5x5", "t", progress=True).query().value == "draw"
-    assert "connect:5x5 [" in capfd.readouterr().err
+    assert hindsolve.solve("connect:6x5", "t", threads=1, progress=True).query().value == "draw"
+    assert "connect:6x5 [" in capfd.readouterr().err
 
 
 def work(table):

@@ -14,6 +14,7 @@ use hindsolve_storage::{Access, Store};
 use hindsolve_tablebase::MethodName;
 use tempfile::TempDir;
 
+#[cfg(feature = "cli")]
 pub(crate) use self::names::shell_word;
 pub use self::names::{PACKED, default_folder};
 use self::names::{is_finished, solve_command, usual_table};

@@ -103,7 +103,7 @@ fn the_picture_of_a_variant_says_what_differs() {
 fn the_built_in_book_answers_in_an_empty_folder_and_while_a_solve_is_unfinished() {
     let desk = Desk::new();
     assert_eq!(desk.json("info connect:7x6")["digest"], "38bdd75aa95cbdd21efcfae1ce950723");
-    // The first moves' scores are those that Pascal Pons' solver gives.
+    // As the whole table gives them.
     let scores = || {
         let mut moves = desk.json("query connect:7x6")["moves"].as_array().unwrap().clone();
         moves.sort_by_key(|ranked| ranked["move"].to_string());
