@@ -68,6 +68,8 @@ def test_errors_have_kinds(small):
 
 
 def test_ctrl_c_stops_a_solve_and_the_same_call_resumes(capfd):
+    # A shell has its background jobs ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     shares = []
 
     def interrupt(share):
