@@ -1,4 +1,4 @@
-//! A shallow ply as a list, which is a quarter of the size of its diagrams and many times slower to probe.
+//! A shallow ply as a list, which is far smaller than its diagrams and many times slower to probe.
 //!
 //! A profile lists only the colourings with the right number of each player's stones, and of those only the ones that
 //! cannot be judged at a glance. They go in order of rank, in blocks that are entropy-coded apart. Each value is coded
