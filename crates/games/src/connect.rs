@@ -16,6 +16,7 @@ mod notation;
 #[cfg(test)]
 mod tests;
 
+use self::lines::Swap;
 use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value, Verdict};
 
 const LONGEST_SIDE: u64 = 13;
@@ -34,7 +35,11 @@ pub struct Connect {
     first_column: u8,
     misere: bool,
     cylinder: bool,
+    /// Whether a set of cells fits 64 bits.
+    narrow: bool,
     bottom_row: u128,
+    /// The exchanges of columns that make a mirror image.
+    swaps: [Swap; 3],
 }
 
 /// The stones on the board. The default is the empty board.
@@ -110,8 +115,10 @@ impl Connect {
             return Err(GameError::new(format!("k, the length of a line, runs from 2 to {LONGEST_SIDE}, not {line}")));
         }
         let bottom_row = (0..width).map(|column| 1 << (column * (height + 1))).sum();
+        let narrow = width * (height + 1) <= u64::BITS.into();
+        let swaps = Swap::to_mirror(width as u32, height as u32 + 1);
         let [width, height, line] = [width, height, line].map(|number| number as u8);
-        Ok(Self { width, height, line, first_column: 1, misere: false, cylinder: false, bottom_row })
+        Ok(Self { width, height, line, first_column: 1, misere: false, cylinder: false, narrow, bottom_row, swaps })
     }
 
     /// The same game, reading and writing the leftmost column as `first`, which is 0 or 1.
@@ -221,7 +228,7 @@ impl Game for Connect {
         Some(Position::EMPTY)
     }
 
-    #[inline]
+    #[inline(always)]
     fn outcome(&self, position: &Position) -> Option<Value> {
         if self.has_line(position.waiting()) {
             Some(if self.misere { Value::Win } else { Value::Loss })
@@ -230,20 +237,19 @@ impl Game for Connect {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
-        let mut top_row = position.filled >> (self.height - 1);
-        for column in 0..self.width {
-            if top_row & 1 == 0 {
-                moves.push(Move(column));
-            }
-            top_row >>= self.height + 1;
-        }
+        let empty = !position.filled;
+        if self.narrow { self.open_columns(empty as u64, moves) } else { self.open_columns(empty, moves) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&self, position: &Position, chosen: Move) -> Position {
-        let filled = position.filled | (position.filled + (1 << self.bit(chosen.column(), 0)));
+        let bottom = self.bit(chosen.column(), 0);
+        let filled = match self.narrow {
+            true => (position.filled as u64 | (position.filled as u64 + (1 << bottom))).into(),
+            false => position.filled | (position.filled + (1 << bottom)),
+        };
         Position { mover: position.waiting(), filled, ply: position.ply + 1 }
     }
 
@@ -263,22 +269,23 @@ impl Game for Connect {
         Key(position.mover | (position.filled + self.bottom_row))
     }
 
-    #[inline]
-    fn position(&self, key: Key) -> Position {
-        let (mut filled, mut ply) = (0, 0);
-        for column in 0..self.width() {
-            let bottom = self.bit(column, 0);
-            let stones = ((key.0 >> bottom) as u32 & ((2 << self.height) - 1) | 1).ilog2();
-            filled |= u128::from((1_u32 << stones) - 1) << bottom;
-            ply += stones as u8;
-        }
-        Position { mover: key.0 & filled, filled, ply }
+    #[inline(always)]
+    fn position(&self, Key(key): Key) -> Position {
+        let filled = if self.narrow { self.below_markers(key as u64).into() } else { self.below_markers(key) };
+        Position { mover: key & filled, filled, ply: filled.count_ones() as u8 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn canonical_key(&self, position: &Position) -> Key {
-        let key = self.key(position);
-        key.min(Key(self.mirror(key.0)))
+        let Key(key) = self.key(position);
+        Key(if self.narrow { self.mirror_in(key as u64).min(key as u64).into() } else { self.mirror_in(key).min(key) })
+    }
+
+    #[inline(always)]
+    fn wins_at_once(&self, position: &Position) -> bool {
+        let (mover, open) = (position.mover, position.filled + self.bottom_row);
+        let is_usual = self.line == USUAL_LINE && !self.misere && !self.cylinder;
+        is_usual && if self.narrow { self.makes_four(mover as u64, open as u64) } else { self.makes_four(mover, open) }
     }
 
     fn symmetric_images(&self, position: &Position, images: &mut Vec<Position>) {
@@ -297,8 +304,9 @@ impl Game for Connect {
         self.column_label(chosen.column()).to_string()
     }
 
+    #[inline]
     fn to_move(&self, position: &Position) -> Option<&'static str> {
-        Some(["x", "o"][position.ply() % 2])
+        Some(if position.ply.is_multiple_of(2) { "x" } else { "o" })
     }
 
     fn guide(&self) -> Option<&dyn Guide<Position, Move>> {

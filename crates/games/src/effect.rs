@@ -34,7 +34,7 @@ impl Effect {
         after: &G::Position,
     ) -> Result<Self, GameError> {
         let effect = Self::of(game, position, chosen, after);
-        let same_side = game.to_move(position).zip(game.to_move(after)).map(|(before, after)| before == after);
+        let same_side = game.to_move(position).zip(game.to_move(after)).map(|(before, after)| is_same(before, after));
         let rule = match same_side {
             Some(true) if !effect.keeps_turn => "leaves the same side `to_move`, but `keeps_turn` is false",
             Some(false) if effect.keeps_turn => "changes the side `to_move`, but `keeps_turn` is true",
@@ -77,6 +77,12 @@ pub fn sequel<G: Game>(game: &G, position: &G::Position) -> impl PartialEq + use
     children.dedup();
     // With points the outcome depends on the lead, which the key leaves out.
     (outcome.map(|outcome| ((!game.has_points()).then_some(outcome), game.points_left(position))), children)
+}
+
+/// Names of sides nearly always differ in their first letter, which saves a call for each move.
+#[inline(always)]
+fn is_same(one: &str, other: &str) -> bool {
+    one.as_bytes().first() == other.as_bytes().first() && (std::ptr::eq(one, other) || one == other)
 }
 
 #[inline(always)]

@@ -155,6 +155,14 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// A quick test for an unfinished position with a move that ends the game in its player's favour, whose other
+    /// moves then need no look-up. It may always say `false`, and with points it must.
+    #[doc(hidden)]
+    #[inline]
+    fn wins_at_once(&self, _position: &Self::Position) -> bool {
+        false
+    }
+
     /// The most threads that a solve should call the rules from.
     #[doc(hidden)]
     fn most_threads(&self) -> usize {

@@ -1,8 +1,8 @@
 //! The board's geometry: its lines and its mirror image.
 
-use std::ops::{BitAnd, BitOr, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
-use super::{Connect, Position, USUAL_LINE};
+use super::{Connect, Move, Position, USUAL_LINE};
 use crate::Game;
 
 impl Connect {
@@ -37,24 +37,45 @@ impl Connect {
 
     /// Whether these cells hold a whole line.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn has_line(&self, cells: u128) -> bool {
-        if self.key_bits() <= u64::BITS { self.has_line_in(cells as u64) } else { self.has_line_in(cells) }
+        if self.narrow { self.has_line_in(cells as u64) } else { self.has_line_in(cells) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_line_in<B: Bits>(&self, cells: B) -> bool {
         if self.cylinder {
             return self.has_line_round(cells.into());
         }
         let height = u32::from(self.height);
-        let steps = [1, height, height + 1, height + 2];
-        let run_starts = if self.line == USUAL_LINE {
-            steps.map(|step| (cells & cells >> step, step)).map(|(pairs, step)| pairs & pairs >> (2 * step))
-        } else {
-            steps.map(|step| (1..self.line).fold(cells, |runs, _| cells & runs >> step))
+        if self.line != USUAL_LINE {
+            let runs = |step: u32| (1..self.line).fold(cells, |runs, _| cells & runs >> step);
+            return runs(1) | runs(height) | runs(height + 1) | runs(height + 2) != B::from(0);
+        }
+        let fours = |step: u32| {
+            let pairs = cells & cells >> step;
+            pairs & pairs >> (2 * step)
         };
-        run_starts[0] | run_starts[1] | run_starts[2] | run_starts[3] != B::from(0)
+        fours(1) | fours(height) | fours(height + 1) | fours(height + 2) != B::from(0)
+    }
+
+    /// Whether one more stone makes four in a row of these. `open` has the bit above each column's top stone.
+    #[inline(always)]
+    pub(super) fn makes_four<B: Bits>(&self, stones: B, open: B) -> bool {
+        let height = u32::from(self.height);
+        let gaps = |step: u32| {
+            let (before, after) = (stones << step, stones >> step);
+            let (two_before, two_after) = (before & before << step, after & after >> step);
+            two_before & (two_before << step | after) | two_after & (two_after >> step | before)
+        };
+        let wanted = stones << 1 & stones << 2 & stones << 3 | gaps(height) | gaps(height + 1) | gaps(height + 2);
+        wanted & open & self.all_cells() != B::from(0)
+    }
+
+    #[inline(always)]
+    fn all_cells<B: Bits>(&self) -> B {
+        let bottom_row = B::low(self.bottom_row);
+        (bottom_row << u32::from(self.height)) - bottom_row
     }
 
     /// The bits form a ring, so each step of a line is a rotation. A row too short for a line must not meet itself.
@@ -67,19 +88,69 @@ impl Connect {
 
     #[inline]
     pub(super) fn mirror(&self, cells: u128) -> u128 {
-        if self.key_bits() <= u64::BITS { self.mirror_in(cells as u64).into() } else { self.mirror_in(cells) }
+        if self.narrow { self.mirror_in(cells as u64).into() } else { self.mirror_in(cells) }
     }
 
-    #[inline]
-    fn mirror_in<B: Bits>(&self, mut cells: B) -> B {
-        let stride = u32::from(self.height) + 1;
-        let column = B::from((1 << stride) - 1);
-        let mut image = B::from(0);
-        for _ in 0..self.width {
-            image = image << stride | cells & column;
-            cells = cells >> stride;
+    #[inline(always)]
+    pub(super) fn mirror_in<B: Bits>(&self, cells: B) -> B {
+        let [halves, quarters, eighths] = &self.swaps;
+        let image = quarters.apply(halves.apply(cells));
+        if self.width < 8 { image } else { eighths.apply(image) }
+    }
+
+    /// Appends a move for each column whose top cell is empty.
+    #[inline(always)]
+    pub(super) fn open_columns<B: Bits>(&self, empty: B, moves: &mut Vec<Move>) {
+        let (mut top_row, mut open) = (empty >> u32::from(self.height - 1), 0_u32);
+        for column in 0..self.width {
+            open |= (top_row.into() as u32 & 1) << column;
+            top_row = top_row >> u32::from(self.height + 1);
         }
-        image
+        moves.extend((0..open.count_ones()).map(|_| {
+            let column = open.trailing_zeros();
+            open &= open - 1;
+            Move(column as u8)
+        }));
+    }
+
+    /// The cells below the highest bit of each column. Each round doubles how far the bits have run down.
+    #[inline(always)]
+    pub(super) fn below_markers<B: Bits>(&self, key: B) -> B {
+        let mut room: B = self.all_cells();
+        let mut filled = key >> 1 & room;
+        for step in [1, 2, 4, 8] {
+            filled = filled | filled >> step & room;
+            room = room & room >> step;
+        }
+        filled
+    }
+}
+
+/// Exchanges some columns with those that lie a fixed distance to their right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Swap {
+    left: u128,
+    distance: u32,
+}
+
+impl Swap {
+    /// Exchanges the board's halves, then the halves of each half, and so on. An odd column in the middle stays.
+    pub fn to_mirror(width: u32, column_bits: u32) -> [Self; 3] {
+        // A bit at the start of each run of columns that is still to be reversed.
+        let (mut starts, mut length) = (1_u128, width);
+        std::array::from_fn(|_| {
+            let half = length / 2;
+            let distance = if half == 0 { 0 } else { (length - half) * column_bits };
+            let left = (starts << (half * column_bits)) - starts;
+            (starts, length) = (starts | starts << distance, half);
+            Self { left, distance }
+        })
+    }
+
+    #[inline(always)]
+    fn apply<B: Bits>(&self, cells: B) -> B {
+        let differing = (cells ^ cells >> self.distance) & B::low(self.left);
+        cells ^ differing ^ differing << self.distance
     }
 }
 
@@ -91,10 +162,25 @@ pub(super) trait Bits:
     + Into<u128>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Sub<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
+    /// As many of the low bits as fit.
+    fn low(cells: u128) -> Self;
 }
 
-impl Bits for u64 {}
-impl Bits for u128 {}
+impl Bits for u64 {
+    #[inline(always)]
+    fn low(cells: u128) -> Self {
+        cells as u64
+    }
+}
+
+impl Bits for u128 {
+    #[inline(always)]
+    fn low(cells: u128) -> Self {
+        cells
+    }
+}

@@ -41,6 +41,34 @@ fn random_games_agree_with_their_keys_notation_and_pictures() {
 }
 
 #[test]
+fn a_win_at_once_is_told_from_the_threats() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for size in ["7x6", "8x7", "9x7", "13x7", "4x13", "13x1", "1x13", "8x2", "7x6,misere", "7x6,k=5", "7x6,cylinder"] {
+        let game = game(&format!("connect:{size}"));
+        let mut position = Position::EMPTY;
+        for _ in 0..3000 {
+            let mut moves = Vec::new();
+            game.moves(&position, &mut moves);
+            let children: Vec<Position> = moves.into_iter().map(|chosen| game.play(&position, chosen)).collect();
+            let wins = children.iter().any(|child| game.outcome(child) == Some(Value::Loss));
+            assert_eq!(game.wins_at_once(&position), wins && !size.contains(','));
+            position = random.choice(children).filter(|child| game.outcome(child).is_none()).unwrap_or_default();
+        }
+    }
+}
+
+#[test]
+fn every_cell_of_every_board_has_its_mirror_image_and_its_marker() {
+    for game in (1..=13).flat_map(|width| (1..=13).filter_map(move |height| Connect::new(width, height, 4).ok())) {
+        for (column, row) in (0..game.width()).flat_map(|column| (0..=game.height()).map(move |row| (column, row))) {
+            let (cell, bottom) = (1 << game.bit(column, row), 1 << game.bit(column, 0));
+            assert_eq!(game.mirror(cell), 1 << game.bit(game.width() - 1 - column, row));
+            assert_eq!(game.position(Key(game.bottom_row | cell)).filled, cell - bottom);
+        }
+    }
+}
+
+#[test]
 fn bad_positions_are_explained() {
     let cases = [
         ("7x6", "4444444", "move 7 of \"4444444\" drops into column 4, which is full"),

@@ -1,12 +1,22 @@
 //! Reading a board, and checking that play can lead to it.
 
 use std::collections::HashSet;
+use std::hint::select_unpredictable;
 
 use crate::connect::{Connect, Position};
 use crate::text::grid::{Grid, Mark};
 
 /// Dead ends after which the search for a grid's move order gives it the benefit of the doubt.
 const MOST_DEAD_ENDS: usize = 50_000;
+/// Most searches meet fewer dead ends than this, and are over before remembering them would pay.
+const FORGOTTEN_DEAD_ENDS: usize = 32;
+
+/// The sets of cells from which the stones cannot all be lifted.
+#[derive(Default)]
+struct DeadEnds {
+    met: usize,
+    remembered: HashSet<u128>,
+}
 
 pub(super) fn shape(game: &Connect) -> Grid {
     Grid { width: game.width(), height: game.height() }
@@ -38,10 +48,12 @@ impl Connect {
         }
         let position = Position { mover: if x == o { crosses } else { noughts }, filled, ply: (x + o) as u8 };
         check_lines(self, &position)?;
-        let mut dead_ends = HashSet::new();
-        if position.ply > 0
-            && !earlier(self, &position).any(|before| can_be_played(before.mover, before.waiting(), &mut dead_ends))
-        {
+        let mut dead_ends = DeadEnds::default();
+        let follows = |before: Position| {
+            lifts_at_once(before.mover, before.waiting())
+                || can_be_played(before.mover, before.waiting(), &mut dead_ends)
+        };
+        if position.ply > 0 && !earlier(self, &position).any(follows) {
             return Err(
                 "cannot arise: no order of moves, with x first and turns taken, stacks the stones so".to_owned()
             );
@@ -72,13 +84,25 @@ fn earlier(game: &Connect, position: &Position) -> impl Iterator<Item = Position
         .filter(|before| !game.has_line(before.mover))
 }
 
+/// Whether the first order that [`can_be_played`] tries succeeds, as it mostly does. It takes one branch a stone.
+fn lifts_at_once(mut mover: u128, mut waiting: u128) -> bool {
+    loop {
+        let tops = waiting & !((mover | waiting) >> 1);
+        if tops == 0 {
+            return mover | waiting == 0;
+        }
+        let best = select_unpredictable(tops & mover << 1 == 0, tops, tops & mover << 1);
+        (mover, waiting) = (waiting ^ (best & best.wrapping_neg()), mover);
+    }
+}
+
 /// Whether the stones can be lifted off in turn, `waiting`'s first. With no line now, there was none earlier.
-fn can_be_played(mover: u128, waiting: u128, dead_ends: &mut HashSet<u128>) -> bool {
+fn can_be_played(mover: u128, waiting: u128, dead_ends: &mut DeadEnds) -> bool {
     let filled = mover | waiting;
-    if filled == 0 || dead_ends.len() > MOST_DEAD_ENDS {
+    if filled == 0 || dead_ends.remembered.len() > MOST_DEAD_ENDS {
         return true;
     }
-    if dead_ends.contains(&filled) {
+    if dead_ends.remembered.contains(&filled) {
         return false;
     }
     // Lifting a stone that lies on one of the other side's leaves that side a move, so few ways end dead.
@@ -91,6 +115,9 @@ fn can_be_played(mover: u128, waiting: u128, dead_ends: &mut HashSet<u128>) -> b
             tops &= tops - 1;
         }
     }
-    dead_ends.insert(filled);
+    dead_ends.met += 1;
+    if dead_ends.met > FORGOTTEN_DEAD_ENDS {
+        dead_ends.remembered.insert(filled);
+    }
     false
 }
