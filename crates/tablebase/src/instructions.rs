@@ -130,6 +130,18 @@ impl Instructions {
     }
 }
 
+/// Starts to fetch an item's first cache line, and does not wait for it.
+#[inline(always)]
+pub fn prefetch<T: Copy>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it changes nothing.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(item).cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(*item);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

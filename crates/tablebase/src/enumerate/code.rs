@@ -91,7 +91,7 @@ impl Code {
     }
 
     /// What a move with this effect, into a position with this code, is worth to the player who makes it.
-    #[inline]
+    #[inline(always)]
     pub fn before(self, effect: Effect) -> Result<Self> {
         if let Some(won) = effect.points {
             return Self::of_points(won.saturating_add(select(effect.keeps_turn, self.points(), -self.points())), 1);

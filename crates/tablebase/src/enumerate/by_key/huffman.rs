@@ -5,7 +5,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::bits::{BitReader, BitWriter};
+use crate::bits::{BitReader, BitWriter, WIDEST};
+use crate::instructions::prefetch;
 
 const SMALL_BITS: u32 = 8;
 const SMALL: usize = 1 << SMALL_BITS;
@@ -14,7 +15,6 @@ const LEADING: u32 = 3;
 const SYMBOLS: usize = SMALL + ((128 - SMALL_BITS as usize) << LEADING);
 /// The longest word, which bounds the decoder's table.
 const LONGEST: u32 = 12;
-const SHORT: u32 = 9;
 
 /// A number's symbol, and how many raw bits follow it.
 #[inline]
@@ -106,10 +106,13 @@ pub(super) struct Encoder {
 
 impl Encoder {
     /// Writes a number that was counted.
-    #[inline]
+    #[inline(always)]
     pub fn put(&self, number: u128, out: &mut BitWriter) {
         let (symbol, raw) = split(number);
         let (word, length) = self.by_symbol[symbol];
+        if length + raw <= WIDEST {
+            return out.push(u64::from(word) | (number as u64 & ((1 << raw) - 1)) << length, length + raw);
+        }
         out.push(word.into(), length);
         out.push_low(number, raw);
     }
@@ -122,6 +125,7 @@ impl Encoder {
 
 /// What a word stands for: some leading bits of a number, and how many follow raw.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 struct Meaning {
     /// The bits of the word and the raw ones together.
     total: u8,
@@ -147,15 +151,15 @@ impl Meaning {
     }
 }
 
-/// The meaning for each way that the stream can go on.
-pub(super) struct Decoder {
-    /// By the next [`SHORT`] bits, which settle nearly every word. It is small enough to stay in the cache.
-    short: [Meaning; 1 << SHORT],
-    /// Its length is a power of two.
-    all: Vec<Meaning>,
+/// The meaning for each way that the stream can go on. Every segment has two, so they are small, to stay in the cache.
+pub(super) struct Decoder<const SHORT: usize> {
+    /// By the next few bits, which settle nearly every word. `SHORT` is a power of two.
+    short: [Meaning; SHORT],
+    /// The longer words come last in the code. These go by the next [`LONGEST`] bits, first bit highest, from the end.
+    long: Vec<Meaning>,
 }
 
-impl Decoder {
+impl<const SHORT: usize> Decoder<SHORT> {
     /// `None` unless the description is of a complete code.
     pub fn new(description: &[u8]) -> Option<Self> {
         let entries: Vec<Entry> = description.as_chunks().0.iter().map(|&two| Entry(u16::from_le_bytes(two))).collect();
@@ -164,30 +168,41 @@ impl Decoder {
             && entries.iter().all(|entry| entry.length() <= LONGEST && entry.symbol() < SYMBOLS)
             && entries.iter().map(|entry| 1u64 << (LONGEST - entry.length())).sum::<u64>() == 1 << LONGEST;
         sound.then(|| {
-            let mut all = vec![Meaning::of(last); 1 << last.length()];
-            for (entry, word) in words(&entries) {
-                all[word.into()..].iter_mut().step_by(1 << entry.length()).for_each(|slot| *slot = Meaning::of(entry));
+            let (mut short, mut long) = ([Meaning::of(last); SHORT], Vec::new());
+            for (entry, word) in words(&entries).take_while(|(entry, _)| entry.length() <= SHORT.ilog2()) {
+                short[word.into()..]
+                    .iter_mut()
+                    .step_by(1 << entry.length())
+                    .for_each(|slot| *slot = Meaning::of(entry));
             }
-            Self { short: std::array::from_fn(|bits| all[bits % all.len()]), all }
+            for &entry in entries.iter().rev().take_while(|entry| entry.length() > SHORT.ilog2()) {
+                long.resize(long.len() + (1 << (LONGEST - entry.length())), Meaning::of(entry));
+            }
+            Self { short, long }
         })
     }
 
-    /// Reads a byte of each cache line that most words need, so that they are fetched together and not one by one.
-    #[inline]
-    pub fn touch(&self) -> u8 {
-        self.short.iter().step_by(16).fold(0, |all, meaning| all ^ meaning.total)
+    /// Fetches all its cache lines together, and not one by one.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        self.short.iter().step_by(16).for_each(prefetch);
+        self.long.iter().step_by(16).for_each(prefetch);
     }
 
     #[inline(always)]
     fn meaning(&self, word: u64) -> Meaning {
-        let short = self.short[word as usize % (1 << SHORT)];
-        if u32::from(short.length) <= SHORT { short } else { self.all[word as usize & (self.all.len() - 1)] }
+        let short = self.short[word as usize % SHORT];
+        if u32::from(short.length) <= SHORT.ilog2() {
+            return short;
+        }
+        self.long[usize::from((!word as u16).reverse_bits() >> (16 - LONGEST))]
     }
 
     /// The number at the start of `word` and its length, if that is at most `room` bits, which is under 60.
+    /// `start` has the same first [`LONGEST`] bits, and may be ready sooner.
     #[inline(always)]
-    pub fn peek(&self, word: u64, room: u8) -> Option<(u64, u8)> {
-        let Meaning { total, length, raw, leading } = self.meaning(word);
+    pub fn peek(&self, start: u64, word: u64, room: u8) -> Option<(u64, u8)> {
+        let Meaning { total, length, raw, leading } = self.meaning(start);
         (total <= room).then(|| (u64::from(leading) << raw | word >> length & ((1 << raw) - 1), total))
     }
 
@@ -207,7 +222,7 @@ mod tests {
         numbers.iter().for_each(|&number| frequencies.add(number));
         let (encoder, mut out) = (frequencies.into_encoder(), BitWriter::default());
         numbers.iter().for_each(|&number| encoder.put(number, &mut out));
-        let (decoder, bytes) = (Decoder::new(&encoder.description()).unwrap(), out.into_bytes());
+        let (decoder, bytes) = (Decoder::<64>::new(&encoder.description()).unwrap(), out.into_bytes());
         let mut bits = BitReader::new(&bytes);
         assert!(numbers.iter().all(|&number| decoder.take(&mut bits) == number));
     }
@@ -225,7 +240,7 @@ mod tests {
     #[test]
     fn an_incomplete_code_is_refused() {
         for description in [&[][..], &[1, 0], &[1, 0, 17, 0, 33, 0], &[15, 0], &[0, 255]] {
-            assert!(Decoder::new(description).is_none(), "{description:?}");
+            assert!(Decoder::<64>::new(description).is_none(), "{description:?}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads one [segment](super::segment).
 
-use std::hint::{black_box, select_unpredictable};
+use std::hint::select_unpredictable;
 use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 
@@ -12,6 +12,7 @@ use super::segment::{BLOCK, TAIL_WORDS};
 use super::{Address, Extent, get_or_try};
 use crate::bits::{BitReader, word_at};
 use crate::enumerate::Code;
+use crate::instructions::{Instructions, prefetch};
 
 /// The blocks between two signposts.
 const STRIDE: u64 = 64;
@@ -24,8 +25,8 @@ pub struct Reader {
     /// Of a directory entry's three fields.
     widths: [usize; 3],
     directory_at: u64,
-    steps: Decoder,
-    codes: Decoder,
+    steps: Decoder<512>,
+    codes: Decoder<128>,
     palette: Vec<u32>,
     /// The first position of every [`STRIDE`]th block, once a probe has come here.
     signposts: OnceLock<Vec<Address>>,
@@ -44,8 +45,9 @@ impl Reader {
         if layer_width > 8 || key_width > 16 || offset_width > 8 || directory_at > tail_at {
             return Err(file.malformed("its tail describes no directory"));
         }
-        let decoder = |range| Decoder::new(&file.bytes(range)?).ok_or_else(|| file.malformed("a code is incomplete"));
-        let (steps, codes) = (decoder(steps_at..codes_at)?, decoder(codes_at..tail_at)?);
+        let decoders =
+            Decoder::new(&file.bytes(steps_at..codes_at)?).zip(Decoder::new(&file.bytes(codes_at..tail_at)?));
+        let (steps, codes) = decoders.ok_or_else(|| file.malformed("a code is incomplete"))?;
         let widths = [layer_width, key_width, offset_width].map(|width| width as usize);
         let (first_layer, count) = (extent.first.layer, extent.count());
         let reader = Self {
@@ -73,19 +75,28 @@ impl Reader {
 
     /// The code of the position at this address, if the segment has one.
     pub fn find(&self, wanted: Address) -> Result<Option<Code>> {
+        Instructions::best().run(
+            #[inline(always)]
+            || self.search(wanted),
+        )
+    }
+
+    #[inline(always)]
+    fn search(&self, wanted: Address) -> Result<Option<Code>> {
         let signposts = get_or_try(&self.signposts, || {
             (0..self.blocks())
                 .step_by(STRIDE as usize)
                 .map(|block| Ok(self.entry(&self.entries(block..block + 1)?, 0).0))
                 .collect()
         })?;
-        // A probe's time is mostly cache misses, and loads that nothing waits for overlap them.
-        let posts = signposts.iter().step_by(signposts.len() / 32 + 2).fold(0, |all, post| all ^ post.layer.0);
-        black_box((posts, self.steps.touch(), self.codes.touch()));
+        // A probe's time is mostly cache misses, so as many as can be are under way together.
+        signposts.iter().step_by(signposts.len() / 32 + 2).for_each(prefetch);
         let is_before = |at: Address| (at.layer < wanted.layer) | (at.layer == wanted.layer) & (at.key <= wanted.key);
         let first = signposts.partition_point(|&post| is_before(post)).saturating_sub(1) as u64 * STRIDE;
         let entries = self.entries(first..first + STRIDE + 1)?;
-        black_box(touch(&entries));
+        prefetch_all(&entries);
+        self.steps.prefetch();
+        self.codes.prefetch();
         let (mut at, mut length) = (0, STRIDE.min(self.blocks() - first) as usize);
         while length > 1 {
             let half = length / 2;
@@ -112,13 +123,23 @@ impl Reader {
     /// Visits every position, in order.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(Address, Code)) -> Result<()> {
-        for block in 0..self.blocks() {
-            self.scan::<()>(block, &self.entries(block..block + 2)?, |address, number| {
-                visit(address, self.code(number));
-                ControlFlow::Continue(())
-            })?;
-        }
-        Ok(())
+        Instructions::best().run(
+            #[inline(always)]
+            || {
+                for block in 0..self.blocks() {
+                    self.scan::<()>(
+                        block,
+                        &self.entries(block..block + 2)?,
+                        #[inline(always)]
+                        |address, number| {
+                            visit(address, self.code(number));
+                            ControlFlow::Continue(())
+                        },
+                    )?;
+                }
+                Ok(())
+            },
+        )
     }
 
     fn blocks(&self) -> u64 {
@@ -166,23 +187,27 @@ impl Reader {
         let left = self.count - block * BLOCK;
         let end = if left > BLOCK { self.entry(entries, 1).1 } else { self.directory_at };
         let bytes = self.file.bytes(start..end.saturating_add(8))?;
-        black_box(touch(&bytes));
+        prefetch_all(&bytes);
         let mut bits = BitReader::new(&bytes);
         let mut number;
         (number, bits) = self.first_slowly(bits);
+        let mut word = bits.peek();
         for more in (0..left.min(BLOCK)).rev() {
             if let ControlFlow::Break(found) = visit(address, number) {
                 return Ok(Some(found));
             }
             // Nearly always a gap and a code are short enough to share one word.
-            let word = bits.peek();
-            if let Some((gap @ 1.., first)) = self.steps.peek(word, 40)
-                && let Some((code, second)) = self.codes.peek(word >> first, 16)
+            // The next pair's first table can be read from what is left of it, so no load of a word is waited for.
+            let fresh = bits.peek();
+            if let Some((gap @ 1.., first)) = self.steps.peek(word, fresh, 36)
+                && let Some((code, second)) = self.codes.peek(fresh >> first, fresh >> first, 44 - first)
             {
                 bits.skip((first + second).into());
+                word = fresh >> first >> second;
                 (address.key.0, number) = (address.key.0.wrapping_add(gap.into()), code as u32);
             } else if more > 0 {
                 (address, number, bits) = self.next_slowly(address, bits);
+                word = bits.peek();
             }
         }
         Ok(None)
@@ -207,8 +232,7 @@ impl Reader {
     }
 }
 
-/// Reads a byte of each cache line.
-#[inline]
-fn touch(bytes: &[u8]) -> u8 {
-    bytes.iter().step_by(64).chain(bytes.last()).fold(0, |all, byte| all ^ byte)
+#[inline(always)]
+fn prefetch_all(bytes: &[u8]) {
+    bytes.iter().step_by(64).chain(bytes.last()).for_each(prefetch);
 }

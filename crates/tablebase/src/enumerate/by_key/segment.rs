@@ -52,20 +52,25 @@ pub fn write_segment(
 fn write_blocks(positions: impl Iterator<Item = (Address, Code)> + Clone, out: &mut SegmentWriter) -> Result<()> {
     let (mut step_counts, mut code_counts) = (Frequencies::new(), Frequencies::new());
     let mut previous = Address { layer: Layer(0), key: Key(0) };
-    for ((address, code), number) in positions.clone().zip(0..) {
-        if number % BLOCK != 0 {
+    positions.clone().enumerate().for_each(|(number, (address, code))| {
+        if !(number as u64).is_multiple_of(BLOCK) {
             steps(previous, address, |step| step_counts.add(step));
         }
         code_counts.add(code.0.into());
         previous = address;
-    }
+    });
     let (step_encoder, code_encoder) = (step_counts.into_encoder(), code_counts.into_encoder());
 
     let (mut bits, mut directory) = (BitWriter::default(), Vec::new());
     let mut first_layer = None;
-    for ((address, code), number) in positions.zip(0..) {
-        if number % BLOCK != 0 {
-            steps(previous, address, |step| step_encoder.put(step, &mut bits));
+    positions.enumerate().try_for_each(|(number, (address, code))| -> Result<()> {
+        if !(number as u64).is_multiple_of(BLOCK) {
+            steps(
+                previous,
+                address,
+                #[inline(always)]
+                |step| step_encoder.put(step, &mut bits),
+            );
         } else {
             out.append(bits.take())?;
             let depth = address.layer.0 - *first_layer.get_or_insert(address.layer.0);
@@ -73,7 +78,8 @@ fn write_blocks(positions: impl Iterator<Item = (Address, Code)> + Clone, out: &
         }
         code_encoder.put(code.0.into(), &mut bits);
         previous = address;
-    }
+        Ok(())
+    })?;
     out.append(bits.take())?;
 
     let widest = |field: usize| directory.iter().fold(0, |all, entry| all | entry[field]);
