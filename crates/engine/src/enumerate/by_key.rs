@@ -7,6 +7,7 @@ mod backward;
 mod chunk;
 mod count;
 mod cycles;
+mod directory;
 mod discovery;
 mod estimate;
 mod expand;

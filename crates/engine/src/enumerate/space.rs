@@ -54,17 +54,23 @@ impl Space {
     /// An array that takes memory only as it is written.
     pub fn zeroed<T: Pod>(&self, length: usize) -> Result<Buffer<T>> {
         let bytes = (length * size_of::<T>()) as u64;
-        if bytes > ALWAYS_IN_MEMORY && !self.reserve(bytes) {
-            return self.zeroed_on_disk(length);
+        if bytes <= ALWAYS_IN_MEMORY {
+            return Ok(Buffer { backing: Backing::Allocated(vec![T::zeroed(); length]), _charge: None });
         }
-        let charge = (bytes > ALWAYS_IN_MEMORY).then(|| Charge { bytes, left: self.left.clone() });
+        self.zeroed_in_memory(length).map_or_else(|| self.zeroed_on_disk(length), Ok)
+    }
+
+    /// An array in memory, if the budget and the system have room for it.
+    pub fn zeroed_in_memory<T: Pod>(&self, length: usize) -> Option<Buffer<T>> {
+        let bytes = (length * size_of::<T>()) as u64;
+        let charge = Some(self.reserve(bytes).then(|| Charge { bytes, left: self.left.clone() })?);
         if bytes <= MOST_ALLOCATED {
-            return Ok(Buffer { backing: Backing::Allocated(vec![T::zeroed(); length]), _charge: charge });
+            return Some(Buffer { backing: Backing::Allocated(vec![T::zeroed(); length]), _charge: charge });
         }
-        let Ok(map) = MmapMut::map_anon(bytes as usize) else { return self.zeroed_on_disk(length) };
+        let map = MmapMut::map_anon(bytes as usize).ok()?;
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Buffer { backing: Backing::Mapped(map), _charge: charge })
+        Some(Buffer { backing: Backing::Mapped(map), _charge: charge })
     }
 
     /// An array in a file, however much memory is left.

@@ -8,17 +8,21 @@ use std::ops::Range;
 use hindsolve_games::Effect;
 use hindsolve_storage::{Error, ErrorKind, Result, SegmentId, SegmentWriter, Store};
 use hindsolve_tablebase::enumerate::Code;
-use hindsolve_tablebase::enumerate::by_key::{CONTENTS, Contents, Extent, write_segment};
+use hindsolve_tablebase::enumerate::by_key::{CONTENTS, Contents, Extent, Reader, write_segment};
 
 use super::cycles;
+use super::directory::Directory;
 use super::discovery::LANE_BYTES;
 use super::expand::{Audit, Batch, Expand, Parent, Word};
 use super::group::Group;
 use super::links::LinkWriter;
 use super::lookup::{Child, Finder, SegmentCache, Sources};
-use super::unpacked::{Searchable, Unpacked};
+use super::unpacked::Unpacked;
 use crate::enumerate::space::Space;
 use crate::{Job, Scheduler, Step, Task};
+
+/// Look-ups gain nothing from longer batches, and push them out of the cache.
+const BATCH_MOVES: usize = 1 << 11;
 
 /// A group, and its segments' places in the contents.
 struct Part<'a> {
@@ -129,7 +133,7 @@ struct Pass<'a, K> {
     /// See [`Sources::finished`].
     finished: Vec<bool>,
     space: Space,
-    cache: SegmentCache<K>,
+    cache: SegmentCache,
 }
 
 impl<K: Word> Pass<'_, K> {
@@ -142,7 +146,7 @@ impl<K: Word> Pass<'_, K> {
             Ok(())
         })?;
         job.count_work(own.len() as u64);
-        write_segment(own.addresses().zip(codes.iter().map(|&code| Code(code))), self.rules.has_points(), out)
+        write_segment(own.with(&codes).map(|(address, code)| (address, Code(code))), self.rules.has_points(), out)
     }
 
     fn link(&self, part: &Part<'_>, job: &Job<'_>, out: &mut SegmentWriter) -> Result<()> {
@@ -163,7 +167,7 @@ impl<K: Word> Pass<'_, K> {
         let (own, numbers) = (self.unsolved(part, segment)?, self.numbers(part, segment));
         let file = self.store.segment(verdicts(part.group))?;
         let codes = file.bytes(4 * numbers.start..4 * numbers.end)?;
-        let positions = own.addresses().zip(codes.as_chunks().0.iter().map(|&code| Code(u32::from_le_bytes(code))));
+        let positions = own.with(codes.as_chunks().0).map(|(address, code)| (address, Code(u32::from_le_bytes(code))));
         job.count_work(own.len() as u64);
         write_segment(positions, self.rules.has_points(), out)
     }
@@ -177,24 +181,18 @@ impl<K: Word> Pass<'_, K> {
         job: &Job<'_>,
         mut visit: impl FnMut(Option<Code>, &[Child], &[Effect]) -> Result<()>,
     ) -> Result<()> {
-        let unpack = |segment: usize| {
-            let unpacked = match part.segments.contains(&segment) {
-                true => self.unsolved(part, segment),
-                false => Unpacked::solved(self.store, &self.extents[segment], &self.space),
-            };
-            Searchable::new(unpacked?, &self.space)
-        };
+        let unpack = |segment| self.directory(part, segment);
         let end = self.extents.partition_point(|extent| extent.first.layer <= part.group.reach);
         let sources = Sources { rules: self.rules, extents: self.extents, finished: &self.finished, unpack: &unpack };
         let mut finder = Finder::new(sources, &self.cache, part.segments.clone(), end);
-        let (mut batch, mut children) = (Batch::default(), Vec::new());
+        let (mut batch, mut children) = (Batch { room: BATCH_MOVES, ..Batch::default() }, Vec::new());
         for (layer, keys) in own.layers() {
-            self.rules.for_each_batch(layer, keys, Audit::Trust, &mut batch, |batch| {
+            self.rules.for_each_batch(layer, keys, Audit::Skim, &mut batch, |batch| {
                 finder.find(batch, &mut children)?;
                 let mut done = 0;
                 for &parent in &batch.parents {
                     match parent {
-                        Parent::Finished(code) => visit(Some(code), &[], &[])?,
+                        Parent::Valued(code) => visit(Some(code), &[], &[])?,
                         Parent::Moves(count) => {
                             let moves = done..done + count as usize;
                             done = moves.end;
@@ -208,6 +206,22 @@ impl<K: Word> Pass<'_, K> {
             })?;
         }
         Ok(())
+    }
+
+    /// See [`Sources::unpack`].
+    fn directory(&self, part: &Part<'_>, segment: usize) -> Result<Directory> {
+        let extent = &self.extents[segment];
+        if !part.segments.contains(&segment) {
+            let reader = Reader::open(self.store, extent)?;
+            return Directory::new(extent.count() as usize, &self.space, |filer| {
+                reader.for_each(|address, code| filer.add::<K>(address, code.0))
+            });
+        }
+        let (own, first) = (self.unsolved(part, segment)?, self.numbers(part, segment).start);
+        Directory::new(own.len(), &self.space, |filer| {
+            own.addresses().enumerate().for_each(|(at, address)| filer.add::<K>(address, first as u32 + at as u32));
+            Ok(())
+        })
     }
 
     /// The numbers of a segment's positions within its group.

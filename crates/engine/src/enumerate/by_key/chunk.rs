@@ -15,6 +15,8 @@ use crate::enumerate::space::Space;
 
 /// The most keys in a chunk.
 pub(super) const CHUNK: usize = 1 << 13;
+/// The bytes of a gap of 128 bits.
+const LONGEST_GAP: usize = 19;
 
 #[derive(Clone)]
 pub(super) struct Chunk<K> {
@@ -87,24 +89,39 @@ impl Packer {
     pub fn pack<K: Word>(&self, layer: Layer, keys: &[K], chunks: &mut Vec<Chunk<K>>) -> Result<()> {
         let mut bytes = Vec::new();
         for run in keys.chunks(CHUNK) {
-            bytes.clear();
+            let mut length = 0;
             for pair in run.windows(2) {
-                let mut gap = pair[1].key().0 - pair[0].key().0;
-                while gap >= 128 {
-                    bytes.push(gap as u8 | 128);
-                    gap >>= 7;
+                if bytes.len() < length + LONGEST_GAP {
+                    bytes.resize(2 * length + LONGEST_GAP, 0);
                 }
-                bytes.push(gap as u8);
+                length += put_gap(pair[1].key().0 - pair[0].key().0, &mut bytes[length..][..LONGEST_GAP]);
             }
+            let bytes = &bytes[..length];
             let gaps = match bytes.len() as u64 {
                 0 => Gaps::None,
-                length if self.0.space.reserve(length) => Gaps::Held(bytes.as_slice().into()),
-                _ => Gaps::Spilled(self.0.clone(), self.0.append(&bytes)?),
+                length if self.0.space.reserve(length) => Gaps::Held(bytes.into()),
+                _ => Gaps::Spilled(self.0.clone(), self.0.append(bytes)?),
             };
             chunks.push(Chunk { layer, first: run[0], last: run[run.len() - 1], count: run.len(), gaps });
         }
         Ok(())
     }
+}
+
+/// Writes a gap at the start of `out`, and counts its bytes. Up to eight are made at once, with no branch on how many.
+#[inline(always)]
+fn put_gap(mut gap: u128, out: &mut [u8]) -> usize {
+    let mut long = 0;
+    while gap >> 56 != 0 {
+        (out[long], gap, long) = (gap as u8 | 128, gap >> 7, long + 1);
+    }
+    let word = gap as u64;
+    let more = (word | 1).ilog2() / 7;
+    let word = word & 0x0fff_ffff | word >> 28 << 32;
+    let word = word & 0x0000_3fff_0000_3fff | word << 2 & 0x3fff_0000_3fff_0000;
+    let word = word & 0x007f_007f_007f_007f | word << 1 & 0x7f00_7f00_7f00_7f00;
+    out[long..long + 8].copy_from_slice(&(word | 0x8080_8080_8080_8080 & ((1 << (8 * more)) - 1)).to_le_bytes());
+    long + more as usize + 1
 }
 
 impl Spill {
@@ -128,5 +145,21 @@ impl Spill {
         let mut bytes = vec![0; (range.end - range.start) as usize];
         self.with_file(|file| file.seek(SeekFrom::Start(range.start)).and_then(|_| file.read_exact(&mut bytes)))?;
         Ok(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gaps_of_every_width_come_back() {
+        let (packer, mut random) = (Packer::new(&std::env::temp_dir(), 1 << 20), fastrand::Rng::with_seed(4));
+        for gap in (0..128).flat_map(|bit| [1 << bit, u128::MAX >> bit, random.u128(..) >> bit | 1]) {
+            let (mut chunks, mut keys) = (Vec::new(), Vec::new());
+            packer.pack(Layer(0), &[0, gap], &mut chunks).unwrap();
+            chunks[0].unpack(&mut keys).unwrap();
+            assert_eq!(keys, [0, gap]);
+        }
     }
 }

@@ -7,6 +7,7 @@
 use hindsolve_games::{Effect, Value};
 use hindsolve_storage::{Result, Segment, SegmentWriter};
 use hindsolve_tablebase::enumerate::Code;
+use hindsolve_tablebase::instructions::prefetch;
 use rayon::prelude::*;
 
 use super::links::{Parents, for_each_link, kept_bit};
@@ -95,7 +96,13 @@ pub(super) fn propagate(
         state.queue[..due].par_sort_unstable();
         for first in (0..due).step_by(AT_ONCE) {
             // Gathering the offers first lets the misses of each loop overlap.
-            for at in first..due.min(first + AT_ONCE) {
+            let some = first..due.min(first + AT_ONCE);
+            for &child in &state.queue[some.clone()] {
+                parents.prefetch(child as usize);
+                prefetch(&state.words[child as usize]);
+            }
+            state.queue[some.clone()].iter().filter_map(|&child| parents.of(child as usize).first()).for_each(prefetch);
+            for at in some {
                 let child = state.queue[at];
                 let code = Code(state.words[child as usize]);
                 let worths = [code.before(Effect::PLAIN)?, code.before(Effect::KEPT)?];
@@ -126,6 +133,6 @@ fn deliver(offers: &mut Vec<(u32, Code)>, state: &mut State<'_>) {
         open += usize::from(!state.is_decided(offers[at].0));
     }
     offers.truncate(open);
-    std::hint::black_box(offers.iter().fold(0, |all, offer| all ^ state.words[offer.0 as usize]));
+    offers.iter().for_each(|offer| prefetch(&state.words[offer.0 as usize]));
     offers.drain(..).for_each(|(position, worth)| state.offer(position, worth));
 }

@@ -4,6 +4,7 @@
 //! left of its chunks once they are merged.
 
 mod merge;
+mod seen;
 mod sort;
 mod table;
 mod waiting;
@@ -16,8 +17,9 @@ use hindsolve_storage::{Result, SegmentWriter};
 use hindsolve_tablebase::enumerate::by_key::Address;
 use rayon::prelude::*;
 
+use self::seen::Seen;
 use self::sort::{Filter, Sorter};
-use self::table::{Seen, Transpositions};
+use self::table::Transpositions;
 use self::waiting::Waiting;
 use super::chunk::{CHUNK, Chunk, Packer, total};
 use super::expand::{Audit, Batch, Expand, Word};
@@ -34,6 +36,8 @@ const GROUP_LAYERS: usize = 1 << 14;
 
 /// A larger table only makes the runs that it spills longer, and they are a quarter of its size.
 const MOST_TABLE_BYTES: u64 = 512 << 20;
+/// Chunks are written once and read in order, so a file serves nearly as well as memory.
+const MOST_CHUNK_BYTES: u64 = 64 << 20;
 
 /// What one thread needs for its batches.
 pub(super) const LANE_BYTES: u64 = 2 << 20;
@@ -114,9 +118,9 @@ impl<'a, K: Word> Discovery<'a, K> {
             cost,
             lanes: resources.threads.min((2 * eighth / LANE_BYTES) as usize).max(1),
             space: Space::new(folder, eighth / 2),
-            packer: Packer::new(folder, eighth / 2),
+            packer: Packer::new(folder, MOST_CHUNK_BYTES.min(eighth / 2)),
             table: Transpositions::new(rules.key_bits(), MOST_TABLE_BYTES.min(2 * eighth)),
-            seen: Seen::new(2 * eighth),
+            seen: Seen::new(folder, 2 * eighth),
             filters: Mutex::default(),
         }
     }
@@ -164,7 +168,8 @@ impl<'a, K: Word> Discovery<'a, K> {
         self.expand(&settled[0], &outflow)?;
         while self.table.first_layer() == Some(layer) {
             let candidates = self.take(layer)?;
-            let starts_afresh = self.seen.is_full() || recent.len() > CHUNK;
+            // A search that advances a few positions at a time leaves very many short chunks.
+            let starts_afresh = self.seen.is_full() || recent.len() > CHUNK + self.seen.count() / (CHUNK / 8);
             if starts_afresh && !recent.is_empty() {
                 self.settle(&mut settled, std::mem::take(&mut recent))?;
             }
@@ -200,7 +205,7 @@ impl<'a, K: Word> Discovery<'a, K> {
                 filter.thin(batch);
                 let [by_layers, by_keys] = sorters;
                 by_layer(batch, by_layers, |child_layer, keys| {
-                    let keys = if child_layer == layer { self.seen.keep_new(keys) } else { keys };
+                    let keys = if child_layer == layer { self.seen.keep_new(keys, by_keys) } else { keys };
                     self.table.insert(child_layer, keys, by_keys);
                     self.table.spill_if_full(&self.packer)
                 })?;

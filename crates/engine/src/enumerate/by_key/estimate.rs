@@ -20,12 +20,14 @@ const MOST_UNASKED_SECONDS: f64 = 2.0;
 const FOR_FIRST_SAMPLE: Duration = Duration::from_secs(1);
 
 // Processor seconds, besides the game's own code.
-const MOVE_SECONDS: f64 = 50e-9;
+const MOVE_SECONDS: f64 = 35e-9;
 const POSITION_SECONDS: f64 = 70e-9;
-const INNER_MOVE_SECONDS: f64 = 700e-9;
+const INNER_MOVE_SECONDS: f64 = 300e-9;
 const MIXED_MOVE_SECONDS: f64 = 120e-9;
 const LAYER_SECONDS: f64 = 1e-6;
 const SETUP_SECONDS: f64 = 0.03;
+/// For a position that is looked up.
+const DIRECTORY_BYTES: f64 = 13.0;
 
 /// A game's size, and how far to trust it.
 #[derive(Default)]
@@ -148,7 +150,7 @@ fn price(game: &Sample, key_bits: u32, resources: Resources) -> Estimate {
     let found_bytes = (1.0 + gap_bytes) * 2.0 * game.positions + 64.0 * game.layers;
     let link_bytes = 12.0 * game.cyclic_positions + 4.0 * game.inner_moves;
     let key_bytes = if key_bits <= u64::BITS { 8.0 } else { 16.0 };
-    let arrays = ((key_bytes + 5.0) * game.widest).max(16.0 * game.cyclic_positions + 4.0 * game.inner_moves);
+    let arrays = (DIRECTORY_BYTES * game.widest).max(16.0 * game.cyclic_positions + 4.0 * game.inner_moves);
     let room = resources.task_memory() as f64 / 2.0;
     Estimate {
         seconds: Some(seconds(game, resources)),

@@ -2,13 +2,13 @@
 
 use std::hash::Hash;
 
-use hindsolve_games::{Effect, Game, GameError, Key, Layer, check_ending, sequel};
+use hindsolve_games::{Effect, Game, GameError, Key, Layer, Value, check_ending, sequel};
 use hindsolve_storage::{Error, ErrorKind, Result};
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_key::Address;
 use hindsolve_tablebase::instructions::Instructions;
 
-/// A batch stops growing at this many moves, so that it stays in the cache.
+/// The usual [`Batch::room`].
 const BATCH_MOVES: usize = 1 << 15;
 /// One position in this many has a move's canonical key put to the test.
 const AUDIT_EVERY: usize = 256;
@@ -25,6 +25,30 @@ pub(super) trait Word: bytemuck::Pod + Ord + Hash + Send + Sync + Into<u128> {
     fn key(self) -> Key {
         Key(self.into())
     }
+
+    /// Whether one address is at or before another. It takes no branch.
+    #[inline(always)]
+    fn is_in_order(first: (Layer, Self), second: (Layer, Self)) -> bool {
+        if size_of::<Self>() > size_of::<u64>() {
+            return (first.0 < second.0) | (first.0 == second.0) & (first.1 <= second.1);
+        }
+        let joined = |(Layer(layer), key): (Layer, Self)| u128::from(layer) << 64 | key.key().0;
+        joined(first) <= joined(second)
+    }
+
+    /// A hash, all of whose bits depend on the whole key and on the seed.
+    #[inline(always)]
+    fn hashed(self, seed: u64) -> u64 {
+        let Key(key) = self.key();
+        let seed = if size_of::<Self>() > size_of::<u64>() { mix(seed ^ (key >> 64) as u64) } else { seed };
+        mix(seed ^ key as u64)
+    }
+}
+
+#[inline(always)]
+pub(super) fn mix(word: u64) -> u64 {
+    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 
 impl Word for u64 {
@@ -58,7 +82,8 @@ impl Word for u128 {
 /// What became of a position in a batch.
 #[derive(Clone, Copy)]
 pub(super) enum Parent {
-    Finished(Code),
+    /// It is finished, or with [`Audit::Skim`] won at once.
+    Valued(Code),
     /// Its children are the next so many.
     Moves(u32),
 }
@@ -74,12 +99,14 @@ pub(super) struct Batch<K> {
     /// The least and the greatest of `layers`, if there are any.
     pub shallowest: Layer,
     pub deepest: Layer,
+    /// It stops growing at this many moves, so that it stays in the cache.
+    pub room: usize,
 }
 
 impl<K> Default for Batch<K> {
     fn default() -> Self {
         let (parents, keys, layers, effects) = Default::default();
-        Self { parents, keys, layers, effects, shallowest: Layer(0), deepest: Layer(0) }
+        Self { parents, keys, layers, effects, shallowest: Layer(0), deepest: Layer(0), room: BATCH_MOVES }
     }
 }
 
@@ -88,6 +115,8 @@ impl<K> Default for Batch<K> {
 pub(super) enum Audit {
     Check,
     Trust,
+    /// Trusts them, and leaves out the moves of a position that the game knows to be won at once.
+    Skim,
 }
 
 /// A position as `stats` sees it.
@@ -186,7 +215,11 @@ fn expand<G: Game, K: Word>(game: &G, layer: Layer, keys: &[K], audit: Audit, ba
         let broken_here = |rule: GameError| broken(game, &position, &rule.to_string());
         if let Some(outcome) = game.outcome(&position) {
             check_ending(game, &position, outcome).map_err(broken_here)?;
-            batch.parents.push(Parent::Finished(Code::finished(game, &position, outcome)?));
+            batch.parents.push(Parent::Valued(Code::finished(game, &position, outcome)?));
+            continue;
+        }
+        if audit == Audit::Skim && game.wins_at_once(&position) {
+            batch.parents.push(Parent::Valued(Code::new(Value::Win, 1)));
             continue;
         }
         moves.clear();
@@ -199,7 +232,7 @@ fn expand<G: Game, K: Word>(game: &G, layer: Layer, keys: &[K], audit: Audit, ba
             let child = Address::of(game, &after);
             let effect = match audit {
                 Audit::Check => Effect::checked(game, &position, chosen, &after).map_err(broken_here)?,
-                Audit::Trust => Effect::of(game, &position, chosen, &after),
+                Audit::Trust | Audit::Skim => Effect::of(game, &position, chosen, &after),
             };
             if effect != Effect::PLAIN {
                 batch.effects.resize(batch.keys.len(), Effect::PLAIN);
@@ -217,7 +250,7 @@ fn expand<G: Game, K: Word>(game: &G, layer: Layer, keys: &[K], audit: Audit, ba
         if audit == Audit::Check && number % AUDIT_EVERY == 0 {
             check_symmetry(game, &game.play(&position, moves[key.key().0 as usize % moves.len()]))?;
         }
-        if batch.keys.len() >= BATCH_MOVES {
+        if batch.keys.len() >= batch.room {
             break;
         }
     }

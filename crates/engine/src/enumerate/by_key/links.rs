@@ -2,6 +2,7 @@
 
 use hindsolve_storage::{Error, ErrorKind, Result, Segment, SegmentWriter};
 use hindsolve_tablebase::enumerate::Code;
+use hindsolve_tablebase::instructions::prefetch;
 use rayon::prelude::*;
 
 use crate::enumerate::space::{Buffer, Space};
@@ -15,6 +16,8 @@ const MOST_WINDOWS: u64 = 64;
 const MOST_HELD_BYTES: u64 = 1 << 30;
 /// The positions that count their parents from one base.
 const BLOCK: usize = 256;
+/// The links whose cache misses overlap.
+const LINKS_AT_ONCE: usize = 256;
 
 /// The bit of a link that says that its move keeps the turn, if a group's numbers leave one free.
 pub(super) fn kept_bit(positions: u64) -> u32 {
@@ -86,7 +89,7 @@ fn for_each_link_into(
     job: &Job<'_>,
     mut visit: impl FnMut(&[(u32, u32)]),
 ) -> Result<()> {
-    let (mut held, mut count) = ([(0, 0); 1 << 10], 0);
+    let (mut held, mut count) = ([(0, 0); LINKS_AT_ONCE], 0);
     for_each_link(files, job, |parent, _, children| {
         for link in children.iter().copied().map(u32::from_le_bytes) {
             let child = ((link & !kept) as usize).wrapping_sub(first);
@@ -154,15 +157,25 @@ impl Parents {
             shares.push((cursors, bases, share));
         }
         shares.into_par_iter().rev().enumerate().try_for_each(|(window, (cursors, bases, share))| {
+            let mut places = [0; LINKS_AT_ONCE];
             for_each_link_into(files, (window * wide, wide, kept), job, |links| {
-                for &(child, parent) in links {
+                links.iter().for_each(|&(child, _)| prefetch(&cursors[child as usize]));
+                for (&(child, _), place) in links.iter().zip(&mut places) {
                     let cursor = &mut cursors[child as usize];
-                    share[bases[child as usize / BLOCK] - bases[0] + *cursor as usize] = parent;
+                    *place = bases[child as usize / BLOCK] - bases[0] + *cursor as usize;
                     *cursor += 1;
+                    prefetch(&share[*place]);
                 }
+                links.iter().zip(&places).for_each(|(&(_, parent), &place)| share[place] = parent);
             })
         })?;
         Ok(Self { bases, ends, links })
+    }
+
+    /// Starts to fetch what [`Parents::of`] reads.
+    #[inline]
+    pub fn prefetch(&self, child: usize) {
+        prefetch(&self.ends[child]);
     }
 
     /// Each parent of a position, with its move's [`kept_bit`].

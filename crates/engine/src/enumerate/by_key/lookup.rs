@@ -1,9 +1,10 @@
 //! Finds the positions that moves lead to.
 //!
-//! A segment is unpacked into plain arrays when it is first needed. Parents are visited in order of key, so their
-//! children fall in a few ascending streams, and arrays that have spilled to disk are read mostly in order.
+//! A segment is unpacked into a [`Directory`] when it is first needed. Parents are visited in order of key, so their
+//! children fall in a few segments at a time, which suits the caches, and directories that have spilled to disk.
 
 use std::collections::HashMap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -12,24 +13,30 @@ use hindsolve_games::Layer;
 use hindsolve_storage::{Error, Result};
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_key::Extent;
+use hindsolve_tablebase::instructions::Instructions;
 
+use super::directory::{Directory, Home, View};
 use super::expand::{Audit, Batch, Expand, Parent, Word};
-use super::unpacked::Searchable;
 use crate::control::lock;
 
-struct Slot<K> {
+/// How many look-ups are under way at once.
+const AHEAD: usize = 32;
+/// How many binary searches go in step.
+const ABREAST: usize = 4;
+
+struct Slot {
     /// Whether some task has set out to unpack the segment.
     claimed: AtomicBool,
-    segment: OnceLock<Result<Searchable<K>>>,
+    segment: OnceLock<Result<Directory>>,
 }
 
 /// A segment's place in the contents, and whether it is solved.
 type Label = (usize, bool);
 
 /// The unpacked segments that tasks share.
-pub(super) struct SegmentCache<K>(Mutex<HashMap<Label, Arc<Slot<K>>>>);
+pub(super) struct SegmentCache(Mutex<HashMap<Label, Arc<Slot>>>);
 
-impl<K: Word> SegmentCache<K> {
+impl SegmentCache {
     pub fn new() -> Self {
         Self(Mutex::default())
     }
@@ -39,7 +46,7 @@ impl<K: Word> SegmentCache<K> {
     }
 
     /// Slots for these segments, of which those from `solved_from` on are solved. All others are dropped.
-    fn keep_only(&self, segments: Range<usize>, solved_from: usize) -> Vec<Arc<Slot<K>>> {
+    fn keep_only(&self, segments: Range<usize>, solved_from: usize) -> Vec<Arc<Slot>> {
         let mut slots = lock(&self.0);
         slots.retain(|&(segment, solved), _| segments.contains(&segment) && solved == (segment >= solved_from));
         let empty = || Arc::new(Slot { claimed: AtomicBool::new(false), segment: OnceLock::new() });
@@ -61,7 +68,8 @@ pub(super) struct Sources<'a, K> {
     pub extents: &'a [Extent],
     /// Whether each segment holds only finished positions. The rules value those, so it need not be in memory.
     pub finished: &'a [bool],
-    pub unpack: &'a dyn Fn(usize) -> Result<Searchable<K>>,
+    /// Gives a solved segment's codes, and for one of the group's own its positions' numbers there.
+    pub unpack: &'a dyn Fn(usize) -> Result<Directory>,
 }
 
 /// One task's view of its own group and of the segments that the group's moves reach.
@@ -70,19 +78,22 @@ pub(super) struct Finder<'a, K> {
     /// The group's own segments. The lists below begin with the first of them.
     own: Range<usize>,
     firsts: Vec<(Layer, K)>,
-    slots: Vec<Arc<Slot<K>>>,
-    /// The children of a batch that fall in each segment, with their numbers in the batch.
-    bins: Vec<Vec<(K, u32)>>,
+    slots: Vec<Arc<Slot>>,
+    /// The segment of each child of a batch.
+    places: Vec<u32>,
+    /// The batch's children that are looked up, by their numbers, and those that the rules value.
+    stored: Vec<u32>,
+    ended: Vec<u32>,
     endings: Batch<K>,
 }
 
 impl<'a, K: Word> Finder<'a, K> {
     /// The group's moves reach no segment from `end` on.
-    pub fn new(sources: Sources<'a, K>, cache: &SegmentCache<K>, own: Range<usize>, end: usize) -> Self {
+    pub fn new(sources: Sources<'a, K>, cache: &SegmentCache, own: Range<usize>, end: usize) -> Self {
         let extents = &sources.extents[own.start..end];
         let firsts = extents.iter().map(|extent| (extent.first.layer, K::from_key(extent.first.key))).collect();
-        let (slots, bins) = (cache.keep_only(own.start..end, own.end), vec![Vec::new(); extents.len()]);
-        Self { sources, own, firsts, slots, bins, endings: Batch::default() }
+        let (slots, [places, stored, ended]) = (cache.keep_only(own.start..end, own.end), Default::default());
+        Self { sources, own, firsts, slots, places, stored, ended, endings: Batch::default() }
     }
 
     /// Replaces `children` with those of the batch.
@@ -91,89 +102,107 @@ impl<'a, K: Word> Finder<'a, K> {
         if batch.keys.is_empty() {
             return Ok(());
         }
-        let touched = self.sort_into_bins(batch)?;
+        let first = self.firsts.partition_point(|first| first.0 < batch.shallowest).saturating_sub(1);
+        let reached = first..self.firsts.partition_point(|first| first.0 <= batch.deepest).max(first + 1);
+        let needed = self.place(batch, reached.clone());
         // Tasks that start together want the same segments. Each unpacks what no other has begun, and only then waits.
-        for bin in touched.clone().filter(|&bin| !self.bins[bin].is_empty() && !self.is_finished(bin)) {
-            if !self.slots[bin].claimed.swap(true, Relaxed) {
-                self.open(bin)?;
+        for (segment, _) in reached.clone().zip(&needed).filter(|(_, needed)| **needed) {
+            if !self.slots[segment].claimed.swap(true, Relaxed) {
+                self.open(segment)?;
             }
         }
-        let layer = |child: &(K, u32)| batch.layers[child.1 as usize];
-        for bin in touched {
-            let mut wanted = std::mem::take(&mut self.bins[bin]);
-            if wanted.is_empty() || batch.shallowest == batch.deepest || self.has_one_layer(bin) {
-                wanted.first().map(|first| self.find_in(bin, layer(first), &wanted, children)).transpose()?;
-            } else {
-                wanted.sort_by_key(layer);
-                let mut runs = wanted.chunk_by(|left, right| layer(left) == layer(right));
-                runs.try_for_each(|run| self.find_in(bin, layer(&run[0]), run, children))?;
+        let view =
+            |(segment, needed)| if needed { self.open(segment).map(Directory::view) } else { Ok(View::default()) };
+        let views = reached.zip(needed).map(view).collect::<Result<Vec<_>>>()?;
+        Instructions::best().run(
+            #[inline(always)]
+            || self.look_up(batch, &views, self.own.len().saturating_sub(first), children),
+        )?;
+        self.value_endings(batch, children)
+    }
+
+    /// Finds which of the `reached` segments each child falls in, and says which of them must be unpacked.
+    fn place(&mut self, batch: &Batch<K>, reached: Range<usize>) -> Vec<bool> {
+        count_passed(&self.firsts[reached.start + 1..reached.end], batch, &mut self.places);
+        let finished = &self.sources.finished[self.own.start..][reached];
+        let (mut needed, mut ended) = (vec![false; finished.len()], 0);
+        self.stored.resize(self.places.len(), 0);
+        self.ended.resize(self.places.len(), 0);
+        let lists = (&mut self.stored[..], &mut self.ended[..]);
+        for (number, &place) in self.places.iter().enumerate() {
+            (lists.0[number - ended], lists.1[ended]) = (number as u32, number as u32);
+            needed[place as usize] = !finished[place as usize];
+            ended += usize::from(finished[place as usize]);
+        }
+        self.stored.truncate(self.places.len() - ended);
+        self.ended.truncate(ended);
+        needed
+    }
+
+    /// The first `inside` of the views are of the group's own segments.
+    #[inline(always)]
+    fn look_up(&self, batch: &Batch<K>, views: &[View<'_>], inside: usize, children: &mut [Child]) -> Result<()> {
+        let (places, stored) = (&self.places[..], &self.stored[..]);
+        let (keys, layers) = (&batch.keys[..places.len()], &batch.layers[..places.len()]);
+        let mut homes = [Home::default(); AHEAD];
+        for turn in 0..stored.len() + AHEAD {
+            let home = &mut homes[turn % AHEAD];
+            if let Some(&number) = stored.get(turn.wrapping_sub(AHEAD)) {
+                let (number, place) = (number as usize, places[number as usize] as usize);
+                let Some(found) = views[place].finish(*home) else { return Err(self.lost(keys[number])) };
+                children[number] = if place < inside { Child::Inside(found) } else { Child::Solved(Code(found)) };
             }
-            // A bin keeps its room while it is in use, so all of them together hold about one batch.
-            if 4 * wanted.len() > wanted.capacity() {
-                wanted.clear();
-                self.bins[bin] = wanted;
+            if let Some(&number) = stored.get(turn) {
+                let number = number as usize;
+                *home = views[places[number] as usize].start(layers[number], keys[number]);
             }
         }
         Ok(())
     }
 
-    /// Gives the bins that may have been filled.
-    fn sort_into_bins(&mut self, batch: &Batch<K>) -> Result<Range<usize>> {
-        let start = self.firsts.partition_point(|first| first.0 < batch.shallowest);
-        let firsts = &self.firsts[start..self.firsts.partition_point(|first| first.0 <= batch.deepest)];
-        for ((&key, &layer), number) in batch.keys.iter().zip(&batch.layers).zip(0..) {
-            let passed = match batch.shallowest == batch.deepest {
-                true => firsts.partition_point(|first| first.1 <= key),
-                false => firsts.partition_point(|first| (first.0 < layer) | (first.0 == layer) & (first.1 <= key)),
-            };
-            let Some(bin) = self.bins.get_mut((start + passed).wrapping_sub(1)) else { return Err(self.lost(key)) };
-            bin.push((key, number));
+    fn value_endings(&mut self, batch: &Batch<K>, children: &mut [Child]) -> Result<()> {
+        if self.ended.is_empty() {
+            return Ok(());
         }
-        Ok(start.saturating_sub(1)..start + firsts.len())
-    }
-
-    fn find_in(&mut self, bin: usize, layer: Layer, wanted: &[(K, u32)], children: &mut [Child]) -> Result<()> {
-        if self.is_finished(bin) {
-            return self.value_endings(layer, wanted, children);
-        }
-        let (searchable, extents) = (self.open(bin)?, &self.sources.extents[self.own.start..]);
-        let found = if bin < self.own.len() {
-            let before = (extents[bin].numbers.start - extents[0].numbers.start) as usize;
-            searchable
-                .find_all(layer, wanted, |number, at| children[number as usize] = Child::Inside((before + at) as u32))
-        } else {
-            let codes = searchable.segment.codes();
-            searchable.find_all(layer, wanted, |number, at| children[number as usize] = Child::Solved(Code(codes[at])))
-        };
-        found.map_err(|key| self.lost(key))
-    }
-
-    fn value_endings(&mut self, layer: Layer, wanted: &[(K, u32)], children: &mut [Child]) -> Result<()> {
-        let keys: Vec<K> = wanted.iter().map(|child| child.0).collect();
-        self.sources.rules.expand(layer, &keys, Audit::Trust, &mut self.endings)?;
-        for (&(key, number), &ending) in wanted.iter().zip(&self.endings.parents) {
-            let Parent::Finished(code) = ending else { return Err(self.lost(key)) };
+        let keys: Vec<K> = self.ended.iter().map(|&number| batch.keys[number as usize]).collect();
+        self.sources.rules.expand(batch.shallowest, &keys, Audit::Trust, &mut self.endings)?;
+        for ((&key, &number), &ending) in keys.iter().zip(&self.ended).zip(&self.endings.parents) {
+            let Parent::Valued(code) = ending else { return Err(self.lost(key)) };
             children[number as usize] = Child::Solved(code);
         }
         Ok(())
     }
 
-    fn open(&self, bin: usize) -> Result<&Searchable<K>> {
-        let opened = self.slots[bin].segment.get_or_init(|| (self.sources.unpack)(self.own.start + bin));
+    fn open(&self, segment: usize) -> Result<&Directory> {
+        let opened = self.slots[segment].segment.get_or_init(|| (self.sources.unpack)(self.own.start + segment));
         opened.as_ref().map_err(Clone::clone)
-    }
-
-    fn is_finished(&self, bin: usize) -> bool {
-        self.sources.finished[self.own.start + bin]
-    }
-
-    /// Whether the segment is known to hold one layer alone.
-    fn has_one_layer(&self, bin: usize) -> bool {
-        self.firsts.get(bin + 1).is_some_and(|next| next.0 == self.firsts[bin].0)
     }
 
     #[cold]
     fn lost(&self, key: K) -> Error {
         self.sources.rules.broken(key, "a move leads here now but did not before, so the rules vary between calls")
+    }
+}
+
+/// Replaces `counts` with how many of `firsts` each of the batch's children has come to.
+fn count_passed<K: Word>(firsts: &[(Layer, K)], batch: &Batch<K>, counts: &mut Vec<u32>) {
+    counts.resize(batch.keys.len(), 0);
+    let ((keys, last_keys), (layers, last_layers)) =
+        (batch.keys.as_chunks::<ABREAST>(), batch.layers.as_chunks::<ABREAST>());
+    let (whole, last) = counts.as_chunks_mut::<ABREAST>();
+    for ((counts, keys), layers) in whole.iter_mut().zip(keys).zip(layers) {
+        let (mut passed, mut choices) = ([0; ABREAST], firsts.len() + 1);
+        while choices > 1 {
+            let half = choices / 2;
+            for at in 0..ABREAST {
+                let has_passed = K::is_in_order(firsts[passed[at] + half - 1], (layers[at], keys[at]));
+                passed[at] = select_unpredictable(has_passed, passed[at] + half, passed[at]);
+            }
+            choices -= half;
+        }
+        *counts = passed.map(|count| count as u32);
+    }
+    for ((count, &key), &layer) in last.iter_mut().zip(last_keys).zip(last_layers) {
+        *count = firsts.partition_point(|&first| first <= (layer, key)) as u32;
     }
 }

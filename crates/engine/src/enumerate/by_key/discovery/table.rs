@@ -1,14 +1,14 @@
-//! The transposition tables that the threads share.
+//! The transposition table that the threads share.
 //!
 //! A table with an entry for each key takes a lock and a cache miss for each move. Keys bound for a deeper layer are
 //! not needed until that layer's turn, so they are filed a run at a time under their leading bits, and their
-//! repeats are dropped on the way out. Only a move inside a layer needs an answer at once, and gets an entry.
+//! repeats are dropped on the way out.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use dashmap::{DashMap, DashSet};
+use dashmap::DashMap;
 use hindsolve_games::Layer;
 use hindsolve_storage::Result;
 use rustc_hash::FxBuildHasher;
@@ -24,7 +24,6 @@ const PREFIX_BITS: u32 = 12;
 const BUCKET_BYTES: u64 = 160;
 /// Neighbouring buckets leave together, to make whole chunks.
 const SLAB_KEYS: usize = 4 * CHUNK;
-const MOST_SEEN: u64 = 1 << 16;
 
 /// A layer, and the leading bits of a key.
 type Bucket = (Layer, u32);
@@ -156,45 +155,4 @@ impl<K: Word> Transpositions<K> {
 
 fn weight<K>(bucket: &Vec<K>) -> u64 {
     if bucket.is_empty() { 0 } else { BUCKET_BYTES + (bucket.capacity() * size_of::<K>()) as u64 }
-}
-
-/// Keys that moves inside the current layer have led to. It serves a search that advances a few
-/// positions at a time. Once it is full it lets everything through, as merging then costs less than its misses.
-pub(super) struct Seen<K> {
-    keys: DashSet<K, FxBuildHasher>,
-    count: AtomicU64,
-    limit: u64,
-}
-
-impl<K: Word> Seen<K> {
-    pub fn new(bytes: u64) -> Self {
-        // A table that has just doubled is under half full, and the old one may not be freed yet.
-        let limit = MOST_SEEN.min(bytes / (3 * (size_of::<K>() as u64 + 1)));
-        Self { keys: DashSet::default(), count: AtomicU64::new(0), limit }
-    }
-
-    /// Moves the keys that it has not seen to the front, and gives those.
-    pub fn keep_new<'a>(&self, keys: &'a mut [K]) -> &'a mut [K] {
-        if self.is_full() {
-            return keys;
-        }
-        let mut count = 0;
-        for at in 0..keys.len() {
-            keys[count] = keys[at];
-            count += usize::from(self.keys.insert(keys[at]));
-        }
-        self.count.fetch_add(count as u64, Relaxed);
-        &mut keys[..count]
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.count.load(Relaxed) >= self.limit
-    }
-
-    pub fn clear(&self) {
-        if self.count.swap(0, Relaxed) > 0 {
-            self.keys.clear();
-            self.keys.shrink_to_fit();
-        }
-    }
 }
