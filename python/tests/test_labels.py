@@ -82,6 +82,19 @@ def test_the_first_bad_row_is_named(small, cells, cause):
     assert raised.value.row == 1234
 
 
+def test_the_first_row_outside_a_table_is_named_in_whatever_order_rows_are_probed(small):
+    part = hindsolve.solve("connect:5x4", "part", start="3", distance=True)
+    answers = small.sample(500, ply=9)
+    boards = np.array([board(answer.position) for answer in answers])
+    boards = boards[np.argsort(boards[:, 3, 2] != 1, kind="stable")]
+    inside = boards[:, 3, 2] == 1
+    with pytest.raises(hindsolve.OutsideTableError, match=f"row {inside.sum()}: "):
+        part.label(boards)
+    labels = part.label(boards, errors="mask")
+    assert (labels.valid == inside).all() and not labels.legal[~inside].any()
+    assert (labels.move_scores == small.label(boards).move_scores)[inside].all()
+
+
 def test_shapes_and_types_are_never_guessed(small):
     for boards, cause in [
         (np.zeros((2, 5, 4)), r"need \[n, 4, 5\]"),

@@ -81,7 +81,7 @@ impl Exported {
         let steps = self.contents.positions.by_ref().take(self.round).collect::<Result<Vec<_>>>()?;
         let (table, goes_on) = (&self.table, !steps.is_empty());
         self.round = LARGEST_ROUND.min(2 * self.round);
-        let kept: Vec<bool> = match self.export.value {
+        let kept: Vec<bool> = match self.export.value.filter(|_| !self.contents.is_filtered) {
             None => vec![true; steps.len()],
             Some(value) => {
                 let has_value = |position| table.probe(position).map(|verdict| verdict.value() == value);

@@ -11,6 +11,7 @@ use numpy::{PyArray3, PyReadonlyArray2};
 use pyo3::prelude::*;
 use serde_json::json;
 
+use crate::label::Input;
 use crate::rows::Rows;
 use crate::running::{Interpreter, check, detached, parallel, stoppable, watched};
 use crate::{REGISTRY, game, label};
@@ -166,8 +167,7 @@ impl Table {
         options: label::Options,
     ) -> PyResult<(Bound<'py, PyArray3<i32>>, Vec<String>)> {
         let (whole, boards) = (detached(py, || self.whole())?, boards.as_array());
-        let read = |row: usize| label::read_board(&whole.table, boards.row(row));
-        label::label(py, &whole.table, boards.nrows(), read, self.threads(options.threads), &options)
+        label::label(py, &whole.table, Input::Boards(boards), self.threads(options.threads), &options)
     }
 
     fn label_texts<'py>(
@@ -177,14 +177,7 @@ impl Table {
         options: label::Options,
     ) -> PyResult<(Bound<'py, PyArray3<i32>>, Vec<String>)> {
         let whole = detached(py, || self.whole())?;
-        label::label(
-            py,
-            &whole.table,
-            texts.len(),
-            |row| whole.table.parse(&texts[row]),
-            self.threads(options.threads),
-            &options,
-        )
+        label::label(py, &whole.table, Input::Texts(&texts), self.threads(options.threads), &options)
     }
 
     /// Reviews a line of text, or else these moves from that position.

@@ -15,6 +15,8 @@ use crate::{Error, ErrorKind, Position, Result, Table, Value};
 pub struct Contents {
     /// About how many there are, or at most, where that is known beforehand.
     pub size: Option<f64>,
+    /// Whether they all have the value that was wanted.
+    pub is_filtered: bool,
     /// `None` is a step that found nothing, so that a caller is never kept waiting.
     pub positions: Steps,
 }
@@ -37,25 +39,26 @@ impl Table {
             (Some(numbers), _) => {
                 // The sieve numbers every position and stores the lost ones, in about two bytes each.
                 let is_sieve = info.method == MethodName::Sieve.as_str();
-                let size = if is_sieve && wanted == Some(Value::Loss) { info.table_bytes / 2 } else { numbers };
-                Ok(Contents { size: Some(size as f64), positions: self.numbered_contents(wanted, !is_sieve) })
+                let is_filtered = is_sieve && wanted == Some(Value::Loss);
+                let size = if is_filtered { info.table_bytes / 2 } else { numbers };
+                Ok(Contents {
+                    size: Some(size as f64),
+                    is_filtered,
+                    positions: self.numbered_contents(wanted, !is_sieve),
+                })
             }
-            (None, Some(start)) => Ok(Contents { size: None, positions: self.played_contents(start, ply) }),
+            (None, Some(start)) => {
+                Ok(Contents { size: None, is_filtered: false, positions: self.played_contents(start, ply) })
+            }
             (None, None) => {
                 Err(Error::new(ErrorKind::BadRequest, format!("{} has no start to count plies from", self.game())))
             }
         }
     }
 
-    /// The Connect position with these cells for the first player and the second, if play can lead to it.
+    /// A position of this table's game, which is Connect.
     #[doc(hidden)]
-    pub fn connect_position(&self, first: u128, second: u128) -> Result<Position> {
-        let game = self.connect().ok_or_else(|| Error::new(ErrorKind::BadRequest, "the game is not Connect"))?;
-        let refuse = |fault| Error::new(ErrorKind::BadPosition, format!("the board {fault}"));
-        game.with_stones(first, second).map(|position| self.wrap_connect(position)).map_err(refuse)
-    }
-
-    fn wrap_connect(&self, position: connect::Position) -> Position {
+    pub fn wrap_connect(&self, position: connect::Position) -> Position {
         Position { game: GameId(xxh3_64(self.game().as_bytes())), inner: Arc::new(position), annotation: None }
     }
 
@@ -77,7 +80,7 @@ impl Table {
             .flat_map(|filled| subsets(filled, filled.count_ones() / 2).map(move |second| (filled ^ second, second)));
         let positions = boards
             .map(move |(first, second)| Ok(game.with_stones(first, second).ok().map(|it| table.wrap_connect(it))));
-        Contents { size: Some(size), positions: Box::new(positions) }
+        Contents { size: Some(size), is_filtered: false, positions: Box::new(positions) }
     }
 
     fn numbered_contents(&self, wanted: Option<Value>, with_images: bool) -> Steps {

@@ -8,7 +8,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use hindsolve_games::connect::Connect;
-use hindsolve_games::{Board, Effect, Game, Key, Layer, Value, Verdict};
+use hindsolve_games::{Board, Effect, Game, Key, Layer, Route, Value, Verdict};
 use hindsolve_tablebase::Probe;
 use hindsolve_tablebase::enumerate::Code;
 
@@ -41,6 +41,7 @@ pub(crate) trait Rules: guide::Guidance + Send + Sync {
     fn probe(&self, position: &Position) -> Result<Verdict>;
     /// Every move with its verdict, best first, but for those after the first `most` with one verdict.
     fn moves(&self, position: &Position, most: usize) -> Result<Vec<RankedMove>>;
+    fn visit_moves(&self, position: &Position, visit: &mut dyn FnMut(Option<Route>, Verdict, bool)) -> Result<()>;
     fn derive(&self, position: &Position) -> Result<Derived>;
     fn connect(&self) -> Option<&Connect>;
     fn score(&self, position: &Position, verdict: Verdict) -> Option<i32>;
@@ -264,6 +265,15 @@ impl<G: Game> Rules for Typed<G> {
             })
         };
         crate::answer::ranked((0..).zip(self.legal_moves(position)).map(rank), most)
+    }
+
+    fn visit_moves(&self, position: &Position, visit: &mut dyn FnMut(Option<Route>, Verdict, bool)) -> Result<()> {
+        let position = self.unwrap(position)?;
+        for chosen in self.legal_moves(position) {
+            let (verdict, _, ends_game) = self.judge(position, chosen)?;
+            visit(self.game.route(position, chosen), verdict, ends_game);
+        }
+        Ok(())
     }
 
     fn derive(&self, position: &Position) -> Result<Derived> {

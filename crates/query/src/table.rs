@@ -8,7 +8,7 @@ use hindsolve_games::connect::Connect;
 use hindsolve_storage::Store;
 
 use crate::rules::Rules;
-use crate::{Answer, Board, Error, ErrorKind, OpenOptions, Position, RankedMove, Result, Value, Verdict};
+use crate::{Answer, Board, Error, ErrorKind, OpenOptions, Position, RankedMove, Result, Route, Value, Verdict};
 
 /// A solved game, open for questions. Clones share everything, and any number of threads may use one at once.
 #[derive(Clone)]
@@ -83,6 +83,12 @@ impl Table {
     /// Every legal move, best first: by value, then margin, fastest win or slowest loss, then notation.
     pub fn moves(&self, position: &Position) -> Result<Vec<RankedMove>> {
         self.rules().moves(position, usize::MAX)
+    }
+
+    /// Gives each move's route, its verdict and whether it ends the game, without naming or sorting the moves.
+    #[doc(hidden)]
+    pub fn visit_moves(&self, position: &Position, mut visit: impl FnMut(Option<Route>, Verdict, bool)) -> Result<()> {
+        self.rules().visit_moves(position, &mut visit)
     }
 
     /// All that `hindsolve query` says of a position. It serialises to that command's JSON.
