@@ -107,7 +107,9 @@ impl<'a, K: Word> Finder<'a, K> {
         let needed = self.place(batch, reached.clone());
         // Tasks that start together want the same segments. Each unpacks what no other has begun, and only then waits.
         for (segment, _) in reached.clone().zip(&needed).filter(|(_, needed)| **needed) {
-            if !self.slots[segment].claimed.swap(true, Relaxed) {
+            // Every batch comes by, so the flag is read before it is written, and threads do not fight over it.
+            let claimed = &self.slots[segment].claimed;
+            if !claimed.load(Relaxed) && !claimed.swap(true, Relaxed) {
                 self.open(segment)?;
             }
         }
