@@ -34,6 +34,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     let whole = records(&mut &*text);
     assert!(whole.iter().all(|records| records.is_sorted_by_key(|(line, ..)| *line)), "{whole:?}");
-    // A run of NULs is told from lone ones within one read.
-    assert!(text.contains(&0) || records(&mut Trickle(text)) == whole, "{whole:?}");
+    assert_eq!(records(&mut Trickle(text)), whole);
 });

@@ -1,6 +1,9 @@
 //! What the fuzz targets share. A finding is a panic, a broken assertion, or a run past libFuzzer's time or memory.
 
+mod asking;
+mod edits;
 pub mod notation;
+pub mod packs;
 pub mod tables;
 pub mod trees;
 
