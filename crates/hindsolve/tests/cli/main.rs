@@ -6,6 +6,7 @@ mod contract;
 mod faults;
 mod files;
 mod library;
+mod malformed;
 mod misreading;
 mod notations;
 mod points;

@@ -42,6 +42,15 @@ impl Address {
     }
 }
 
+/// Refuses a key that was read from a table and is too wide for its game, which need not be able to unpack it.
+pub fn require_stored_key(key: Key, key_bits: u32, store: &Store) -> Result<()> {
+    if key.0.checked_shr(key_bits).unwrap_or(0) == 0 {
+        return Ok(());
+    }
+    let message = format!("{} is malformed: it holds a key too wide for {}", store.path().display(), store.plan().game);
+    Err(Error::new(ErrorKind::Damaged, message))
+}
+
 /// Opens a table for probing. No segment is read yet.
 pub fn open<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
     store.plan().require_encoding(encoding_version(&*game))?;
@@ -76,7 +85,9 @@ impl<G: Game> Probe<G> for Keyed<G> {
     }
 
     fn numbered(&self, number: u64) -> Result<Option<G::Position>> {
-        Ok(self.table.numbered(number)?.map(|address| self.game.position(address.key)))
+        let Some(Address { key, .. }) = self.table.numbered(number)? else { return Ok(None) };
+        require_stored_key(key, self.game.key_bits(), &self.table.store)?;
+        Ok(Some(self.game.position(key)))
     }
 }
 

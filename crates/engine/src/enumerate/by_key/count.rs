@@ -1,9 +1,9 @@
 //! Counts a table's positions, with a task for each segment.
 
-use hindsolve_games::{Layer, Tally};
+use hindsolve_games::{Key, Layer, Tally};
 use hindsolve_storage::{ErrorKind, Result, SegmentWriter, Store};
 use hindsolve_tablebase::enumerate::Code;
-use hindsolve_tablebase::enumerate::by_key::{Contents, Extent};
+use hindsolve_tablebase::enumerate::by_key::{Contents, Extent, require_stored_key};
 
 use super::chunk::CHUNK;
 use super::discovery::LANE_BYTES;
@@ -25,7 +25,10 @@ pub(super) fn count(
     let task = |extent: &Extent| Task::new(Rows::file(extent.id), extent.count() as f64).needing(LANE_BYTES).held();
     let space = Space::new(scheduler.store().path(), scheduler.resources().task_memory() / 2);
     scheduler.build(&[Step::new("counting", extents.iter().map(task))], |job, out| {
-        count_segment(rules, &Unpacked::solved(table, &extents[job.task], &space)?, !options.up_to_symmetry, job, out)
+        let segment = Unpacked::solved(table, &extents[job.task], &space)?;
+        let all_bits = segment.layers().flat_map(|(_, keys)| keys).fold(0, |all, key| all | key);
+        require_stored_key(Key(all_bits), rules.key_bits(), table)?;
+        count_segment(rules, &segment, !options.up_to_symmetry, job, out)
     })?;
 
     Rows::require_room(scheduler, extents.iter().map(|extent| extent.id))?;

@@ -39,10 +39,10 @@ impl<K: Word> Unpacked<K> {
     }
 
     pub fn solved(store: &Store, extent: &Extent, space: &Space) -> Result<Self> {
-        let count = extent.count() as usize;
+        let (reader, count) = (Reader::open(store, extent)?, extent.count() as usize);
         let (mut keys, mut codes, mut layers) = (space.zeroed(count)?, space.zeroed(count)?, Vec::new());
         let (key_slots, code_slots, mut at): (&mut [K], &mut [u32], _) = (&mut keys, &mut codes, 0);
-        Reader::open(store, extent)?.for_each(|address, code| {
+        reader.for_each(|address, code| {
             (key_slots[at], code_slots[at]) = (K::from_key(address.key), code.0);
             extend(&mut layers, address.layer, at..at + 1);
             at += 1;

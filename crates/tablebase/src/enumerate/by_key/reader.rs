@@ -45,6 +45,9 @@ impl Reader {
         if layer_width > 8 || key_width > 16 || offset_width > 8 || directory_at > tail_at {
             return Err(file.malformed("its tail describes no directory"));
         }
+        if extent.count().div_ceil(BLOCK) * (layer_width + key_width + offset_width).max(1) > file.len() {
+            return Err(file.malformed("it is too short for the positions that are listed for it"));
+        }
         let decoders =
             Decoder::new(&file.bytes(steps_at..codes_at)?).zip(Decoder::new(&file.bytes(codes_at..tail_at)?));
         let (steps, codes) = decoders.ok_or_else(|| file.malformed("a code is incomplete"))?;
