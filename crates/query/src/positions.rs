@@ -73,6 +73,8 @@ impl Record {
             Err("the position is empty; write start for the starting position".to_owned())
         } else if !typed.is_ascii() && typed.contains(char::REPLACEMENT_CHARACTER) {
             Err("the position has a byte that is not UTF-8; save the file as that".to_owned())
+        } else if typed.contains('\0') {
+            Err("the position has a NUL byte, so the file is damaged or is not UTF-8; save it as that".to_owned())
         } else {
             Ok(None)
         };

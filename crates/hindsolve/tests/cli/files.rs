@@ -29,9 +29,9 @@ fn every_way_of_saving_a_file_gives_the_same_answers() {
         "My games,,\n,,\nid, POSITION ,note\n1,=\"121212\",\"two\nlines, \"\"quoted\"\"\"\n2, \"1,2,1,2,1,2,1\" ,\n"
             .into(),
         "sep=;\nposition;expected\n121212;win\n;\n1,2,1,2,1,2,1;loss\n".into(),
-        b"caf\xe9\nposition\tn\n121212\xa0\t1\n1,2,1,2,1,2,1\t2\n".into(),
+        b"caf\xe9\nposition\tn\n121212\t\xa01\0\n1,2,1,2,1,2,1\t2\n".into(),
         utf16("\u{feff}🎲 title\r\nposition\tn\r\n121212\t1\r\n1,2,1,2,1,2,1\t2\r\n", u16::to_le_bytes),
-        utf16("121212\n1,2,1,2,1,2,1\n", u16::to_be_bytes),
+        utf16("\u{feff}121212\n1,2,1,2,1,2,1\n", u16::to_be_bytes),
     ];
     for file in files {
         fs::write(desk.path("in"), &file).unwrap();
@@ -39,6 +39,17 @@ fn every_way_of_saving_a_file_gives_the_same_answers() {
             let rows: Vec<Value> = run.objects().iter().map(|row| json!([row["position"], row["score"]])).collect();
             assert_eq!((run.status, json!(rows)), (Some(0), json!(expected)), "{}", String::from_utf8_lossy(&file));
         }
+    }
+}
+
+#[test]
+fn a_byte_that_is_not_text_is_reported_and_never_dropped() {
+    let desk = desk_with_table("");
+    let unmarked = utf16("12\n34", u16::to_le_bytes);
+    for file in [b"1\x002\n".as_slice(), b"12\xb2\n", &unmarked] {
+        let run = desk.feed("query t --batch - --format json", file);
+        let names_cause = |row: &Value| row["error"].as_str().is_some_and(|error| error.contains("not UTF-8"));
+        assert!(run.status == Some(2) && run.objects().iter().all(names_cause), "{run:?}");
     }
 }
 

@@ -2,11 +2,9 @@
 
 pub(super) const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 
-/// Trims spaces, and the invisible marks that editors and joined files leave. A byte at the end that was not UTF-8
-/// is some other encoding's no-break space or quote.
+/// Trims spaces, and the invisible marks that editors and joined files leave.
 pub(super) fn trim(text: &str) -> &str {
-    text.trim_start_matches(is_space)
-        .trim_end_matches(|letter| is_space(letter) || letter == char::REPLACEMENT_CHARACTER)
+    text.trim_matches(is_space)
 }
 
 pub(super) fn is_space(letter: char) -> bool {

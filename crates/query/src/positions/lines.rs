@@ -77,10 +77,6 @@ impl<'a> Lines<'a> {
         self.ended = bytes.is_empty();
         self.text.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
         let _ = self.decoder.decode_to_string(bytes, &mut self.text, self.ended);
-        // A lone NUL shows nowhere, so it is no part of what was typed. A run of them is a hole in the file.
-        if self.text.contains('\0') {
-            self.text = self.text.replace("\0\0", "␀").replace('\0', "");
-        }
         Ok(())
     }
 }
