@@ -78,7 +78,9 @@ pub(super) fn parse(bytes: &[u8], args: &Args, registry: &Registry) -> CommandRe
     let folder = match DeTable::parse(&text) {
         Ok(document) => reader.read_document(document.get_ref()),
         Err(error) => {
-            reader.fault(error.span().map_or(0, |span| span.start), format!("not TOML: {}", error.message()));
+            let at = error.span().map_or(0, |span| span.start);
+            let hint = text.lines().nth(reader.line(at) - 1).and_then(pasted_in).unwrap_or_default();
+            reader.fault(at, format!("not TOML: {}{hint}", error.message()));
             PathBuf::new()
         }
     };
@@ -91,6 +93,22 @@ pub(super) fn parse(bytes: &[u8], args: &Args, registry: &Registry) -> CommandRe
     let listed = mistakes.iter().take(MISTAKES_SHOWN).map(|(line, cause)| format!("{file}, line {line}: {cause}"));
     let more = (mistakes.len() > MISTAKES_SHOWN).then(|| format!("and {} more", mistakes.len() - MISTAKES_SHOWN));
     Err(Failure::bad_request(listed.chain(more).collect::<Vec<_>>().join("\n       ")))
+}
+
+/// Names what a line has brought with it from a web page or a word processor, which is often hard to see.
+fn pasted_in(line: &str) -> Option<String> {
+    if line.starts_with("```") {
+        return Some("; the line is Markdown's fence round the plan: delete it".to_owned());
+    }
+    line.chars().filter(|letter| !letter.is_ascii()).find_map(|letter| {
+        let (what, remedy) = match letter {
+            '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "type a straight one"),
+            '\u{200b}' | '\u{feff}' => ("an invisible mark", "delete it"),
+            _ if letter.is_whitespace() => ("a no-break or other special space", "type a plain one"),
+            _ => return None,
+        };
+        Some(format!("; the line has {what} (U+{:04X}): {remedy}", u32::from(letter)))
+    })
 }
 
 struct PlanReader<'a> {
