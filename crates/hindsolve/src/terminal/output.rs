@@ -51,22 +51,27 @@ pub(crate) fn json_object(value: &impl Serialize) -> serde_json::Map<String, ser
     }
 }
 
-/// Spreadsheets split at semicolons and tabs too, so those are quoted, and text that one would run as a formula gets an
-/// apostrophe in front.
 pub(crate) fn csv_row(out: &mut impl Write, cells: impl IntoIterator<Item: AsRef<str>>) -> io::Result<()> {
     for (at, cell) in cells.into_iter().enumerate() {
-        let text = cell.as_ref();
-        let is_number =
-            || text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit() || b == b'.'));
-        let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number() { "'" } else { "" };
         out.write_all(if at == 0 { b"" } else { b"," })?;
-        if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'"' | b'\t' | b'\n' | b'\r')) {
-            write!(out, "\"{guard}{}\"", text.replace('"', "\"\""))?;
-        } else {
-            out.write_all(guard.as_bytes()).and_then(|()| out.write_all(text.as_bytes()))?;
-        }
+        csv_cell(out, cell.as_ref())?;
     }
     out.write_all(b"\n")
+}
+
+/// Spreadsheets split at semicolons and tabs too, so those are quoted, and text that one would run as a formula gets an
+/// apostrophe in front.
+#[inline]
+pub(crate) fn csv_cell(out: &mut impl Write, text: &str) -> io::Result<()> {
+    let is_number = || text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit() || b == b'.'));
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number() { "'" } else { "" };
+    if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'"' | b'\t' | b'\n' | b'\r')) {
+        write!(out, "\"{guard}{}\"", text.replace('"', "\"\""))
+    } else if guard.is_empty() {
+        out.write_all(text.as_bytes())
+    } else {
+        write!(out, "{guard}{text}")
+    }
 }
 
 /// Writes JSON objects as CSV, with these columns. `null` is an empty cell, and a list is joined by spaces.

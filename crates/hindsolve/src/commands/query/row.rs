@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use hindsolve_query::{BatchRow, Lookup, Result, Table};
 
 use crate::positions::Record;
-use crate::terminal::output::{Format, csv_row, json_line};
+use crate::terminal::output::{Format, csv_cell, csv_row, json_line};
 use crate::terminal::report;
 
 pub(super) fn write_header(out: &mut impl Write, table: &Table) -> io::Result<()> {
@@ -26,17 +26,7 @@ pub(super) fn write_row(
             let result = row.as_ref().map_err(|error| (error.to_string(), error.kind().as_str()));
             json_line(out, &BatchRow { line, position: typed, game: table.game(), result })
         }
-        (Format::Csv, Ok(row)) => {
-            let [mut first, mut second, mut third, mut fourth] = [itoa::Buffer::new(); 4];
-            let plies = row.verdict.plies_to_end().map_or("", |plies| second.format(plies));
-            let score = row.score().map_or("", |score| third.format(score));
-            let (finished, value) = (if row.finished { "true" } else { "false" }, row.verdict.value().as_str());
-            let (best, margin) = (best_moves(row), row.verdict.margin().map(|margin| fourth.format(margin)));
-            csv_row(
-                out,
-                [first.format(line), typed, finished, value, plies, score, &best, ""].into_iter().chain(margin),
-            )
-        }
+        (Format::Csv, Ok(row)) => write_csv(out, record, row),
         (Format::Csv, Err(error)) => {
             let (line, error, margin) = (line.to_string(), error.to_string(), table.has_points().then_some(""));
             csv_row(out, [&line, typed, "", "", "", "", "", &error].into_iter().chain(margin))
@@ -53,6 +43,34 @@ pub(super) fn write_row(
             writeln!(out)
         }
         (Format::Text, Err(error)) => writeln!(out, "{}\terror on line {line}: {error}", typed.escape_debug()),
+    }
+}
+
+/// Only the position and the moves can need quotes. Searching the other cells too would take a sixth of a batch's time.
+fn write_csv(out: &mut Vec<u8>, record: &Record, row: &Lookup) -> io::Result<()> {
+    push_number(out, Some(record.line));
+    out.push(b',');
+    csv_cell(out, &record.typed)?;
+    out.extend_from_slice(if row.finished { b",true," } else { b",false," });
+    out.extend_from_slice(row.verdict.value().as_str().as_bytes());
+    out.push(b',');
+    push_number(out, row.verdict.plies_to_end());
+    out.push(b',');
+    push_number(out, row.score());
+    out.push(b',');
+    row.answer.iter().try_for_each(|answer| csv_cell(out, &report::best_moves(answer)))?;
+    out.push(b',');
+    if let margin @ Some(_) = row.verdict.margin() {
+        out.push(b',');
+        push_number(out, margin);
+    }
+    out.push(b'\n');
+    Ok(())
+}
+
+fn push_number(out: &mut Vec<u8>, number: Option<impl itoa::Integer>) {
+    if let Some(number) = number {
+        out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
 }
 
