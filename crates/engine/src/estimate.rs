@@ -27,6 +27,8 @@ pub struct Estimate {
     pub memory_bytes: Option<f64>,
     /// The smallest cap under which the solve can finish.
     pub least_memory_bytes: Option<f64>,
+    /// How much of that is a margin for the model's error. A solve that lacks only the margin is still tried.
+    pub margin_bytes: f64,
     /// Peak disk, scratch included.
     pub peak_disk_bytes: Option<f64>,
     /// The finished table.
@@ -49,20 +51,21 @@ impl Estimate {
 
     /// What the solve would lack if the estimate were exact, as in "needs about 9 GB of memory, and ...".
     pub fn shortfall(&self, folder: &Path, resources: Resources) -> Option<String> {
-        self.shortfall_despite(1.0, folder, resources)
+        self.shortfall_despite(1.0, 0.0, folder, resources)
     }
 
     /// Refuses a solve that surely cannot fit: one that would not even if the estimate were well over.
     pub fn require_fit(&self, game: &str, folder: &Path, resources: Resources) -> Result<()> {
         let doubt = if self.basis == Basis::Extrapolated { 2.0 } else { 1.25 };
-        match self.shortfall_despite(doubt, folder, resources) {
+        match self.shortfall_despite(doubt, self.margin_bytes, folder, resources) {
             Some(lack) => Err(Error::new(ErrorKind::WillNotFit, format!("{game} {lack}; --force tries anyway"))),
             None => Ok(()),
         }
     }
 
-    fn shortfall_despite(&self, doubt: f64, folder: &Path, resources: Resources) -> Option<String> {
-        if let Some(needed) = self.least_memory_bytes.filter(|needed| needed / doubt > resources.memory as f64) {
+    fn shortfall_despite(&self, doubt: f64, margin: f64, folder: &Path, resources: Resources) -> Option<String> {
+        let is_lacking = |needed: &f64| (needed - margin) / doubt > resources.memory as f64;
+        if let Some(needed) = self.least_memory_bytes.filter(is_lacking) {
             let mebibytes = (needed / f64::from(1 << 20)).ceil();
             let remedy =
                 (needed < machine::available_memory() as f64).then(|| format!("; --memory {mebibytes}M would do"));

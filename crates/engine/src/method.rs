@@ -108,6 +108,11 @@ pub trait Method<G: Game>: Sync {
     /// a small game it must be far quicker than that. It works even where [`Method::plan`] finds the game too large.
     fn estimate(&self, game: &G, request: &Request<G>, resources: Resources, effort: Duration) -> Result<Estimate>;
 
+    /// The most threads that this much memory can keep at work: on a solve from `root`, or with none on a count.
+    fn most_threads(&self, _game: &G, _root: Option<&G::Position>, _memory: u64) -> usize {
+        usize::MAX
+    }
+
     /// Builds every kept segment, following `scheduler.store().plan()`.
     ///
     /// On a cluster every rank runs this, and must make the same calls to the scheduler in the same order. So do the

@@ -29,8 +29,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    fn suited_to(&self, game: &impl Game) -> Self {
-        let resources = Resources { threads: self.resources.threads.min(game.most_threads()), ..self.resources };
+    fn suited_to<G: Game>(&self, method: &dyn Method<G>, game: &G, root: Option<&G::Position>) -> Self {
+        let most = game.most_threads().min(method.most_threads(game, root, self.resources.memory));
+        let resources = Resources { threads: self.resources.threads.min(most), ..self.resources };
         Self { resources, ..self.clone() }
     }
 }
@@ -53,7 +54,7 @@ pub fn solve<G: Game>(
 ) -> Result<Outcome> {
     Instructions::check_cap()?;
     method.check(game, request)?;
-    let settings = &settings.suited_to(game);
+    let settings = &settings.suited_to(method, game, request.root(game).as_ref());
     let estimate = LazyCell::new(|| method.estimate(game, request, settings.resources, BRIEF_EFFORT));
     let estimate = || (*estimate).clone();
     // A plan can itself be too large, so a new table is weighed before it is planned.
@@ -121,7 +122,7 @@ pub fn count<G: Game>(
     Instructions::check_cap()?;
     let digest = table.manifest().map(|manifest| manifest.digest()).unwrap_or_default();
     let plan = table.plan().clone().with_option("counting", format!("{digest} {options:?}"));
-    let scheduler = Scheduler::open(work, &plan, &settings.suited_to(game))?;
+    let scheduler = Scheduler::open(work, &plan, &settings.suited_to(method, game, None))?;
     let counted = method.count(game, table, options, &scheduler);
     let resumable = |error: &Error| {
         use ErrorKind::{Interrupted, Io, TimeLimit, WillNotFit};

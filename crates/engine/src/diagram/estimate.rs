@@ -23,6 +23,10 @@ const SECONDS_FOR_A_CHILD: f64 = 1.1e-6;
 const SECONDS_FOR_A_PLY: f64 = 3e-3;
 /// How many times larger a diagram is in memory than on disk.
 const DECODED: f64 = 7.0;
+/// The least memory must be enough, so it allows this many times the expected work on the largest diagram.
+const KERNEL_MARGIN: f64 = 3.0;
+/// It allows as much again, up to this many bytes: small boards have taken over four times what the model expects.
+const MOST_FURTHER_MARGIN: f64 = 20e6;
 
 /// The solve's cost, with the options that would make it take less disk.
 pub fn estimate(layout: &Layout, resources: Resources) -> Estimate {
@@ -114,13 +118,18 @@ impl<'a> Model<'a> {
         let work: f64 = layout.plies().map(|ply| self.seconds(ply)).sum();
         let cores = resources.threads.min(machine::cores()) as f64;
 
+        let ample = KERNEL_MARGIN * self.kernel_bytes();
+        let [likely, enough] =
+            [self.kernel_bytes(), ample + ample.min(MOST_FURTHER_MARGIN)].map(KernelPool::budget_for);
+
         let empty_cells = layout.squares().len();
         let is_fitted = (empty_cells <= MOST_FITTED_CELLS && all_plies <= MOST_FITTED_BYTES) || all_plies < 1e6;
         let doubt = if empty_cells <= 49 { "expect a factor of three" } else { "it may be out tenfold or more" };
         Estimate {
             seconds: Some(work * machine::slowness() / cores + SECONDS_FOR_A_PLY * self.plies.len() as f64),
             memory_bytes: Some(memory.min(resources.memory as f64)),
-            least_memory_bytes: Some(KernelPool::budget_for(self.kernel_bytes())),
+            least_memory_bytes: Some(enough),
+            margin_bytes: enough - likely,
             peak_disk_bytes: Some(self.peak_disk()),
             table_bytes: Some(table),
             basis: if is_fitted { Basis::Fitted } else { Basis::Extrapolated },

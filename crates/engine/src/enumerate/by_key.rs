@@ -16,6 +16,7 @@ mod links;
 mod lookup;
 mod sample;
 mod unpacked;
+mod width;
 
 use std::time::Duration;
 
@@ -24,8 +25,10 @@ use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 use hindsolve_tablebase::MethodName;
 use hindsolve_tablebase::enumerate::by_key::{Address, CONTENTS, Contents, encoding_version};
 
+use self::estimate::Guess;
 use self::expand::{Expand, Word};
 use self::sample::Sample;
+use self::width::Width;
 use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
 
 /// What a solve spends on guessing its number of positions, for the progress bar.
@@ -58,14 +61,21 @@ impl<G: Game> Method<G> for ByKey {
                 ..Estimate::default()
             });
         }
-        let guess = estimate::guess(game, Address::of(game, &root), game.reachable(&root), resources, effort)?;
-        Ok(guess.into_estimate(game.key_bits(), resources))
+        let width = Width::of(game, &root);
+        let estimate = guess(game, &root, width, resources, effort)?.into_estimate(game.key_bits(), resources);
+        let least_memory_bytes = estimate.least_memory_bytes.map(|least| least.max(width.least_memory() as f64));
+        let memory_bytes = estimate.memory_bytes.map(|bytes| bytes.max(width.least_memory() as f64));
+        Ok(Estimate { memory_bytes, least_memory_bytes, ..estimate })
+    }
+
+    fn most_threads(&self, game: &G, root: Option<&G::Position>, memory: u64) -> usize {
+        root.map_or_else(Width::default, |root| Width::of(game, root)).most_threads(memory)
     }
 
     fn solve(&self, game: &G, scheduler: &Scheduler) -> Result<()> {
         let root = require_root(game, hindsolve_tablebase::root(game, scheduler.store().plan())?)?;
         let address = expand::checked_address(game, &root)?;
-        let guess = estimate::guess(game, address, game.reachable(&root), scheduler.resources(), GUESSING)?;
+        let guess = guess(game, &root, Width::of(game, &root), scheduler.resources(), GUESSING)?;
         let expected = &guess.game.unwrap_or_default();
         if game.key_bits() <= u64::BITS {
             solve_narrow(game, address, expected, scheduler)
@@ -76,6 +86,14 @@ impl<G: Game> Method<G> for ByKey {
 
     fn count(&self, game: &G, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
         count::count(game, table, options, scheduler)
+    }
+}
+
+fn guess<G: Game>(game: &G, root: &G::Position, width: Width, resources: Resources, effort: Duration) -> Result<Guess> {
+    let formula = game.reachable(root);
+    match formula.and_then(|positions| width.in_place_of_sample(positions)) {
+        Some(sample) => Ok(Guess::unsampled(sample)),
+        None => estimate::guess(game, Address::of(game, root), formula, resources, effort),
     }
 }
 

@@ -1,18 +1,20 @@
 //! `hindsolve solve`.
 
+mod fields;
+mod root;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hindsolve_engine::{Cluster, Settings, units};
-use hindsolve_query::{Answer, ErrorKind, Table};
-use serde_json::json;
+use hindsolve_query::{Answer, Table};
 
 use crate::locate::{default_folder, shell_word};
 use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
 use crate::terminal::options::{OrderOptions, RunOptions};
-use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line, json_object};
+use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line};
 use crate::terminal::signals::SignalGuard;
 use crate::terminal::{progress, report};
 
@@ -53,14 +55,8 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let table = context.registry.opening().columns_from_zero(args.order.columns.is_zero()).open(&folder)?;
     // A book that keeps only its root has to search even the first moves.
     let table = table.with_time_limit(Duration::from_secs(1));
-    let is_text = args.output.format == Format::Text;
-    let most = if is_text { report::MOST_IN_A_GROUP } else { usize::MAX };
-    let shows_root = !is_text || can_be_drawn(&table, args.run.memory);
-    let root = table.start().filter(|_| shows_root).map(|root| table.abridged_answer(&root, most));
     let solved = Solved {
-        root: root
-            .filter(|answer| !answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::TimeLimit))
-            .transpose()?,
+        root: root::answer(&table, args)?,
         table_bytes: outcome.store.table_bytes()?,
         table,
         folder: &folder,
@@ -69,17 +65,10 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     };
     match args.output.format {
         Format::Text => write_text(out, &solved, &context.program)?,
-        Format::Json => json_line(out, &fields(&solved))?,
-        Format::Csv => csv_object(out, &flat_fields(&solved))?,
+        Format::Json => json_line(out, &fields::whole(&solved))?,
+        Format::Csv => csv_object(out, &fields::flat(&solved))?,
     }
     Ok(())
-}
-
-/// Whether the picture and the moves of the root fit in `--memory`. Only a bar of Chomp can have millions of cells.
-fn can_be_drawn(table: &Table, memory: Option<u64>) -> bool {
-    const BYTES_FOR_A_CELL: u64 = 200;
-    let cells = crate::count::chomp::of(table.game()).map_or(0, |bar| bar.rows() * bar.columns());
-    memory.is_none_or(|memory| cells as u64 * BYTES_FOR_A_CELL <= memory)
 }
 
 /// This rank's part of the solve.
@@ -90,6 +79,7 @@ fn solve(
     signals: &SignalGuard,
 ) -> hindsolve_query::Result<(PathBuf, hindsolve_engine::Outcome)> {
     let problem = args.order.pose(&context.registry)?;
+    root::require_room(problem.order(), args)?;
     let folder = args.folder.clone().unwrap_or_else(|| default_folder(problem.order()));
     // The leader keeps the time for all.
     let run = RunOptions { time_limit: args.run.time_limit.filter(|_| cluster.leads()), ..args.run.clone() };
@@ -101,30 +91,6 @@ fn solve(
     let (title, quiet) = (&problem.order().game, context.quiet || !cluster.leads());
     let outcome = progress::watch(title, &settings.control, quiet, || problem.solve(&folder, &settings))?;
     Ok((folder, outcome))
-}
-
-fn fields(solved: &Solved<'_>) -> serde_json::Map<String, serde_json::Value> {
-    let no_root = || {
-        json_object(&json!({
-            "game": solved.table.game(), "position": null, "finished": null,
-            "value": null, "plies_to_end": null, "moves": null,
-        }))
-    };
-    let mut fields = solved.root.as_ref().map_or_else(no_root, json_object);
-    fields.extend(json_object(&json!({
-        "table": solved.folder.to_string_lossy(),
-        "table_bytes": solved.table_bytes,
-        "seconds": (solved.seconds * 1e3).round() / 1e3,
-        "already_complete": solved.was_complete,
-    })));
-    fields
-}
-
-fn flat_fields(solved: &Solved<'_>) -> serde_json::Map<String, serde_json::Value> {
-    let best: Vec<&str> = solved.root.iter().flat_map(Answer::best_moves).map(|best| best.notation()).collect();
-    let flatten =
-        |(key, value): (String, _)| if key == "moves" { ("best_moves".to_owned(), json!(best)) } else { (key, value) };
-    fields(solved).into_iter().filter(|(key, _)| key != "best_move").map(flatten).collect()
 }
 
 fn write_text(out: &mut Out, solved: &Solved<'_>, program: &str) -> CommandResult {

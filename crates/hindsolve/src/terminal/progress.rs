@@ -63,7 +63,8 @@ impl<'a> Display<'a> {
             bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
             bar.set_message(message);
         } else if elapsed >= self.next_line {
-            tell(format_args!("{}: {:.0}%, {message}", self.title, progress.fraction * 100.0));
+            let comma = if progress.activity.is_empty() { "" } else { ", " };
+            tell(format_args!("{}: {:.0}%{comma}{message}", self.title, progress.fraction * 100.0));
             self.next_line = elapsed + elapsed.min(LONGEST_SILENCE);
         }
     }

@@ -60,6 +60,17 @@ fn diagrams_keep_to_the_least_memory() {
     hold_the_least(1, &["connect:5x5", "connect:5x4 --distance"]);
 }
 
+/// Of the boards that solve in seconds, the model expects too little of this one.
+#[test]
+fn the_least_memory_of_a_diagram_is_enough_and_its_margin_is_not_demanded() {
+    let desk = Desk::new();
+    let estimate = desk.json("estimate connect:6x5 --memory 16M");
+    assert_eq!(estimate["fits"], false, "{estimate}");
+    let tried = desk.run("solve connect:6x5 --memory 16M --quiet");
+    assert!(tried.status == Some(0) || tried.err.contains("one diagram"), "{tried:?}");
+    works_within(&desk, "solve connect:6x5", estimate["least_memory_bytes"].as_u64().unwrap().div_ceil(MIB));
+}
+
 #[test]
 fn the_sieve_keeps_to_the_least_memory() {
     hold_the_least(2, &["chomp:14x15", "chomp:7x36", "chomp:4x300", "chomp:3x4000"]);
@@ -67,12 +78,24 @@ fn the_sieve_keeps_to_the_least_memory() {
 
 #[test]
 fn a_very_long_bar_keeps_to_the_least_memory() {
-    works_within(&Desk::new(), "solve chomp:2x400000 --threads 64", 16);
+    let desk = Desk::new();
+    works_within(&desk, "solve chomp:2x400000 --threads 64", 16);
+    assert!(works_within(&desk, "solve chomp:2x400000 --format csv", 16).0.contains(",win,,2:400000,"));
+    let (json, _) = works_within(&desk, "solve chomp:2x25000 --format json", 16);
+    assert_eq!(json.matches("\"move\"").count(), 50_000);
+    desk.fails("solve chomp:2x100000 --memory 16M", 1, "needs about 46.3 MB");
 }
 
 #[test]
 fn enumeration_keeps_to_the_least_memory() {
     hold_the_least(3, &["kalah:3x3", "chess:KPvK", "checkers:3"]);
+}
+
+#[test]
+fn more_threads_than_the_memory_can_feed_keep_to_it() {
+    for mebibytes in [16, 32] {
+        works_within(&Desk::new(), "solve connect:5x4 --method enumerate --threads 64", mebibytes);
+    }
 }
 
 #[test]
@@ -101,9 +124,15 @@ fn a_long_report_is_written_within_the_cap_or_refused_with_a_figure_that_works()
 #[test]
 fn a_refusal_takes_little_memory() {
     let desk = Desk::new();
-    for request in
-        ["solve chomp:27x27 --memory 16M", "solve chomp:5x3000", "solve chomp:6x1200 --force", "solve chomp:3x1000000"]
-    {
+    for request in [
+        "query chomp:3x1000000",
+        "solve chomp:27x27 --memory 16M",
+        "solve chomp:5x3000",
+        "solve chomp:6x1200 --force",
+        "solve chomp:3x1000000",
+        "solve chomp:3x1000000 --distance",
+        "solve chomp:1x1000000 --distance --memory 16M",
+    ] {
         let (run, peak) = watched(&desk, request);
         assert!(matches!(run.status, Some(1 | 3)) && peak < REFUSAL, "{request}: {peak} bytes, {run:?}");
     }

@@ -39,6 +39,11 @@ pub(super) struct Guess {
 }
 
 impl Guess {
+    pub fn unsampled(game: Sample) -> Self {
+        let note = "A position has too many moves to sample: the figures follow from the number of positions.";
+        Self { game: Some(game), basis: Basis::Extrapolated, note: Some(note.to_owned()) }
+    }
+
     pub fn into_estimate(self, key_bits: u32, resources: Resources) -> Estimate {
         let figures = self.game.map(|game| price(&game, key_bits, resources)).unwrap_or_default();
         Estimate { basis: self.basis, note: self.note, ..figures }
