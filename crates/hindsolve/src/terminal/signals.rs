@@ -60,6 +60,7 @@ pub(crate) fn last() -> u8 {
 }
 
 fn stopping_signals() -> Vec<i32> {
+    #[cfg_attr(not(unix), allow(unused_mut))]
     let mut signals = vec![signal::SIGINT, signal::SIGTERM];
     // `nohup` ignores SIGHUP so that a night's work outlives the terminal. A handler would undo that.
     #[cfg(unix)]
