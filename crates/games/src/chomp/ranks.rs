@@ -54,19 +54,19 @@ impl Ranks {
     }
 
     /// How many positions have `rows` rows, none longer than `longest`.
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, rows: usize, longest: usize) -> u64 {
         self.before(rows, longest + 1)
     }
 
     /// How many positions of `rows` rows have a first row shorter than `length`.
-    #[inline]
+    #[inline(always)]
     pub fn before(&self, rows: usize, length: usize) -> u64 {
-        if length < self.stride {
-            self.shorter[rows * self.stride + length]
-        } else {
+        #[cold]
+        fn untabulated(rows: usize, length: usize) -> u64 {
             binomial(rows, length).expect("the block lies inside the bar")
         }
+        if length < self.stride { self.shorter[rows * self.stride + length] } else { untabulated(rows, length) }
     }
 
     /// The rank, among positions of `rows` rows, of the one that starts with these lengths and has nothing after them.
