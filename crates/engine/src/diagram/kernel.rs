@@ -122,6 +122,7 @@ impl Kernel {
         match operands.len() {
             ..=2 => self.best_in_lanes::<2>(operands, chooser, precision),
             3..=4 => self.best_in_lanes::<4>(operands, chooser, precision),
+            5..=6 => self.best_in_lanes::<6>(operands, chooser, precision),
             _ => self.best_in_lanes::<MOST_LANES>(operands, chooser, precision),
         }
     }

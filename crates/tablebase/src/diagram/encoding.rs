@@ -12,12 +12,14 @@
 //!
 //! The last record stops after its last node. A constant diagram has no nodes and one leaf.
 
+mod decode;
 mod read;
 mod write;
 
 use std::hint::select_unpredictable as select;
 
-pub use self::read::{Encoded, decode};
+pub use self::decode::decode;
+pub use self::read::Encoded;
 pub use self::write::encode;
 use super::CONSTANTS;
 use crate::bits::width_of;
@@ -36,7 +38,7 @@ pub const MOST_NODES: usize = (1 << 28) - 512;
 /// edge; 1 for the high constant; otherwise one more than the distance back.
 #[inline(always)]
 fn code_of(target: u32, next: u32, usual: u32) -> u32 {
-    select(target == usual, 0, select(target == 1, 1, next + 1 - target))
+    select(target == usual, 0, select(target == 1, 1, (next + 1).wrapping_sub(target)))
 }
 
 #[inline(always)]

@@ -6,6 +6,7 @@ use hindsolve_tablebase::diagram::{MOST_NODES, Node};
 
 /// No buffer passes the size of the largest diagram that can be encoded.
 const MOST_BYTES_AT_ONCE: usize = MOST_NODES * size_of::<Node>();
+const LINE_BYTES: usize = 64;
 
 /// The work needs more memory than it may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,18 +45,21 @@ impl Allowance {
     }
 }
 
-/// A vector that only grows, so that reusing it costs nothing.
+/// A vector that only grows, so that reusing it costs nothing. It starts on a cache line, so no word lies across one.
 #[derive(Default)]
-pub(super) struct Buffer<T>(Vec<T>);
+pub(super) struct Buffer<T> {
+    items: Vec<T>,
+    start: usize,
+}
 
 impl<T: Copy + Default> Buffer<T> {
     /// The first `length` items, which keep whatever they held.
     #[inline]
     pub fn room(&mut self, length: usize, allowance: &mut Allowance) -> Result<&mut [T]> {
-        if length > self.0.len() {
+        if length > self.len() {
             self.grow(length + length / 4, allowance)?;
         }
-        Ok(&mut self.0[..length])
+        Ok(&mut self.items[self.start..][..length])
     }
 
     #[cold]
@@ -63,11 +67,14 @@ impl<T: Copy + Default> Buffer<T> {
         if length > MOST_BYTES_AT_ONCE / size_of::<T>() {
             return Err(Outgrown::Encoding);
         }
-        let more = length - self.0.len();
+        let (held, slack) = (self.start..self.items.len(), LINE_BYTES / size_of::<T>());
+        let more = length + self.start + slack - self.items.len();
         allowance.in_buffers += (more * size_of::<T>()) as u64;
         allowance.check()?;
-        self.0.reserve_exact(more);
-        self.0.resize(length, T::default());
+        self.items.reserve_exact(more);
+        self.items.resize(held.end + more, T::default());
+        self.start = self.items.as_ptr().align_offset(LINE_BYTES).min(slack);
+        self.items.copy_within(held, self.start);
         Ok(())
     }
 }
@@ -77,6 +84,6 @@ impl<T> Deref for Buffer<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        &self.0
+        &self.items[self.start..]
     }
 }

@@ -5,6 +5,7 @@ use std::hint::black_box;
 use hindsolve_tablebase::diagram::Node;
 
 use super::buffer::{Allowance, Buffer, Result};
+use super::words::WORD_BYTES;
 
 const EMPTY: u32 = u32::MAX;
 /// Slots for each key that may come. A sparse table seldom collides, and a collision is a mispredicted branch.
@@ -12,6 +13,15 @@ const SPARSENESS: usize = 4;
 /// Past this many slots a table has left the cache, and is better kept dense.
 const MOST_SPARSE_SLOTS: usize = 1 << 16;
 const ODD: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xD6E8_FEB8_6659_FD93];
+/// One for each word of the longest key.
+const SALTS: [u64; WORD_BYTES / 8] = {
+    let (mut salts, mut at) = ([ODD[1]; WORD_BYTES / 8], 1);
+    while at < salts.len() {
+        salts[at] = salts[at - 1].rotate_left(29).wrapping_mul(ODD[0]);
+        at += 1;
+    }
+    salts
+};
 
 pub(super) trait Key: Copy {
     /// A hash whose high bits are good.
@@ -60,9 +70,18 @@ impl<const BYTES: usize> Key for [u8; BYTES] {
             hash ^= hash >> 31;
         }
         // Left to itself, the compiler picks a long key out of vector registers a byte at a time.
-        let bytes = if BYTES > 16 { black_box(self) } else { self };
-        for [low, high] in bytes.as_chunks::<8>().0.as_chunks::<2>().0 {
-            hash = hash.rotate_left(23).wrapping_add(mix(u64::from_le_bytes(*low), u64::from_le_bytes(*high)));
+        let words = if BYTES > 16 { black_box(self) } else { self }.as_chunks::<8>().0;
+        if BYTES <= 32 {
+            for [low, high] in words.as_chunks::<2>().0 {
+                hash = hash.rotate_left(23).wrapping_add(mix(u64::from_le_bytes(*low), u64::from_le_bytes(*high)));
+            }
+        } else {
+            // A sum of products of halves, as in UMAC's NH, takes a few vector instructions.
+            for (word, salt) in words.iter().zip(&SALTS) {
+                let word = u64::from_le_bytes(*word) ^ salt;
+                hash = hash.wrapping_add((word & u64::from(u32::MAX)) * (word >> 32));
+            }
+            hash ^= hash >> 31;
         }
         hash.wrapping_mul(ODD[0])
     }

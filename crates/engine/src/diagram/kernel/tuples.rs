@@ -20,12 +20,11 @@ pub(super) struct Packing {
 }
 
 impl Packing {
-    /// Takes the lowest lane's node off a tuple.
+    /// The node that a tuple has in a lane.
     #[inline(always)]
-    pub fn pop(self, tuple: &mut u128) -> usize {
-        let place = *tuple as u64 & u64::MAX >> (u64::BITS - self.bits);
-        *tuple >>= self.bits;
-        place as usize
+    pub fn lane(self, halves: &[u64; 2], lane: usize) -> usize {
+        let bit = lane * self.bits as usize;
+        (halves[bit / 64 % 2] >> (bit % 64) & ((1 << self.bits) - 1)) as usize
     }
 }
 
@@ -50,7 +49,7 @@ impl<const LANES: usize> Shortcut<LANES> {
 }
 
 impl<'a, const LANES: usize> Tuples<'a, LANES> {
-    const BITS: usize = 128 / LANES;
+    const BITS: usize = if LANES > 4 { 16 } else { 32 };
     const MASK: u128 = (1 << Self::BITS) - 1;
 
     pub fn new(operands: &'a [Operand<'a>], decisive: Leaf) -> Self {
@@ -86,11 +85,17 @@ impl<'a, const LANES: usize> Tuples<'a, LANES> {
             std::array::from_fn(|lane| self.operands.get(lane).map_or(&CONSTANTS[..], |one| &one.levels[level]));
         #[inline(always)]
         move |tuple| {
-            let (mut low, mut high) = (0, 0);
+            // Each word has the same quarter of both children.
+            let mut quarters = [0; 4];
             for (lane, nodes) in nodes.iter().enumerate() {
-                let node = nodes[Self::lane(tuple, lane)];
-                low |= u128::from(node[0]) << (lane * Self::BITS);
-                high |= u128::from(node[1]) << (lane * Self::BITS);
+                let (node, bit) = (&nodes[Self::lane(tuple, lane)], lane * Self::BITS);
+                quarters[bit / 32] |= bytemuck::cast::<Node, u64>(*node) << (bit % 32);
+            }
+            let (mut low, mut high) = (0, 0);
+            for (at, quarter) in quarters.into_iter().enumerate() {
+                let halves: Node = bytemuck::cast(quarter);
+                low |= u128::from(halves[0]) << (32 * at);
+                high |= u128::from(halves[1]) << (32 * at);
             }
             [shortcut.apply(low), shortcut.apply(high)]
         }

@@ -140,10 +140,10 @@ impl Kernel {
                     distinct.place_trial();
                 }
                 for (place, &tuple) in places.iter_mut().zip(tuples.iter()) {
-                    let mut rest = tuple;
-                    let mut word = lanes[0][packing.pop(&mut rest)];
-                    for words in &lanes[1..packing.operands] {
-                        improve(&mut word, &words[packing.pop(&mut rest)]);
+                    let halves = [tuple as u64, (tuple >> 64) as u64];
+                    let mut word = lanes[0][packing.lane(&halves, 0)];
+                    for (lane, words) in (1..).zip(&lanes[1..packing.operands]) {
+                        improve(&mut word, &words[packing.lane(&halves, lane)]);
                     }
                     *distinct.trial() = word;
                     *place = distinct.place_trial();

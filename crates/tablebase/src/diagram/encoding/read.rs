@@ -1,26 +1,26 @@
-//! Walking the bytes in place, and turning them back into nodes.
+//! Walking the bytes in place.
 
 use std::hint::select_unpredictable as select;
 
 use super::{ALL_WIDTH_BITS, BLOCK_NODES, FIRST_NODE, MOST_NODES, Shape, target_of};
 use crate::bits::{field, take_varint, word_at};
-use crate::diagram::{CONSTANTS, Diagram, Instructions, Leaf};
+use crate::diagram::{CONSTANTS, Leaf};
 
 /// An encoded diagram, cut into its parts. `records` runs on into `codes`.
 pub struct Encoded<'a> {
-    shape: Shape,
-    leaves: &'a [u8],
-    records: &'a [u8],
-    codes: &'a [u8],
+    pub(super) shape: Shape,
+    pub(super) leaves: &'a [u8],
+    pub(super) records: &'a [u8],
+    pub(super) codes: &'a [u8],
 }
 
 /// The start of a record.
-struct Header {
+pub(super) struct Header {
     /// The width of the code for each tag.
-    widths: [u32; 4],
+    pub widths: [u32; 4],
     next: u32,
     offset: usize,
-    tags_at: usize,
+    pub tags_at: usize,
 }
 
 impl<'a> Encoded<'a> {
@@ -51,7 +51,7 @@ impl<'a> Encoded<'a> {
     }
 
     #[inline(always)]
-    fn header(&self, block: usize) -> Header {
+    pub(super) fn header(&self, block: usize) -> Header {
         let at = block * self.shape.record_bytes();
         let word = word_at(self.records, at);
         let offset_at = 8 * at + (ALL_WIDTH_BITS + self.shape.node_bits) as usize;
@@ -76,90 +76,21 @@ impl<'a> Encoded<'a> {
         let (ones, twos) = (early & LOW_BITS | (late & LOW_BITS) << 1, early >> 1 & LOW_BITS | late & !LOW_BITS);
         let long = (ones & twos).count_ones();
         let (short, middle) = (ones.count_ones() - long, twos.count_ones() - long);
-        let mut cursor = Cursor {
-            next: next.wrapping_add(2 * node as u32 - short - middle - long),
-            offset: offset + (short * widths[1] + middle * widths[2] + long * widths[3]) as usize,
-        };
-        let [low, high] = cursor.node(self.codes, &widths, field(self.records, 8 * tags_at + 4 * node, 4));
-        select(second_edge, high, low)
+        let next = next.wrapping_add(2 * node as u32 - short - middle - long);
+        let offset = offset + (short * widths[1] + middle * widths[2] + long * widths[3]) as usize;
+
+        let tags = field(self.records, 8 * tags_at + 4 * node, 4) as usize;
+        let (low_tag, high_tag) = (tags & 3, tags >> 2 & 3);
+        let [low, high] = codes_at(self.codes, offset, [widths[low_tag], widths[high_tag]]);
+        let low = select(low_tag == 0, next, target_of(low, next, 0));
+        let next = next.wrapping_add((low_tag == 0).into());
+        select(second_edge, select(high_tag == 0, next, target_of(high, next, low)), low)
     }
 }
 
-/// How far a reading of the edges has come.
-struct Cursor {
-    next: u32,
-    offset: usize,
-}
-
-impl Cursor {
-    /// Reads the node whose tags are the low four bits of `tags`.
-    #[inline(always)]
-    fn node(&mut self, codes: &[u8], widths: &[u32; 4], tags: u64) -> [u32; 2] {
-        let (low_tag, high_tag) = (tags as usize & 3, tags as usize >> 2 & 3);
-        let both = word_at(codes, self.offset / 8) >> (self.offset % 8);
-        self.offset += (widths[low_tag] + widths[high_tag]) as usize;
-        let low = self.edge(both & ((1 << widths[low_tag]) - 1), low_tag == 0, 0);
-        [low, self.edge(both >> widths[low_tag] & ((1 << widths[high_tag]) - 1), high_tag == 0, low)]
-    }
-
-    #[inline(always)]
-    fn edge(&mut self, code: u64, is_new: bool, usual: u32) -> u32 {
-        let target = select(is_new, self.next, target_of(code as u32, self.next, usual));
-        self.next = self.next.wrapping_add(is_new.into());
-        target
-    }
-}
-
-/// Decodes a diagram of `depth` levels. `None` if the bytes are no such thing.
-pub fn decode(bytes: &[u8], depth: usize, instructions: Instructions) -> Option<Diagram> {
-    instructions.run(
-        #[inline(always)]
-        || read(bytes, depth),
-    )
-}
-
+/// A node's two codes, which start at this bit.
 #[inline(always)]
-fn read(bytes: &[u8], depth: usize) -> Option<Diagram> {
-    let encoded = Encoded::new(bytes)?;
-    let count = encoded.shape.nodes;
-    if count == 0 {
-        return Some(Diagram::constant(depth, Leaf(*encoded.leaves.first()?)));
-    }
-    // The nodes are read into the end, and move forward as each level is given its constants.
-    let spare = depth * CONSTANTS.len();
-    let mut nodes = vec![[0; 2]; spare + count];
-    let mut cursor = Cursor { next: FIRST_NODE + 1, offset: 0 };
-    for (block, nodes) in nodes[spare..].chunks_mut(BLOCK_NODES).enumerate() {
-        let header = encoded.header(block);
-        for (word, nodes) in nodes.chunks_mut(BLOCK_NODES / 4).enumerate() {
-            let mut tags = word_at(encoded.records, header.tags_at + 8 * word);
-            for node in nodes {
-                *node = cursor.node(encoded.codes, &header.widths, tags);
-                tags >>= 4;
-            }
-        }
-    }
-    let (mut levels, mut done, mut width) = (Vec::with_capacity(depth), 0, 1);
-    for level in 0..depth {
-        let start = done + level * CONSTANTS.len();
-        let (from, to) = (spare + done, start + CONSTANTS.len());
-        done = Some(done + width).filter(|&done| done <= count)?;
-        nodes.copy_within(from..from + width, to);
-        nodes[start..to].copy_from_slice(&CONSTANTS);
-        levels.push(start..to + width);
-        width = localise(nodes[to..to + width].as_flattened_mut(), done as u32);
-    }
-    let leaves = [Leaf::LOW, Leaf::HIGH].into_iter().chain(encoded.leaves.iter().copied().map(Leaf)).collect();
-    (done == count && width == encoded.leaves.len()).then_some(Diagram { nodes, levels, leaves, root: FIRST_NODE })
-}
-
-/// Turns targets into places in the next level, given the nodes above that. Gives that level's width, constants aside.
-#[inline(always)]
-fn localise(targets: &mut [u32], above: u32) -> usize {
-    let mut furthest = FIRST_NODE - 1;
-    for target in targets {
-        *target = select(*target < FIRST_NODE, *target, target.wrapping_sub(above));
-        furthest = furthest.max(*target);
-    }
-    (furthest - (FIRST_NODE - 1)) as usize
+pub(super) fn codes_at(codes: &[u8], offset: usize, [low, high]: [u32; 2]) -> [u32; 2] {
+    let both = word_at(codes, offset / 8) >> (offset % 8);
+    [(both & ((1 << low) - 1)) as u32, (both >> low & ((1 << high) - 1)) as u32]
 }
