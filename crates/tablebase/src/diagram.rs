@@ -11,6 +11,7 @@ mod keep;
 mod layout;
 pub mod list;
 mod nodes;
+mod order;
 mod ply;
 mod profile;
 mod reader;

@@ -71,11 +71,12 @@ fn steps(layout: &Layout, model: &Model, ply: usize) -> Vec<Step> {
     let gap = if layout.depth(ply) % stride == 1 { stride - 1 } else { 0 };
     let left_out = (ply..ply + gap).rev().filter(|ply| layout.plies().contains(ply));
     let cost = EFFORT * model.seconds(ply) / layout.segments(ply) as f64;
-    let shallower = || (ply > layout.root.ply()).then(|| reached_files(layout, ply - 1)).into_iter().flatten();
-    let reach = |file| Task::new(file, cost).reading(shallower()).reading(layout.value_files(ply));
+    let shallower = (ply > layout.root.ply()).then(|| reached_files(layout, ply - 1)).into_iter().flatten();
+    let reach = reached_files(layout, ply).map(|file| Task::new(file, cost));
     let tally = Task::new(tally_file(ply), 0.0).reading(reached_files(layout, ply));
     let label = format!("ply {ply}");
-    let counting = [Step::new(&label, reached_files(layout, ply).map(reach)), Step::new(&label, [tally])];
+    let counting =
+        [Step::new(&label, reach).reading(shallower.chain(layout.value_files(ply))), Step::new(&label, [tally])];
     left_out.map(|ply| solve::step(layout, model, ply)).chain(counting).collect()
 }
 

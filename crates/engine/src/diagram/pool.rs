@@ -155,7 +155,7 @@ impl<'a> KernelPool<'a> {
     }
 
     /// Runs `work` with one thread's share of the memory; failing that, alone and with all of it.
-    fn with_kernel<T>(&self, ply: usize, work: impl Fn(&mut Kernel) -> Result<T, Failure>) -> Result<T> {
+    pub fn with_kernel<T>(&self, ply: usize, work: impl Fn(&mut Kernel) -> Result<T, Failure>) -> Result<T> {
         let memory = self.resources.task_memory() / SIDE_SHARE * (SIDE_SHARE - 3);
         {
             let _beside_others = self.turn.read().unwrap_or_else(PoisonError::into_inner);

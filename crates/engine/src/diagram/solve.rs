@@ -19,8 +19,8 @@ pub fn solve(layout: &Layout, scheduler: &Scheduler) -> Result<()> {
 /// The step that makes a ply's values.
 pub fn step(layout: &Layout, model: &Model, ply: usize) -> Step {
     let cost = model.seconds(ply) / layout.segments(ply) as f64;
-    let task = |file| Task::new(file, cost).reading(layout.value_files(ply + 1));
-    Step::new(format!("ply {ply}"), layout.value_files(ply).map(task))
+    let tasks = layout.value_files(ply).map(|file| Task::new(file, cost));
+    Step::new(format!("ply {ply}"), tasks).reading(layout.value_files(ply + 1))
 }
 
 /// Does a task of [`step`], reading the next ply from `store`.

@@ -10,7 +10,7 @@ use hindsolve_tablebase::search::Search;
 use rayon::prelude::*;
 
 use super::kernel::{Kernel, Operand};
-use super::pool::KernelPool;
+use super::pool::{Failure, KernelPool};
 use crate::control::lock;
 use crate::{Job, Scheduler, Step, Task};
 
@@ -20,14 +20,9 @@ const BYTES_FOR_A_COLOURING: f64 = 4.0;
 
 /// The layout of what is left of `source` with these plies, and with or without its distances.
 pub fn layout(source: &Layout, keep: Keep, distance: bool) -> Result<Layout> {
-    let to = keep.to.into_iter().chain(source.keep.to).min();
-    let keep = Keep { every: keep.every.or(source.keep.every), to };
-    let layout = Layout::choose(&source.game, source.root, source.distance && distance, keep)?;
-    if layout.squares() != source.squares() {
-        return Err(Error::new(ErrorKind::Incompatible, "the table's cells are in an order that cannot be thinned"));
-    }
+    let layout = source.thinned(keep, distance)?;
     if layout.keep.stride().is_multiple_of(source.keep.stride()) {
-        return Ok(layout.listing_shallow_plies());
+        return Ok(layout);
     }
     let every = source.keep.stride();
     let cause = format!("the table has one ply in {every}, so --keep-every must be a multiple of {every}");
@@ -49,14 +44,18 @@ pub fn thin(source: &Layout, table: &Store, scheduler: &Scheduler) -> Result<()>
     scheduler.build(&steps, |job, writer| {
         let ply = job.output.layer as usize;
         let (values, instructions) = (Ply::values(source, table, ply), Instructions::best());
-        let read = |profile: &Profile| values.diagram(source, profile, instructions);
+        let read = |kernel: &mut Kernel, profile: &Profile| {
+            let (diagram, order) = (values.diagram(source, profile, instructions)?, layout.order(profile));
+            kernel.hold(diagram.bytes())?;
+            let targets: Vec<_> = source.order(profile).squares().iter().map(|&square| order.level(square)).collect();
+            Ok::<_, Failure>(if targets.is_sorted() { diagram } else { kernel.reorder(&diagram, targets)? })
+        };
         if layout.lists(ply) {
-            return write_list(&layout, &read, job, writer);
+            return write_list(&layout, &|profile| pool.with_kernel(ply, |kernel| read(kernel, profile)), job, writer);
         }
         // Passing through the kernel drops the distances, and merges the nodes that differed only in them.
         let make = |kernel: &mut Kernel, profile: &Profile| {
-            let diagram = read(profile)?;
-            kernel.hold(diagram.bytes())?;
+            let diagram = read(kernel, profile)?;
             Ok((kernel.best_of(&[Operand::of(&diagram)], Side::First, super::solve::precision(&layout))?, ()))
         };
         let directory = pool.write_diagrams(job, writer, make, |()| {})?;

@@ -63,6 +63,11 @@ impl Ledger {
                     }
                 }
             }
+            if !remaining[at].tasks.is_empty() {
+                for &input in &step.scratch_inputs {
+                    last_reader.entry(input).or_insert(at);
+                }
+            }
             for task in step.tasks.iter().filter(|task| !task.is_result()) {
                 remaining[last_reader.get(&task.output).copied().unwrap_or(at)].spent.push(task.output);
             }

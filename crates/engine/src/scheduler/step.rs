@@ -9,12 +9,20 @@ pub struct Step {
     pub label: String,
     /// The tasks, which start in this order.
     pub tasks: Vec<Task>,
+    /// The scratch that any of its tasks may read.
+    pub(super) scratch_inputs: Vec<SegmentId>,
 }
 
 impl Step {
     /// A step of these tasks.
     pub fn new(label: impl Into<String>, tasks: impl IntoIterator<Item = Task>) -> Self {
-        Self { label: label.into(), tasks: tasks.into_iter().collect() }
+        Self { label: label.into(), tasks: tasks.into_iter().collect(), scratch_inputs: Vec::new() }
+    }
+
+    /// [`Task::reading`], for all its tasks at once.
+    pub fn reading(mut self, inputs: impl IntoIterator<Item = SegmentId>) -> Self {
+        self.scratch_inputs.extend(inputs.into_iter().filter(|input| !input.kept));
+        self
     }
 }
 

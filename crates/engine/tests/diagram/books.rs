@@ -84,6 +84,25 @@ fn the_golden_books_still_answer_and_are_still_what_thinning_writes() {
     }
 }
 
+/// The first release ordered every board's cells by columns.
+#[test]
+fn a_released_table_with_its_cells_in_another_order_answers_and_is_thinned_alike() {
+    let game = game("3x5,k=3");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/connect-3x5-k3-distance.hs");
+    let mut released = Table::solve(&game, &request(&game, "", true, 1));
+    let fresh = Table::solve(&game, &request(&game, "", true, 1));
+    released.store = Store::open(path.as_ref(), Access::Mapped).unwrap();
+    assert_ne!(released.store.plan().choice("cell-order").unwrap(), fresh.store.plan().choice("cell-order").unwrap());
+    let expected = minimax::solve(&game, Position::default());
+    check_table(&game, &released.store, &expected);
+    for to in [6, 12] {
+        let [ours, theirs] = [&fresh, &released].map(|table| table.thinned(Keep { every: None, to: Some(to) }, true));
+        let theirs = theirs.unwrap();
+        check_table(&game, &theirs.store, &expected);
+        assert_eq!(digest(&ours.unwrap().store), digest(&theirs.store));
+    }
+}
+
 #[test]
 fn a_book_keeps_no_deeper_file_and_is_repaired_through_them() {
     let game = game("4x4");

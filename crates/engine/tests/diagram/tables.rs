@@ -5,6 +5,7 @@ use std::fs;
 use hindsolve_engine::diagram::Diagram;
 use hindsolve_engine::{Method, Resources, Settings};
 use hindsolve_storage::{ErrorKind, Store};
+use hindsolve_tablebase::diagram::{Keep, Layout};
 
 use crate::{Table, game, request};
 
@@ -56,4 +57,12 @@ fn keeping_too_few_plies_is_refused() {
             ErrorKind::BadRequest
         );
     }
+}
+
+#[test]
+fn the_large_plies_of_the_full_board_have_a_segment_for_each_of_256_ranks() {
+    let layout = Layout::choose(&game("7x6"), Default::default(), false, Keep::default()).unwrap();
+    let segments: Vec<u64> = layout.plies().map(|ply| layout.segments(ply)).collect();
+    assert!(segments[21..=32].iter().all(|&count| count >= 256), "{segments:?}");
+    assert!(segments[..=10].iter().chain(&segments[39..]).all(|&count| count == 1), "{segments:?}");
 }

@@ -1,13 +1,12 @@
 //! What a table holds, and in which file.
 
-use std::cmp::Reverse;
 use std::ops::{Range, RangeInclusive};
 
 use hindsolve_games::connect::{Connect, Position};
 use hindsolve_games::{Game, Value, Verdict};
 use hindsolve_storage::{Plan, Result, SegmentId};
 
-use super::{Keep, Leaf, Levels, Profile, Profiles, Side, Square, list};
+use super::{Keep, Leaf, Levels, Profile, Profiles, Side, Square, list, order};
 
 /// Listing a ply visits each of its colourings, so one with more than this stays as diagrams.
 const MOST_LISTED_COLOURINGS: u64 = 1 << 29;
@@ -52,19 +51,28 @@ impl Layout {
     /// Chooses the layout of a new table.
     pub fn choose(game: &Connect, root: Position, distance: bool, keep: Keep) -> Result<Self> {
         let profiles = Profiles::new(Profile::of(game, &root), game.height());
-        // Columns from the centre outward, each from the top down, give the smallest diagrams.
         let mut squares = empty_squares(game, profiles.base());
-        let off_centre = |square: &Square| (2 * square.column + 1).abs_diff(game.width());
-        squares.sort_by_key(|square| (off_centre(square), square.column, Reverse(square.row)));
+        order::for_diagrams(game, &mut squares);
         let last_ply = if game.outcome(&root).is_some() { root.ply() } else { game.cells() };
-        let spans = (root.ply()..=last_ply).map(|ply| segment_span(profiles.count(ply), ply - root.ply()));
+        let spans =
+            (root.ply()..=last_ply).map(|ply| segment_span(profiles.count(ply), ply - root.ply(), last_ply - ply));
         let (segment_profiles, symmetric) = (spans.collect(), game.mirrored(&root) == root);
         let keep = keep.checked(root.ply(), last_ply)?;
         Ok(Self { game: *game, root, distance, keep, symmetric, profiles, squares, segment_profiles, listed: 0 })
     }
 
-    /// The same table with its shallow plies as lists. Only plies of diagrams stay cut into segments.
-    pub fn listing_shallow_plies(mut self) -> Self {
+    /// The layout of what is left with these plies, and with or without distances. Its shallow plies are lists, and only
+    /// plies of diagrams stay cut into segments.
+    pub fn thinned(&self, keep: Keep, distance: bool) -> Result<Self> {
+        let keep = Keep { every: keep.every.or(self.keep.every), to: keep.to.into_iter().chain(self.keep.to).min() };
+        let mut thinned = Self::choose(&self.game, self.root, self.distance && distance, keep)?.listing_shallow_plies();
+        if thinned.plies().all(|ply| thinned.lists(ply) || !thinned.keeps(ply)) {
+            order::by_columns(&self.game, &mut thinned.squares);
+        }
+        Ok(thinned)
+    }
+
+    fn listing_shallow_plies(mut self) -> Self {
         let shallow = self.plies().take(1 + list::MOST_DEPTH.min(self.squares.len() / 2));
         self.listed = shallow.take_while(|&ply| list::colourings(&self, ply) <= MOST_LISTED_COLOURINGS).count();
         for ply in self.plies() {
@@ -246,13 +254,15 @@ fn empty_squares(game: &Connect, profile: &Profile) -> Vec<Square> {
     (0..game.width()).flat_map(above).collect()
 }
 
-/// Cuts a layer: one file for a quick one, sixteen from about a second's work, and more only for much larger ones.
+/// Cuts a ply: one file for a quick one, sixteen from about a second's work, and from a few seconds' enough for 256 ranks.
 /// Whole numbers alone are used, so that every machine cuts alike.
-fn segment_span(profiles: u64, depth: usize) -> u64 {
+fn segment_span(profiles: u64, depth: usize, empty: usize) -> u64 {
     const WORK_OF_A_FILE: u64 = 1 << 20;
     const FEW: u64 = 16;
-    const MOST: u64 = 256;
-    // A diagram has about as many nodes as the square root of its colourings.
-    let files = profiles.saturating_mul((1_u128 << depth).isqrt() as u64) / WORK_OF_A_FILE;
-    profiles.div_ceil(files.clamp(1, FEW).max(files / FEW).min(MOST))
+    /// Twice the ranks, since half of the profiles are mirror images and cost nothing.
+    const MOST: u64 = 512;
+    // A diagram has about as many nodes as the square root of its colourings, until few moves are left.
+    let nodes = (1_u128 << depth.min(2 * empty + 8)).isqrt() as u64;
+    let files = (profiles.saturating_mul(nodes) / WORK_OF_A_FILE).clamp(1, MOST);
+    profiles.div_ceil(files.max(files * files / FEW).min(MOST))
 }
