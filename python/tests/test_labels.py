@@ -89,10 +89,17 @@ def test_the_first_row_outside_a_table_is_named_in_whatever_order_rows_are_probe
     boards = boards[np.argsort(boards[:, 3, 2] != 1, kind="stable")]
     inside = boards[:, 3, 2] == 1
     with pytest.raises(hindsolve.OutsideTableError, match=f"row {inside.sum()}: "):
-        part.label(boards)
+        part.label(np.concatenate([boards, np.ones_like(boards[:1])]))
     labels = part.label(boards, errors="mask")
     assert (labels.valid == inside).all() and not labels.legal[~inside].any()
     assert (labels.move_scores == small.label(boards).move_scores)[inside].all()
+
+
+def test_a_row_past_the_first_million_is_named(small):
+    boards = np.zeros((2**20 + 9, 4, 5), dtype=np.int8)
+    boards[2**20 + 5, 0, 0] = 1
+    with pytest.raises(hindsolve.BadPositionError, match=f"row {2**20 + 5}: "):
+        small.label(boards, moves=False)
 
 
 def test_shapes_and_types_are_never_guessed(small):

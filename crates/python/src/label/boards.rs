@@ -27,7 +27,7 @@ struct Row<'a> {
     labels: &'a mut [Label],
 }
 
-/// Labels every board, or gives a row that cannot be answered: the first, unless a later one is impossible.
+/// Labels every board, or gives the first row that cannot be answered.
 pub(super) fn label(
     labeller: &Labeller<'_>,
     boards: ArrayView2<'_, i8>,
@@ -45,22 +45,19 @@ pub(super) fn label(
         };
         let mut rows: Vec<Row<'_>> = labels.par_chunks_mut(width).enumerate().map(read_row).collect();
         check(labeller.stop)?;
-        if !labeller.mask
-            && let Some(row) = rows.iter().find(|row| row.key.is_none())
-        {
-            return Ok(read(game, boards.row(row.number)).err().map(|error| (row.number, error)));
-        }
+        let impossible = rows.iter().find(|row| row.key.is_none() && !labeller.mask).map(|row| row.number);
         if sorts {
             rows.par_sort_unstable_by_key(|row| row.heights);
         }
-        let first_failed = AtomicUsize::new(usize::MAX);
+        let first_failed = AtomicUsize::new(impossible.unwrap_or(usize::MAX));
         let failures = rows.into_par_iter().filter_map(|row| {
             let position = game.position(row.key.filter(|_| row.number < first_failed.load(Relaxed))?);
             let error = labeller.label(Ok(table.wrap_connect(position)), row.labels)?;
             first_failed.fetch_min(row.number, Relaxed);
             Some((row.number, error))
         });
-        if let Some(failure) = failures.min_by_key(|failure| failure.0) {
+        let refusal = || impossible.and_then(|row| Some((row, read(game, boards.row(row)).err()?)));
+        if let Some(failure) = failures.min_by_key(|failure| failure.0).or_else(refusal) {
             return Ok(Some(failure));
         }
     }

@@ -48,7 +48,10 @@ impl Kernel {
                 new.len()
             },
         );
+        // A level may swell on the way to its new place. It is counted twice, like the others, for the final copy.
+        self.allowance.hold(2 * count.saturating_sub(lower.capacity()) * size_of::<Node>())?;
         lower.clear();
+        lower.reserve_exact(count);
         lower.extend_from_slice(&self.edges[..count]);
         Ok(())
     }

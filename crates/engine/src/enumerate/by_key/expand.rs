@@ -132,7 +132,8 @@ pub(super) trait Expand<K>: Sync {
 
     fn has_points(&self) -> bool;
 
-    /// Refills `batch` from the first of these positions of one layer: at least one, and not always all.
+    /// Refills `batch` from the first of these positions: at least one, and not always all. An audit takes them all
+    /// to be of `layer`.
     fn expand(&self, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()>;
 
     /// Describes each position. Images are counted only if `apart`.
