@@ -27,7 +27,8 @@ impl<'a> Forecast<'a> {
         let folder = folder.unwrap_or_else(|| default_folder(problem.order()));
         let estimate = problem.estimate(resources, EFFORT)?;
         let shortfall = estimate.shortfall(&folder, resources).map(|lack| format!("it {lack}"));
-        let obstacle = shortfall.or_else(|| problem.check().err().map(|refusal| refusal.to_string()));
+        // No machine lifts a method's own limit, so that is named first.
+        let obstacle = problem.check().err().map(|refusal| refusal.to_string()).or(shortfall);
         Ok(Self { problem, folder, resources, estimate, obstacle })
     }
 

@@ -91,6 +91,8 @@ fn a_solve_that_cannot_fit_names_what_would() {
     let memory = obstacle.split("; --memory ").nth(1).and_then(|rest| rest.split(' ').next()).unwrap();
     let obstacle = desk.json(&format!("estimate connect:7x6 --distance --memory {memory}"))["obstacle"].to_string();
     assert!(!obstacle.contains("of memory"), "{obstacle}");
+    let obstacle = desk.json("estimate chomp:6x1000 --memory 16M")["obstacle"].to_string();
+    assert!(obstacle.contains("at most 2^24") && !obstacle.contains("--memory"), "{obstacle}");
 }
 
 #[test]
