@@ -13,6 +13,8 @@ mod guide;
 mod index;
 mod list;
 mod spec;
+#[cfg(test)]
+mod stray_keys;
 mod text;
 mod value;
 

@@ -191,7 +191,9 @@ impl Game for Mnk {
 
     #[inline]
     fn position(&self, key: Key) -> Position {
-        symmetry::position(key)
+        // A key from a malformed table may have a digit past the board.
+        let (Position { x, o, .. }, board) = (symmetry::position(key), u64::MAX >> (64 - self.width * self.height));
+        Position::new(x & board, o & board)
     }
 
     #[inline]
