@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hindsolve_engine::{Cluster, Settings, units};
-use hindsolve_query::{Answer, Table};
+use hindsolve_query::{Answer, Table, Verdict};
 
 use crate::locate::{default_folder, shell_word};
 use crate::terminal::Context;
@@ -39,6 +39,8 @@ struct Solved<'a> {
     table: Table,
     folder: &'a Path,
     root: Option<Answer>,
+    /// The root's own verdict, which the table holds even where its moves are left out.
+    verdict: Option<Verdict>,
     table_bytes: u64,
     seconds: f64,
     was_complete: bool,
@@ -57,6 +59,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let table = table.with_time_limit(Duration::from_secs(1));
     let solved = Solved {
         root: root::answer(&table, args)?,
+        verdict: table.start().map(|root| table.probe(&root)).transpose()?,
         table_bytes: outcome.store.table_bytes()?,
         table,
         folder: &folder,
@@ -98,6 +101,8 @@ fn write_text(out: &mut Out, solved: &Solved<'_>, program: &str) -> CommandResul
     if let Some((root, answer)) = table.start().zip(solved.root.as_ref()) {
         report::write_answer(out, table, &root, answer)?;
         writeln!(out)?;
+    } else if let Some(verdict) = solved.verdict {
+        writeln!(out, "For the side to move at the start: {verdict}\n")?;
     }
     let (folder, size) = (solved.folder.to_string_lossy(), units::bytes(solved.table_bytes));
     if solved.was_complete {

@@ -85,6 +85,17 @@ fn a_board_with_no_table_is_searched_within_the_time_limit() {
 }
 
 #[test]
+fn a_solve_gives_the_start_value_where_the_first_moves_are_too_hard_to_search() {
+    let (desk, solve) = (Desk::new(), "solve connect:4x11,k=6,misere --keep-to");
+    let (bare, deeper) = (desk.json(&format!("{solve} 0")), desk.json(&format!("{solve} 1")));
+    for field in ["position", "finished", "value", "plies_to_end"] {
+        assert_eq!(bare[field], deeper[field], "{field}");
+    }
+    let text = desk.ok(&format!("{solve} 0"));
+    assert!(text.contains(&format!(": {}\n", deeper["value"].as_str().unwrap())), "{text}");
+}
+
+#[test]
 fn a_solve_that_cannot_fit_names_what_would() {
     let desk = Desk::new();
     let obstacle = desk.json("estimate connect:7x6 --distance --memory 16M")["obstacle"].to_string();

@@ -1,6 +1,6 @@
 //! A finished solve as JSON or CSV.
 
-use hindsolve_query::Answer;
+use hindsolve_query::{Answer, Verdict};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -17,13 +17,18 @@ struct Whole<'a> {
 }
 
 pub(super) fn whole<'a>(solved: &'a Solved<'_>) -> impl Serialize + 'a {
-    let no_root = || {
+    let no_moves = || {
+        let Solved { table, verdict, .. } = solved;
         json_object(&json!({
-            "game": solved.table.game(), "position": null, "finished": null,
-            "value": null, "plies_to_end": null, "moves": null,
+            "game": table.game(),
+            "position": table.start().and_then(|root| table.format(&root).ok()),
+            "finished": verdict.map(|_| false),
+            "value": verdict.map(|verdict| verdict.value().as_str()),
+            "plies_to_end": verdict.and_then(Verdict::plies_to_end),
+            "moves": null,
         }))
     };
-    let mut rest = solved.root.is_none().then(no_root).unwrap_or_default();
+    let mut rest = solved.root.is_none().then(no_moves).unwrap_or_default();
     rest.extend(json_object(&json!({
         "table": solved.folder.to_string_lossy(),
         "table_bytes": solved.table_bytes,
