@@ -10,6 +10,7 @@ use hindsolve_tablebase::diagram::{Keep, Layout};
 
 use super::lines::{Lines, Openings};
 use super::pool::{CACHE_FOR_A_THREAD, KernelPool};
+use crate::estimate::Leaner;
 use crate::{Basis, Estimate, Resources, machine};
 
 /// The most empty cells in any solve that the model was fitted to.
@@ -30,13 +31,14 @@ const KERNEL_MARGIN: f64 = 3.0;
 /// It allows as much again, up to this many bytes: small boards have taken over four times what the model expects.
 const MOST_FURTHER_MARGIN: f64 = 20e6;
 
-/// The solve's cost, with the options that would make it take less disk.
+/// The solve's cost, with the options that would make it take less disk or memory.
 pub fn estimate(layout: &Layout, resources: Resources) -> Estimate {
     let lines = Lines::new(layout);
-    let peak = |distance, keep| {
+    let changed = |change, distance, keep| {
         let mut other = layout.clone();
         (other.distance, other.keep) = (distance, keep);
-        Model::new(&other, &lines).peak_disk()
+        let model = Model::new(&other, &lines);
+        Leaner { change, least_memory_bytes: model.least_memory(), peak_disk_bytes: model.peak_disk() }
     };
     // Keeping more than the first half of the plies saves little.
     let (first, last) = (layout.root.ply(), layout.last_answered());
@@ -52,7 +54,7 @@ pub fn estimate(layout: &Layout, resources: Resources) -> Estimate {
                 (keep != layout.keep).then(|| format!("with {}", options.join(" "))),
                 (distance != layout.distance).then(|| "without --distance".to_owned()),
             ];
-            leaner.push((changes.into_iter().flatten().collect::<Vec<_>>().join(" and "), peak(distance, keep)));
+            leaner.push(changed(changes.into_iter().flatten().collect::<Vec<_>>().join(" and "), distance, keep));
         }
     }
     Estimate { leaner: leaner.split_off(1), ..Model::new(layout, &lines).estimate(resources) }
@@ -120,9 +122,7 @@ impl<'a> Model<'a> {
         let work: f64 = layout.plies().map(|ply| self.seconds(ply)).sum();
         let cores = resources.threads.min(machine::cores()) as f64;
 
-        let ample = KERNEL_MARGIN * self.kernel_bytes();
-        let [likely, enough] =
-            [self.kernel_bytes(), ample + ample.min(MOST_FURTHER_MARGIN)].map(KernelPool::budget_for);
+        let (likely, enough) = (KernelPool::budget_for(self.kernel_bytes()), self.least_memory());
 
         let empty_cells = layout.squares().len();
         let is_fitted = (empty_cells <= MOST_FITTED_CELLS && all_plies <= MOST_FITTED_BYTES) || all_plies < 1e6;
@@ -138,6 +138,11 @@ impl<'a> Model<'a> {
             note: (!is_fitted).then(|| format!("The model was fitted to solves no larger than connect:7x6: {doubt}.")),
             ..Estimate::default()
         }
+    }
+
+    fn least_memory(&self) -> f64 {
+        let ample = KERNEL_MARGIN * self.kernel_bytes();
+        KernelPool::budget_for(ample + ample.min(MOST_FURTHER_MARGIN))
     }
 
     /// The working memory for the largest diagram, which grows faster than the mean one.

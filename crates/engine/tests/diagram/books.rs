@@ -132,7 +132,7 @@ fn the_options_that_an_estimate_names_take_the_disk_that_it_says() {
     let (game, resources) = (game("7x7"), Resources::default());
     let estimate = |request| Diagram.estimate(&game, &request, resources, Default::default()).unwrap();
     let whole = estimate(request(&game, "", true, 1));
-    let peak_of = |change| whole.leaner.iter().find(|(named, _)| named == change).map(|(_, peak)| *peak);
+    let peak_of = |change| whole.leaner.iter().find(|it| it.change == change).map(|it| it.peak_disk_bytes);
     assert_eq!(peak_of("with --keep-every 2"), estimate(request(&game, "", true, 2)).peak_disk_bytes);
     let book = estimate(Request { keep_to: Some(15), ..Request::default() });
     assert_eq!(peak_of("with --keep-to 15 and without --distance"), book.peak_disk_bytes);
