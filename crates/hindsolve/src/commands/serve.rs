@@ -96,14 +96,16 @@ fn open_those_here(context: &Context) -> Result<Vec<(PathBuf, Result<Found>)>> {
     let opening = context.registry.opening().positioned_reads(true);
     let mut opened: Vec<_> = paths.into_iter().map(|path| (opening.open(&path).map(Found::lasting), path)).collect();
 
-    // The user's own table of that name wins, as it does in every command.
+    // The user's own table wins if it answers all that the book does.
+    let is_as_good = |found: &Found| {
+        let is_whole = found.table.store().is_some_and(|it| it.manifest().is_some() && it.plan().from.is_none());
+        is_whole && found.table.game() == BUILT_IN && found.table.has_distances()
+    };
+    let own = opened.iter().position(|(found, _)| found.as_ref().is_ok_and(is_as_good)).map(|at| opened.remove(at));
     let usual = default_folder(&Order { game: BUILT_IN.to_owned(), ..Order::default() });
-    let is_whole = |found: &Found| found.table.info().is_ok_and(|info| info.complete);
-    let own = opened
-        .iter()
-        .position(|(found, path)| path.file_stem() == usual.file_stem() && found.as_ref().is_ok_and(is_whole));
-    let first = own.map(|at| opened.remove(at));
-    let first = first.or_else(|| Some((Ok(Found::lasting(opening.open_built_in(BUILT_IN).ok()?)), usual)));
+    let is_taken = opened.iter().any(|(_, path)| path.file_stem() == usual.file_stem());
+    let name = if is_taken { PathBuf::from("built-in") } else { usual };
+    let first = own.or_else(|| Some((Ok(Found::lasting(opening.open_built_in(BUILT_IN).ok()?)), name)));
     if first.is_none() && opened.is_empty() {
         return Err(Error::new(ErrorKind::BadRequest, "there is no table in this folder: name a table or a game"));
     }

@@ -180,3 +180,18 @@ fn with_no_arguments_the_tables_in_the_current_folder_are_served() {
         assert_eq!(answer, desk.json(&format!("query connect:7x6 {position}")));
     }
 }
+
+#[test]
+fn only_a_table_with_distances_takes_the_place_of_the_built_in_book() {
+    for (pack, expected) in [
+        ("--no-distance -o connect-7x6.hspack", &["built-in", "connect-7x6"][..]),
+        ("-o connect-7x6-distance-to4.hspack", &["connect-7x6-distance-to4"]),
+    ] {
+        let desk = Desk::new();
+        desk.ok(&format!("pack connect:7x6 --keep-to 4 {pack}"));
+        let served = Served::new(&desk, "");
+        let listed = served.get("/tables").json();
+        assert_eq!(Vec::from_iter(listed["tables"].as_array().unwrap().iter().map(|table| &table["name"])), expected);
+        assert_eq!(served.get("/solve?pos=").json()["score"], json!([-2, -1, 0, 1, 0, -1, -2]));
+    }
+}
