@@ -1,6 +1,6 @@
 //! A finished solve as JSON or CSV.
 
-use hindsolve_query::{Answer, Verdict};
+use hindsolve_query::Answer;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -17,18 +17,7 @@ struct Whole<'a> {
 }
 
 pub(super) fn whole<'a>(solved: &'a Solved<'_>) -> impl Serialize + 'a {
-    let no_moves = || {
-        let Solved { table, verdict, .. } = solved;
-        json_object(&json!({
-            "game": table.game(),
-            "position": table.start().and_then(|root| table.format(&root).ok()),
-            "finished": verdict.map(|_| false),
-            "value": verdict.map(|verdict| verdict.value().as_str()),
-            "plies_to_end": verdict.and_then(Verdict::plies_to_end),
-            "moves": null,
-        }))
-    };
-    let mut rest = solved.root.is_none().then(no_moves).unwrap_or_default();
+    let mut rest = if solved.root.is_some() { Map::new() } else { json_object(&without_moves(solved)) };
     rest.extend(json_object(&json!({
         "table": solved.folder.to_string_lossy(),
         "table_bytes": solved.table_bytes,
@@ -36,6 +25,27 @@ pub(super) fn whole<'a>(solved: &'a Solved<'_>) -> impl Serialize + 'a {
         "already_complete": solved.was_complete,
     })));
     Whole { root: solved.root.as_ref(), rest }
+}
+
+/// For a game with no root, or a book whose first moves took too long to search. The latter has an answer's fields.
+fn without_moves(Solved { table, verdict, .. }: &Solved<'_>) -> Value {
+    let game = table.game();
+    let Some((root, verdict)) = table.start().zip(*verdict) else {
+        return json!({
+            "game": game, "position": null, "finished": null, "value": null, "plies_to_end": null, "moves": null,
+        });
+    };
+    json!({
+        "game": game,
+        "position": table.format(&root).ok(),
+        "to_move": table.to_move(&root).ok(),
+        "finished": false,
+        "value": verdict.value().as_str(),
+        "plies_to_end": verdict.plies_to_end(),
+        "score": table.score(&root, verdict),
+        "moves": null,
+        "best_move": null,
+    })
 }
 
 /// With the best moves in place of all.
