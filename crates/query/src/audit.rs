@@ -6,6 +6,8 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
+use hindsolve_games::connect::{self, Connect};
+use hindsolve_tablebase::search::Search;
 
 use crate::rules::Derived;
 use crate::{Error, ErrorKind, Position, Result, Table, Value, Verdict};
@@ -21,6 +23,8 @@ const USUAL_PROBES: u64 = 10_000_000;
 /// The same, for the positions of a book's deepest ply. All of those are checked only if so few cells are left.
 const USUAL_SEARCHES: u64 = 200;
 const CELLS_OF_A_QUICK_SEARCH: usize = 16;
+/// A shallow book has fewer such positions, so a sample also ends when so many games have reached that ply.
+const USUAL_ARRIVALS: u64 = 5 * USUAL_SEARCHES;
 const LONGEST_PLAY: usize = 100;
 const MISMATCHES_KEPT: usize = 20;
 
@@ -53,7 +57,7 @@ pub struct Audit {
     pub checked: u64,
     /// Positions that an unfinished table cannot answer yet.
     pub skipped: u64,
-    /// Those of them that lie in a book's deepest ply.
+    /// The different positions of a book's deepest ply that were checked and took a search.
     pub searched: u64,
     /// Whether a search met its time limit, and so ended the check.
     pub timed_out: bool,
@@ -69,8 +73,15 @@ impl Table {
     /// Checks that verdicts follow from their moves' verdicts: everywhere in a small table, else by sampling.
     #[doc(hidden)]
     pub fn audit(&self, options: &AuditOptions) -> Result<Audit> {
-        let (deepest, random) = (self.last_kept_ply(), Rng::with_seed(options.seed));
-        let mut auditor = Auditor { table: self, deepest, audit: Audit::default(), probes: 0, random };
+        let deepest = self.last_kept_ply();
+        let mut auditor = Auditor {
+            table: self,
+            deepest,
+            arrivals: self.connect().filter(|_| deepest.is_some()).map(Arrivals::new),
+            audit: Audit::default(),
+            probes: 0,
+            random: Rng::with_seed(options.seed),
+        };
         if let Some((ply, at)) = deepest.zip(options.at.as_ref())
             && self.rules().layer(at)?.0 > ply as u64
         {
@@ -89,9 +100,29 @@ struct Auditor<'a> {
     table: &'a Table,
     /// A book's last ply.
     deepest: Option<usize>,
+    arrivals: Option<Arrivals>,
     audit: Audit,
     probes: u64,
     random: Rng,
+}
+
+/// The positions of a book's deepest ply that have been checked.
+struct Arrivals {
+    search: Search,
+    count: u64,
+    searched: HashSet<connect::Position>,
+}
+
+impl Arrivals {
+    fn new(game: &Connect) -> Self {
+        Self { search: Search::new(game, false), count: 0, searched: HashSet::new() }
+    }
+
+    /// Counts a position, and says whether it is a new one that takes a search.
+    fn add(&mut self, position: &Position) -> bool {
+        self.count += 1;
+        position.inner.downcast_ref().is_some_and(|&at| self.search.is_needed_for(&at) && self.searched.insert(at))
+    }
 }
 
 impl Auditor<'_> {
@@ -122,7 +153,11 @@ impl Auditor<'_> {
             other => other?,
         };
         self.audit.checked += 1;
-        self.audit.searched += u64::from(is_deepest(self.table, self.deepest, position)?);
+        if let Some(arrivals) = &mut self.arrivals
+            && is_deepest(self.table, self.deepest, position)?
+        {
+            self.audit.searched += u64::from(arrivals.add(position));
+        }
         self.probes += moves + 1;
         if !is_sound {
             self.audit.mismatches += 1;
@@ -182,7 +217,9 @@ impl Auditor<'_> {
     fn sample(&mut self, root: Option<&Position>, numbered: bool, samples: Option<u64>) -> Result<()> {
         let enough = |this: &Self| {
             let tried = this.audit.checked + this.audit.skipped;
-            let usual = tried >= USUAL_SAMPLES || this.probes >= USUAL_PROBES || this.audit.searched >= USUAL_SEARCHES;
+            let arrivals = this.arrivals.as_ref().map_or(0, |arrivals| arrivals.count);
+            let enough_of_the_deepest = this.audit.searched >= USUAL_SEARCHES || arrivals >= USUAL_ARRIVALS;
+            let usual = tried >= USUAL_SAMPLES || this.probes >= USUAL_PROBES || enough_of_the_deepest;
             samples.map_or(usual, |samples| tried >= samples)
         };
         while !enough(self) {

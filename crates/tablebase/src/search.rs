@@ -86,6 +86,11 @@ impl Search {
         Self { limit, ..self.clone() }
     }
 
+    /// Whether a position's verdict takes a search, and is not plain from a move or two.
+    pub fn is_needed_for(&self, position: &Position) -> bool {
+        self.at_a_glance(position.mover(), position.filled(), position.ply()).is_err()
+    }
+
     /// The verdict of stones that hold a line or fill the board, or of which the mover wins at once or must lose at
     /// once. They need not be reachable. Listed plies leave out exactly these, and are coded by the threats of all others, so
     /// this is part of the format.

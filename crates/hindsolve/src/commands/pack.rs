@@ -61,7 +61,8 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         Format::Csv => csv_object(out, &fields)?,
         Format::Text => {
             let (size, digest) = (units::bytes(info.table_bytes), info.digest.unwrap_or_default());
-            writeln!(out, "Packed {game} into {file} ({size}), with the digest {digest}.")?;
+            let depth = info.keep_to.map(|ply| format!(" to ply {ply}")).unwrap_or_default();
+            writeln!(out, "Packed {game}{depth} into {file} ({size}), with the digest {digest}.")?;
             writeln!(
                 out,
                 "It works wherever a table does:\n  {} info {}",

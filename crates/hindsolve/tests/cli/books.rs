@@ -31,7 +31,7 @@ fn a_book_is_found_by_its_game_and_answers_as_the_whole_table_does() {
     let desk = Desk::new();
     desk.ok("solve connect:5x4 --distance -o whole.hs");
     assert_eq!(desk.json("solve connect:5x4 --distance --keep-to 7")["table"], "connect-5x4-distance-to7.hs");
-    desk.ok("pack whole.hs --keep-to 9 --keep-every 2 -o book.hspack");
+    assert!(desk.ok("pack whole.hs --keep-to 9 --keep-every 2 -o book.hspack").contains("connect:5x4 to ply 8 into"));
     let keep_to = |table| desk.json(&format!("info {table}"))["keep_to"].clone();
     assert_eq!(["connect:5x4", "book.hspack", "whole.hs"].map(keep_to), [json!(7), json!(8), json!(null)]);
     let sample = |table| desk.ok(&format!("sample {table} -n 300 --format json"));
@@ -47,6 +47,20 @@ fn a_book_is_found_by_its_game_and_answers_as_the_whole_table_does() {
     // A pack under the whole table's name hides no deeper book.
     desk.ok("pack whole.hs --keep-to 3 -o connect-5x4-distance.hspack");
     assert_eq!(keep_to("connect:5x4"), 7);
+}
+
+#[test]
+fn verify_counts_only_different_positions_that_take_a_search() {
+    let desk = Desk::new();
+    desk.ok("solve connect:5x5 -o whole.hs");
+    for (ply, searched) in [(1, 5), (8, 200)] {
+        desk.ok(&format!("pack whole.hs --keep-to {ply} -o {ply}"));
+        let said = desk.ok(&format!("verify {ply} --deep"));
+        assert!(said.contains(&format!("\n{searched} of them lie in the book's deepest ply")), "{said}");
+    }
+    // Whoever is to move here makes a line at once.
+    desk.ok("solve connect:4x4 --from 121212 --keep-to 6 -o won.hs");
+    assert!(!desk.ok("verify won.hs --deep").contains("deepest ply"));
 }
 
 #[test]
@@ -88,7 +102,9 @@ fn a_board_with_no_table_is_searched_within_the_time_limit() {
 fn a_solve_gives_the_start_value_where_the_first_moves_are_too_hard_to_search() {
     let (desk, solve) = (Desk::new(), "solve connect:4x11,k=6,misere --keep-to");
     let (bare, deeper) = (desk.json(&format!("{solve} 0")), desk.json(&format!("{solve} 1")));
-    for field in ["position", "finished", "value", "plies_to_end"] {
+    assert!(bare["moves"].is_null() && deeper["moves"].is_array(), "{bare}");
+    assert!(bare.as_object().unwrap().keys().eq(deeper.as_object().unwrap().keys()), "{bare}");
+    for field in ["position", "to_move", "finished", "value", "plies_to_end", "score"] {
         assert_eq!(bare[field], deeper[field], "{field}");
     }
     let text = desk.ok(&format!("{solve} 0"));
@@ -98,9 +114,9 @@ fn a_solve_gives_the_start_value_where_the_first_moves_are_too_hard_to_search() 
 #[test]
 fn a_solve_that_cannot_fit_names_what_would() {
     let desk = Desk::new();
-    let obstacle = desk.json("estimate connect:7x6 --distance --memory 16M")["obstacle"].to_string();
+    let obstacle = desk.json("estimate connect:6x6 --distance --memory 16M")["obstacle"].to_string();
     let memory = obstacle.split("; --memory ").nth(1).and_then(|rest| rest.split(' ').next()).unwrap();
-    let obstacle = desk.json(&format!("estimate connect:7x6 --distance --memory {memory}"))["obstacle"].to_string();
+    let obstacle = desk.json(&format!("estimate connect:6x6 --distance --memory {memory}"))["obstacle"].to_string();
     assert!(!obstacle.contains("of memory"), "{obstacle}");
     let obstacle = desk.json("estimate chomp:6x1000 --memory 16M")["obstacle"].to_string();
     assert!(obstacle.contains("at most 2^24") && !obstacle.contains("--memory"), "{obstacle}");

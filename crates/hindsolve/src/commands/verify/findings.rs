@@ -34,7 +34,8 @@ impl Findings {
         self.notes.push(format!("Checked {which} {} positions against their moves.", units::count(audit.checked)));
         if audit.searched > 0 {
             let searched = units::count(audit.searched);
-            self.notes.push(format!("{searched} of them lie in the book's deepest ply, so their moves were searched."));
+            self.notes
+                .push(format!("{searched} of them lie in the book's deepest ply and took a search, repeats aside."));
         }
         if audit.timed_out {
             let message = "the time limit came in a search, and ended the check";
