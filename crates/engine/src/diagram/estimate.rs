@@ -3,8 +3,8 @@
 //! A diagram depends on all the deeper ones, so none can be sampled. Instead the logarithm of a diagram's mean size is
 //! fitted to what the root leaves of the board's lines. The fit is to 65 solves: whole boards up to 7x6, late positions
 //! of boards up to 13x7, lines of 2 to 7, with and without distances. It gave from 0.46 to 1.96 times their sizes.
-//! Those had their cells by columns; for nine tall boards in the order of new tables it gives 0.63 to 1.45, and for
-//! 7x7 it gives 2.5 times the peak disk.
+//! Those had their cells by columns; for nine tall boards in the order of new tables it gives 0.63 to 1.45. It gives
+//! 2.5 times the peak disk of 7x7, and 1.2 times that of 8x6.
 
 use hindsolve_tablebase::diagram::{Keep, Layout};
 

@@ -162,7 +162,8 @@ fn the_built_in_book_and_the_search_give_the_published_scores() {
 /// The start values are John Tromp's.
 #[test]
 fn the_shipped_books_have_their_digests_and_the_published_values_and_agree_with_the_search() {
-    let books = [("7x7", "a6a36aa0ff5759166daa1215a0d220a4", "draw")];
+    let books =
+        [("7x7", "a6a36aa0ff5759166daa1215a0d220a4", "draw"), ("8x6", "2339299e0f3a2214d8cca3f1c0c08503", "loss")];
     for (board, digest, value) in books {
         let (desk, file) = (Desk::new(), format!("connect-{board}.hspack"));
         let shipped = format!("{}/../../datasets/books/{file}", env!("CARGO_MANIFEST_DIR"));
