@@ -73,9 +73,11 @@ impl Estimate {
         });
         let lack = [of_memory, of_disk].into_iter().flatten().reduce(|one, other| format!("{one}; it also {other}"))?;
 
-        let elsewhere = || "give -o a larger disk, or solve only --from a later position".to_owned();
+        let has_the_memory = memory.is_none_or(|needed| needed <= room.most_memory);
+        let larger_disk = if has_the_memory { "give -o a larger disk, or " } else { "" };
+        let elsewhere = || format!("{larger_disk}solve only --from a later position");
         let remedy = match (memory, disk) {
-            (Some(needed), None) if needed <= room.most_memory => Some(format!("{} would do", cap_for(needed))),
+            (Some(needed), None) if has_the_memory => Some(format!("{} would do", cap_for(needed))),
             _ => room.remedy(&self.leaner).or_else(|| disk.map(|_| elsewhere())),
         };
         Some([Some(lack), remedy].into_iter().flatten().collect::<Vec<_>>().join("; "))
@@ -115,6 +117,7 @@ mod tests {
             (1.0, 8.0, 600.0, Some("with less it would need 500 bytes of disk and --memory 4096M")),
             (2.0, 3.0, 900.0, Some("with least it would need 100 bytes of disk")),
             (4.0, 8.0, 50.0, Some("give -o a larger disk, or solve only --from a later position")),
+            (1.0, 1.0, 50.0, Some("solve only --from a later position")),
         ] {
             let (memory, most_memory) = (memory * GIB, most_memory * GIB);
             let room = Room { folder: Path::new("t"), memory, most_memory, free_disk, written: 0.0 };
