@@ -1,7 +1,7 @@
 //! Finding the table that a TABLE argument means: a folder or file, a game's default folder, a built-in book, a search
 //! or a solve on the spot.
 
-mod names;
+pub(crate) mod names;
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};

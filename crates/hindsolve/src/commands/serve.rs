@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hindsolve_engine::Order;
-use hindsolve_query::{Error, ErrorKind, Result};
+use hindsolve_query::{Error, ErrorKind, Result, Table};
 use hindsolve_serve::{Server, Settings, Tables};
 
+use crate::locate::names::{depth, is_finished, is_whole_game};
 use crate::locate::{Found, PACKED, default_folder};
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
@@ -96,16 +97,17 @@ fn open_those_here(context: &Context) -> Result<Vec<(PathBuf, Result<Found>)>> {
     let opening = context.registry.opening().positioned_reads(true);
     let mut opened: Vec<_> = paths.into_iter().map(|path| (opening.open(&path).map(Found::lasting), path)).collect();
 
-    // The user's own table wins if it answers all that the book does.
-    let is_as_good = |found: &Found| {
-        let is_whole = found.table.store().is_some_and(|it| it.manifest().is_some() && it.plan().from.is_none());
-        is_whole && found.table.game() == BUILT_IN && found.table.has_distances()
-    };
-    let own = opened.iter().position(|(found, _)| found.as_ref().is_ok_and(is_as_good)).map(|at| opened.remove(at));
+    // The book is left out if a table of the user's answers all that it does, and as quickly.
     let usual = default_folder(&Order { game: BUILT_IN.to_owned(), ..Order::default() });
     let is_taken = opened.iter().any(|(_, path)| path.file_stem() == usual.file_stem());
     let name = if is_taken { PathBuf::from("built-in") } else { usual };
-    let first = own.or_else(|| Some((Ok(Found::lasting(opening.open_built_in(BUILT_IN).ok()?)), name)));
+    let first = opening.open_built_in(BUILT_IN).ok().map(|book| {
+        let is_as_good = |own: &Table| {
+            is_whole_game(own, BUILT_IN) && is_finished(own) && own.has_distances() && depth(own) >= depth(&book)
+        };
+        let own = opened.iter().position(|(found, _)| found.as_ref().is_ok_and(|found| is_as_good(&found.table)));
+        own.map_or((Ok(Found::lasting(book)), name), |at| opened.remove(at))
+    });
     if first.is_none() && opened.is_empty() {
         return Err(Error::new(ErrorKind::BadRequest, "there is no table in this folder: name a table or a game"));
     }

@@ -32,20 +32,27 @@ pub fn default_folder(order: &Order) -> PathBuf {
 
 /// The best of a game's tables that have their default names: finished, then whole or deepest, then the most telling.
 pub(super) fn usual_table(opening: &OpenOptions, rules: &Table) -> Result<Option<Table>> {
-    let is_whole_game =
-        |table: &Table| table.game() == rules.game() && table.store().is_some_and(|it| it.plan().from.is_none());
     let books = std::iter::once_with(|| rules.connect().map(|_| plies_of_books())).flatten().flatten();
     let mut found = Vec::new();
     for path in [None].into_iter().chain(books.map(Some)).flat_map(|keep_to| usual_names(rules.game(), keep_to)) {
-        match path.exists().then(|| opening.open(&path)).transpose()?.filter(is_whole_game) {
+        match path.exists().then(|| opening.open(&path)).transpose()?.filter(|it| is_whole_game(it, rules.game())) {
             Some(table) if is_finished(&table) && !table.searches() => return Ok(Some(table)),
             table => found.extend(table),
         }
     }
-    Ok(found.into_iter().min_by_key(|table| Reverse((is_finished(table), table.last_kept_ply().unwrap_or(usize::MAX)))))
+    Ok(found.into_iter().min_by_key(|table| Reverse((is_finished(table), depth(table)))))
 }
 
-pub(super) fn is_finished(table: &Table) -> bool {
+pub(crate) fn is_whole_game(table: &Table, game: &str) -> bool {
+    table.game() == game && table.store().is_some_and(|store| store.plan().from.is_none())
+}
+
+/// A table that is no book counts as deeper than any that is.
+pub(crate) fn depth(table: &Table) -> usize {
+    table.last_kept_ply().unwrap_or(usize::MAX)
+}
+
+pub(crate) fn is_finished(table: &Table) -> bool {
     table.store().is_some_and(|store| store.manifest().is_some())
 }
 

@@ -182,16 +182,22 @@ fn with_no_arguments_the_tables_in_the_current_folder_are_served() {
 }
 
 #[test]
-fn only_a_table_with_distances_takes_the_place_of_the_built_in_book() {
-    for (pack, expected) in [
-        ("--no-distance -o connect-7x6.hspack", &["built-in", "connect-7x6"][..]),
-        ("-o connect-7x6-distance-to4.hspack", &["connect-7x6-distance-to4"]),
+fn only_a_table_as_deep_and_with_distances_takes_the_place_of_the_built_in_book() {
+    for (pack, expected, choice) in [
+        (Some("--keep-to 4 --no-distance -o connect-7x6.hspack"), &["built-in", "connect-7x6"][..], ""),
+        (Some("--keep-to 2 -o tiny.hspack"), &["connect-7x6", "tiny"], "&table=connect-7x6"),
+        (None, &["mine"], ""),
     ] {
         let desk = Desk::new();
-        desk.ok(&format!("pack connect:7x6 --keep-to 4 {pack}"));
+        if let Some(pack) = pack {
+            desk.ok(&format!("pack connect:7x6 {pack}"));
+        } else {
+            let book = concat!(env!("CARGO_MANIFEST_DIR"), "/../query/books/connect-7x6.hspack");
+            std::fs::copy(book, desk.path("mine.hspack")).unwrap();
+        }
         let served = Served::new(&desk, "");
         let listed = served.get("/tables").json();
         assert_eq!(Vec::from_iter(listed["tables"].as_array().unwrap().iter().map(|table| &table["name"])), expected);
-        assert_eq!(served.get("/solve?pos=").json()["score"], json!([-2, -1, 0, 1, 0, -1, -2]));
+        assert_eq!(served.get(&format!("/solve?pos={choice}")).json()["score"], json!([-2, -1, 0, 1, 0, -1, -2]));
     }
 }
