@@ -10,6 +10,17 @@ pub struct Key(pub u128);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Layer(pub u64);
 
+/// A name that a game is listed under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Listing {
+    /// See [`Game::NAME`].
+    pub name: &'static str,
+    /// See [`Game::EXAMPLE`].
+    pub example: &'static str,
+    /// See [`Game::SUMMARY`].
+    pub summary: &'static str,
+}
+
 /// The rules of a game for two players, with no chance and nothing hidden.
 ///
 /// Every value is for the side to move. A move hands the turn to the other player, unless [`Game::keeps_turn`] says
@@ -26,6 +37,13 @@ pub trait Game: Sized + Send + Sync + 'static {
     const EXAMPLE: &'static str = Self::NAME;
     /// One line for `hindsolve games`.
     const SUMMARY: &'static str = "";
+    /// The names that the game is listed under, where one type plays several games.
+    #[doc(hidden)]
+    const LISTINGS: &'static [Listing] =
+        &[Listing { name: Self::NAME, example: Self::EXAMPLE, summary: Self::SUMMARY }];
+    /// How the names of files of its rules end, such as `.yaml`. Such a file's text is the [`Spec::definition`].
+    #[doc(hidden)]
+    const FILE_ENDINGS: &'static [&'static str] = &[];
     /// Raise this whenever moves, outcomes, keys or layers change: older tables are then refused, not misread.
     const RULES_VERSION: u32 = 1;
 
@@ -35,6 +53,13 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The one spelling of this game's whole name, which [`Game::from_spec`] reads back.
     fn spec(&self) -> String {
         Self::NAME.to_owned()
+    }
+
+    /// The text of rules that were read at run time. A table stores it, and hands it back as [`Spec::definition`].
+    /// [`Game::spec`] must then change whenever the rules do, as by holding a digest of them.
+    #[doc(hidden)]
+    fn definition(&self) -> Option<String> {
+        None
     }
 
     /// The starting position. A game with none needs an [`Index`].

@@ -35,6 +35,8 @@ pub use board::{Board, Cell, Route, Style};
 #[doc(hidden)]
 pub use effect::{Effect, check_ending, sequel};
 pub use error::GameError;
+#[doc(hidden)]
+pub use game::Listing;
 pub use game::{Game, Key, Layer};
 pub use guide::{Guide, Remark};
 #[doc(hidden)]

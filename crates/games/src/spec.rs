@@ -20,6 +20,7 @@ pub struct Spec {
     name: String,
     size: Option<String>,
     options: Vec<(String, Option<String>)>,
+    definition: Option<String>,
 }
 
 impl Spec {
@@ -31,6 +32,19 @@ impl Spec {
     /// The part after the colon, if there is one.
     pub fn size(&self) -> Option<&str> {
         self.size.as_deref()
+    }
+
+    /// The text of the rules, for a game from a file or from a table that holds its [`crate::Game::definition`].
+    #[doc(hidden)]
+    pub fn definition(&self) -> Option<&str> {
+        self.definition.as_deref()
+    }
+
+    /// The same name, with these rules.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_definition(self, definition: Option<String>) -> Self {
+        Self { definition, ..self }
     }
 
     /// The size as two numbers separated by `x`, `×` or `*`.
@@ -89,7 +103,7 @@ impl FromStr for Spec {
         if name.is_empty() {
             return Err(GameError::new(format!("{text:?} names no game; write one like connect:7x6")));
         }
-        let mut spec = Self { name, size, options: Vec::new() };
+        let mut spec = Self { name, size, options: Vec::new(), definition: None };
         for part in parts.filter(|part| !part.trim().is_empty()) {
             let (key, value) = split_pair(part, '=');
             if spec.find(&key).is_some() {
