@@ -43,7 +43,7 @@ fn cases(table: &Path) -> Vec<Case> {
     let case = |line: &str| {
         let mut row: serde_json::Map<String, Value> = serde_json::from_str(line).unwrap();
         let (played, _) = (row.shift_remove("played").unwrap(), row.shift_remove("ply"));
-        let played = played.as_str().filter(|played| !played.is_empty()).unwrap_or("start").to_owned();
+        let played = played.as_str().filter(|played| !played.is_empty()).unwrap_or("start").replace(' ', "");
         Case { played, answer: format!("{}\n", Value::Object(row)) }
     };
     run(hindsolve(&format!("sample -n {POSITIONS} --unique --format json")).arg(table)).lines().map(case).collect()

@@ -9,7 +9,7 @@ mod tests;
 pub use ranks::Ranks;
 
 use crate::spec::whole_number;
-use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value};
+use crate::{Board, Cell, Countdown, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value};
 
 /// No bar with a longer short side has ranks that fit.
 const MAX_STRIPS: usize = 32;
@@ -245,6 +245,15 @@ impl Game for Chomp {
     fn format_move(&self, _position: &Position, bite: Bite) -> String {
         let (row, column) = self.turn(bite.strip, bite.keep);
         format!("{}:{}", row + 1, column + 1)
+    }
+
+    fn count_moves(&self, position: &Position) -> usize {
+        self.strips(position).iter().map(|&length| length as usize).sum()
+    }
+
+    fn countdown(&self) -> Option<Countdown> {
+        let whole_board = |rows, columns: usize| vec![columns.to_string(); rows].join(",");
+        Some(Countdown { heading: "Squares", shape: (self.rows(), self.columns()), whole_board })
     }
 
     fn guide(&self) -> Option<&dyn Guide<Position, Bite>> {

@@ -10,6 +10,7 @@
 //! # Ok::<(), hindsolve_games::GameError>(())
 //! ```
 
+mod arrays;
 mod guide;
 mod lines;
 mod notation;
@@ -17,11 +18,19 @@ mod notation;
 mod tests;
 
 use self::lines::Swap;
-use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value, Verdict};
+use crate::{Arrays, Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value, Verdict};
 
 const LONGEST_SIDE: u64 = 13;
 const MOST_CELLS: u64 = 100;
 const USUAL_LINE: u8 = 4;
+const COLUMNS: [Move; LONGEST_SIDE as usize] = {
+    let (mut moves, mut column) = ([Move(0); LONGEST_SIDE as usize], 0);
+    while column < moves.len() {
+        moves[column] = Move(column as u8);
+        column += 1;
+    }
+    moves
+};
 
 /// The rules: stones drop into columns, and the first line of `k` wins, or in misère loses.
 ///
@@ -302,6 +311,35 @@ impl Game for Connect {
 
     fn format_move(&self, _position: &Position, chosen: Move) -> String {
         self.column_label(chosen.column()).to_string()
+    }
+
+    fn all_moves(&self) -> &[Move] {
+        &COLUMNS[..self.width()]
+    }
+
+    fn split_moves(&self, word: &str) -> Option<Vec<String>> {
+        notation::split_moves(self, word)
+    }
+
+    fn counting_columns_from(self, first: u8) -> Self {
+        Self::counting_columns_from(self, first)
+    }
+
+    fn greatest_score(&self) -> Option<u32> {
+        Some(self.cells().div_ceil(2) as u32)
+    }
+
+    #[inline]
+    fn score(&self, position: &Position, verdict: Verdict) -> Option<i32> {
+        Self::score(self, position, verdict)
+    }
+
+    fn last_ply(&self) -> Option<usize> {
+        Some(self.cells())
+    }
+
+    fn arrays(&self) -> Option<&dyn Arrays<Position>> {
+        Some(self)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The trait that gives hindsolve a game's rules.
 
-use crate::{Annotation, Board, GameError, Guide, Index, Route, Spec, Value};
+use crate::{Annotation, Arrays, Board, Countdown, GameError, Guide, Index, Route, Spec, Value, Verdict};
 
 /// A position packed into the low [`Game::key_bits`] bits of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -141,6 +141,34 @@ pub trait Game: Sized + Send + Sync + 'static {
         Ok(None)
     }
 
+    /// Every move of a game that has the same few throughout, such as a board's columns, and in which a position may
+    /// be written as the moves that led to it. Samples then say what was played, and arrays have a place for each move.
+    fn all_moves(&self) -> &[Self::Move] {
+        &[]
+    }
+
+    /// The moves, as [`Game::format_move`] spells them, of a word that holds several with nothing between them.
+    fn split_moves(&self, _word: &str) -> Option<Vec<String>> {
+        None
+    }
+
+    /// The same game, reading and writing its leftmost column as `first`, which is 0 or 1.
+    #[must_use]
+    fn counting_columns_from(self, _first: u8) -> Self {
+        self
+    }
+
+    /// The greatest size of a [`Game::score`], in a game that has scores.
+    fn greatest_score(&self) -> Option<u32> {
+        None
+    }
+
+    /// The number that the game's own engines give for this verdict of the position or of one of its moves. It has
+    /// the value's sign, and a greater one is better.
+    fn score(&self, _position: &Self::Position, _verdict: Verdict) -> Option<i32> {
+        None
+    }
+
     /// The name of the side to move, such as `x` or `white`, if the position tells.
     fn to_move(&self, _position: &Self::Position) -> Option<&'static str> {
         None
@@ -186,6 +214,32 @@ pub trait Game: Sized + Send + Sync + 'static {
     #[inline]
     fn wins_at_once(&self, _position: &Self::Position) -> bool {
         false
+    }
+
+    /// How many moves an unfinished position has. A game that may have millions counts them without a list.
+    #[doc(hidden)]
+    fn count_moves(&self, position: &Self::Position) -> usize {
+        let mut moves = Vec::new();
+        self.moves(position, &mut moves);
+        moves.len()
+    }
+
+    /// The deepest layer, in a game whose layers are its plies.
+    #[doc(hidden)]
+    fn last_ply(&self) -> Option<usize> {
+        None
+    }
+
+    /// How boards are read from arrays, if they are.
+    #[doc(hidden)]
+    fn arrays(&self) -> Option<&dyn Arrays<Self::Position>> {
+        None
+    }
+
+    /// How `stats` counts the game, if not by its layers.
+    #[doc(hidden)]
+    fn countdown(&self) -> Option<Countdown> {
+        None
     }
 
     /// The most threads that a solve should call the rules from.

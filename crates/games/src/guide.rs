@@ -40,6 +40,11 @@ pub trait Guide<Position, Move> {
     /// How a move is made and who wins, in a sentence or two.
     fn rules(&self) -> String;
 
+    /// What sets these rules apart from the usual ones, in sentences to stand under each picture of the board.
+    fn reminder(&self) -> Option<String> {
+        None
+    }
+
     /// How to play this unfinished position, in words that a class can follow. It may give the value away.
     fn strategy(&self, _position: &Position) -> Option<String> {
         None

@@ -10,6 +10,7 @@ mod effect;
 mod error;
 mod game;
 mod guide;
+mod hooks;
 mod index;
 mod list;
 mod spec;
@@ -39,6 +40,8 @@ pub use error::GameError;
 pub use game::Listing;
 pub use game::{Game, Key, Layer};
 pub use guide::{Guide, Remark};
+#[doc(hidden)]
+pub use hooks::{Arrays, Countdown};
 #[doc(hidden)]
 pub use index::{Bulk, Exit, RankSet, check_index, check_place, place_of};
 pub use index::{Index, Place, Rank, Tally};

@@ -1,6 +1,6 @@
 //! Counting a table's wins, draws and losses.
 
-pub mod chomp;
+mod countdown;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -26,8 +26,8 @@ pub fn count(
     let work = work.map_or_else(|| work_folder(store, options), Path::to_owned);
     let problem = registry.catalogue.pose(&Order::of_plan(store.plan()))?;
     let count = |options: &StatsOptions| problem.count(store, options, &work, settings);
-    match chomp::of(table.game()).filter(|_| problem.method() == MethodName::Enumerate) {
-        Some(bar) => chomp::count_enumerated(&bar, table, options, count),
+    match table.rules().countdown().filter(|_| problem.method() == MethodName::Enumerate) {
+        Some(countdown) => countdown::count_enumerated(countdown, table, options, count),
         None => count(options),
     }
 }

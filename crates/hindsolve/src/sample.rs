@@ -48,7 +48,8 @@ pub struct Sample {
     pub position: Position,
     /// How many moves were played.
     pub ply: u32,
-    /// In Connect, the columns played from the table's start, which is how engines take a position.
+    /// The moves from the table's start, with spaces between them, in a game that has
+    /// [`all_moves`](crate::Game::all_moves), as Connect does.
     pub played: Option<String>,
 }
 

@@ -36,7 +36,7 @@ pub struct Options {
 #[derive(Clone, Copy)]
 pub enum Input<'a> {
     Texts(&'a [String]),
-    /// Connect's, as [`boards`] reads them.
+    /// Arrays of cells, as [`boards`] reads them.
     Boards(ArrayView2<'a, i8>),
 }
 
@@ -65,7 +65,9 @@ pub fn label<'py>(
             return Err(Error::new(ErrorKind::BadRequest, message));
         }
         let columns = names.iter().map(String::as_str).zip(0..).collect();
-        let labeller = Labeller { table, columns, width: 1 + names.len(), mask: options.mask, stop: &stop };
+        let has_all_moves = !table.rules().all_moves().is_empty();
+        let labeller =
+            Labeller { table, columns, has_all_moves, width: 1 + names.len(), mask: options.mask, stop: &stop };
         let mut labels = vec![NO_LABEL; rows * labeller.width];
         let failure = match input {
             Input::Boards(boards) => boards::label(&labeller, boards, &mut labels)?,
@@ -84,6 +86,8 @@ struct Labeller<'a> {
     table: &'a Table,
     /// Each move's place among a row's.
     columns: HashMap<&'a str, usize>,
+    /// Whether those are all the game's moves, which need no names.
+    has_all_moves: bool,
     /// The labels of a row.
     width: usize,
     mask: bool,
@@ -105,12 +109,9 @@ impl Labeller<'_> {
         if self.columns.is_empty() {
             return Ok(());
         }
-        // Connect's columns need no names.
-        if table.connect().is_some() {
-            return table.visit_moves(position, |route, verdict, ends_game| {
-                if let Some(route) = route {
-                    labels[1 + route.to.column] = encode(verdict, table.score(position, verdict), ends_game);
-                }
+        if self.has_all_moves {
+            return table.rules().visit_moves(position, &mut |place, verdict, ends_game| {
+                labels[1 + place] = encode(verdict, table.score(position, verdict), ends_game);
             });
         }
         for ranked in table.moves(position)? {
@@ -133,10 +134,11 @@ fn encode(verdict: Verdict, score: Option<i32>, is_over: bool) -> Label {
     [value, plies, score.or(verdict.margin()).unwrap_or(0), is_over.into()]
 }
 
-/// Connect's columns, or else every move that some row has. A row that cannot be answered is met again later.
+/// All the game's moves, or else every move that some row has. A row that cannot be answered is met again later.
 fn move_names(table: &Table, texts: &[String], stop: &AtomicBool) -> Result<Vec<String>> {
-    if let Some(start) = table.connect().and(table.start()) {
-        return Ok(table.board(&start)?.map(|board| board.column_labels).unwrap_or_default());
+    let all = table.rules().all_moves();
+    if !all.is_empty() {
+        return Ok(all);
     }
     let moves = |text: &String| check(stop).and_then(|()| table.moves(&table.parse(text)?)).unwrap_or_default();
     let add = |mut names: HashSet<String>, text| {

@@ -116,10 +116,10 @@ impl Table {
             .and_then(|it| path::absolute(it).ok())
     }
 
-    /// Connect's rows and columns.
+    /// A board's rows and columns, in a game that reads arrays.
     #[getter]
     fn shape(&self) -> Option<(usize, usize)> {
-        self.rules().connect().map(|game| (game.height(), game.width()))
+        self.rules().rules().array_shape()
     }
 
     /// Whether verdicts have distances, and whether they have margins.

@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::{Route, Verdict};
 
-/// `None` in a game with no scores, and `Some(None)` in a Connect table with no distances.
+/// `None` in a game with no scores, and `Some(None)` in a table with no distances.
 pub(crate) type Score = Option<Option<i32>>;
 
 /// A legal move and what it is worth.
@@ -44,7 +44,7 @@ impl RankedMove {
         self.verdict
     }
 
-    /// Pascal Pons' score, in a Connect table with distances.
+    /// The game's own score, in a table with distances: see [`Table::score`](crate::Table::score).
     pub fn score(&self) -> Option<i32> {
         self.score.flatten()
     }
@@ -96,7 +96,7 @@ impl Answer {
         self.verdict
     }
 
-    /// Pascal Pons' score, in a Connect table with distances.
+    /// The game's own score, in a table with distances: see [`Table::score`](crate::Table::score).
     pub fn score(&self) -> Option<i32> {
         self.score.flatten()
     }

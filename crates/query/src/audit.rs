@@ -196,7 +196,7 @@ impl Auditor<'_> {
         let small = self.table.info().is_ok_and(|info| info.table_bytes <= BYTES_FOR_A_WALK);
         let (table, most) = (self.table, if small { POSITIONS_IN_A_WALK } else { USUAL_SAMPLES as usize });
         let deepest = self.deepest;
-        if deepest.zip(table.connect()).is_some_and(|(ply, game)| game.cells() - ply > CELLS_OF_A_QUICK_SEARCH) {
+        if deepest.zip(table.rules().last_ply()).is_some_and(|(ply, last)| last - ply > CELLS_OF_A_QUICK_SEARCH) {
             return Ok(false);
         }
         let goes_on = |position: &Position| is_deepest(table, deepest, position).map(|stops| !stops);

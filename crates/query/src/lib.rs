@@ -51,5 +51,5 @@ pub use review::{Review, ReviewedMove};
 #[doc(hidden)]
 pub use row::{BatchRow, ExportRow, Lookup};
 #[doc(hidden)]
-pub use rules::guide::{Guidance, Step};
+pub use rules::{Derived, Rules, guide::Guidance, guide::Step, hooks::Hooks};
 pub use table::Table;

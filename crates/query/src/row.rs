@@ -31,7 +31,7 @@ impl Table {
     pub fn look_up(&self, position: &Position, with_moves: bool) -> Result<Lookup> {
         let answer = with_moves.then(|| self.answer(position)).transpose()?;
         let verdict = answer.as_ref().map_or_else(|| self.probe(position), |answer| Ok(answer.verdict()))?;
-        let score = self.connect().map(|_| self.score(position, verdict));
+        let score = self.rules().greatest_score().map(|_| self.score(position, verdict));
         Ok(Lookup {
             finished: self.outcome(position)?.is_some(),
             verdict,

@@ -1,6 +1,7 @@
 //! The one place where a game's type is erased.
 
 pub(crate) mod guide;
+pub(crate) mod hooks;
 
 use std::any::Any;
 use std::collections::HashSet;
@@ -8,7 +9,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use hindsolve_games::connect::Connect;
-use hindsolve_games::{Board, Effect, Game, Key, Layer, Route, Value, Verdict};
+use hindsolve_games::{Board, Effect, Game, Key, Layer, Value, Verdict};
 use hindsolve_tablebase::Probe;
 use hindsolve_tablebase::enumerate::Code;
 
@@ -16,7 +17,8 @@ use crate::position::GameId;
 use crate::{Error, ErrorKind, Limit, Position, RankedMove, Result};
 
 /// A game and its table, over positions of any type. A position of another game is an error.
-pub(crate) trait Rules: guide::Guidance + Send + Sync {
+#[expect(missing_docs, reason = "most are described where `Table` or `Game` has them")]
+pub trait Rules: guide::Guidance + hooks::Hooks + Send + Sync {
     fn root(&self) -> Option<Position>;
     fn parse(&self, text: &str) -> Result<Position>;
     fn format(&self, position: &Position) -> Result<String>;
@@ -41,7 +43,8 @@ pub(crate) trait Rules: guide::Guidance + Send + Sync {
     fn probe(&self, position: &Position) -> Result<Verdict>;
     /// Every move with its verdict, best first, but for those after the first `most` with one verdict.
     fn moves(&self, position: &Position, most: usize) -> Result<Vec<RankedMove>>;
-    fn visit_moves(&self, position: &Position, visit: &mut dyn FnMut(Option<Route>, Verdict, bool)) -> Result<()>;
+    /// Gives each move's place in [`Game::all_moves`], its verdict and whether it ends the game, unnamed and unsorted.
+    fn visit_moves(&self, position: &Position, visit: &mut dyn FnMut(usize, Verdict, bool)) -> Result<()>;
     fn derive(&self, position: &Position) -> Result<Derived>;
     fn connect(&self) -> Option<&Connect>;
     fn score(&self, position: &Position, verdict: Verdict) -> Option<i32>;
@@ -56,14 +59,16 @@ pub(crate) trait Rules: guide::Guidance + Send + Sync {
 }
 
 /// What a position's moves say of it.
-pub(crate) struct Derived {
+pub struct Derived {
+    /// What the table says of the position.
     pub stored: Verdict,
     /// The verdict of its best move.
     pub verdict: Verdict,
     /// Whether all that is stored follows from the moves.
     pub is_sound: bool,
-    /// The number of a best move, and how many moves there are.
+    /// The number of a best move.
     pub best: u64,
+    /// How many moves there are.
     pub moves: u64,
 }
 
@@ -151,7 +156,7 @@ impl<G: Game> Typed<G> {
     }
 
     fn typed_score(&self, position: &G::Position, verdict: Verdict) -> Option<i32> {
-        self.connect().filter(|_| self.distance)?.score((position as &dyn Any).downcast_ref()?, verdict)
+        self.game.score(position, verdict).filter(|_| self.distance)
     }
 }
 
@@ -255,7 +260,7 @@ impl<G: Game> Rules for Typed<G> {
             Ok(RankedMove {
                 notation: self.game.format_move(position, chosen),
                 verdict,
-                score: self.connect().map(|_| self.typed_score(position, verdict)),
+                score: self.game.greatest_score().map(|_| self.typed_score(position, verdict)),
                 route: self.game.route(position, chosen),
                 ends_game,
                 keeps_turn: self.game.keeps_turn(position, chosen),
@@ -267,11 +272,13 @@ impl<G: Game> Rules for Typed<G> {
         crate::answer::ranked((0..).zip(self.legal_moves(position)).map(rank), most)
     }
 
-    fn visit_moves(&self, position: &Position, visit: &mut dyn FnMut(Option<Route>, Verdict, bool)) -> Result<()> {
+    fn visit_moves(&self, position: &Position, visit: &mut dyn FnMut(usize, Verdict, bool)) -> Result<()> {
         let position = self.unwrap(position)?;
         for chosen in self.legal_moves(position) {
             let (verdict, _, ends_game) = self.judge(position, chosen)?;
-            visit(self.game.route(position, chosen), verdict, ends_game);
+            if let Some(place) = self.game.all_moves().iter().position(|&listed| listed == chosen) {
+                visit(place, verdict, ends_game);
+            }
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use hindsolve_games::connect::Connect;
 use hindsolve_storage::Store;
 
 use crate::rules::Rules;
-use crate::{Answer, Board, Error, ErrorKind, OpenOptions, Position, RankedMove, Result, Route, Value, Verdict};
+use crate::{Answer, Board, Error, ErrorKind, OpenOptions, Position, RankedMove, Result, Value, Verdict};
 
 /// A solved game, open for questions. Clones share everything, and any number of threads may use one at once.
 #[derive(Clone)]
@@ -59,7 +59,7 @@ impl Table {
             });
         }
         self.rules().parse(text).map_err(|error| {
-            if !looks_rounded(text, self.connect().is_some()) {
+            if !looks_rounded(text, !self.rules().all_moves().is_empty()) {
                 return error;
             }
             let remedy = "format the column as text and enter it again";
@@ -85,12 +85,6 @@ impl Table {
         self.rules().moves(position, usize::MAX)
     }
 
-    /// Gives each move's route, its verdict and whether it ends the game, without naming or sorting the moves.
-    #[doc(hidden)]
-    pub fn visit_moves(&self, position: &Position, mut visit: impl FnMut(Option<Route>, Verdict, bool)) -> Result<()> {
-        self.rules().visit_moves(position, &mut visit)
-    }
-
     /// All that `hindsolve query` says of a position. It serialises to that command's JSON.
     pub fn answer(&self, position: &Position) -> Result<Answer> {
         self.abridged_answer(position, usize::MAX)
@@ -106,7 +100,7 @@ impl Table {
             to_move: self.to_move(position)?,
             finished: self.outcome(position)?.is_some(),
             verdict,
-            score: self.connect().map(|_| self.score(position, verdict)),
+            score: self.rules().greatest_score().map(|_| self.score(position, verdict)),
             best_move: self.choose(position, &moves)?,
             moves,
             notes: position.notes(verdict),
@@ -149,7 +143,8 @@ impl Table {
         self.rules().board(position)
     }
 
-    /// Pascal Pons' score for the verdict of this position or of one of its moves, in a Connect table with distances.
+    /// The game's own score, such as Pascal Pons' in Connect, for the verdict of this position or of one of its moves.
+    /// It needs a table with distances.
     pub fn score(&self, position: &Position, verdict: Verdict) -> Option<i32> {
         self.rules().score(position, verdict)
     }
@@ -180,7 +175,9 @@ impl Table {
         self.0.store.as_ref()
     }
 
-    pub(crate) fn rules(&self) -> &dyn Rules {
+    /// The game and its table, as the other crates of hindsolve use them.
+    #[doc(hidden)]
+    pub fn rules(&self) -> &dyn Rules {
         &*self.0.rules
     }
 }

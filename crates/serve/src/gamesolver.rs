@@ -20,7 +20,7 @@ pub struct Parameters {
 }
 
 fn has_scores(table: &Table) -> bool {
-    table.connect().is_some() && table.has_distances()
+    table.rules().greatest_score().is_some() && table.has_distances()
 }
 
 /// The table that is named, or else the only one with scores.
@@ -37,19 +37,19 @@ pub fn choose<'a>(tables: &'a Tables, parameters: &Parameters) -> Reply<&'a Arc<
 }
 
 pub fn answer(table: &Table, parameters: &Parameters) -> Reply {
-    let Some(connect) = table.connect().filter(|_| has_scores(table)) else {
+    let Some((rows, columns)) = table.rules().array_shape().filter(|_| has_scores(table)) else {
         return Err(Refusal::bad_request(format!("{NEEDS}, and this table of {} is not one", table.game())));
     };
     // To these clients no moves means the empty board, even where a table starts later.
     let position = match parameters.pos.trim() {
-        "" => table.parse(&vec![".".repeat(connect.width()); connect.height()].join("/")),
+        "" => table.parse(&vec![".".repeat(columns); rows].join("/")),
         played => table.parse(played),
     }?;
     if table.outcome(&position)?.is_some_and(|outcome| outcome != Value::Draw) {
         let refusal = Refusal::bad_request("the game is already won, so no column has a score");
         return Err(Refusal { kind: ErrorKind::BadPosition.as_str(), ..refusal });
     }
-    let mut scores = vec![FULL_COLUMN; connect.width()];
+    let mut scores = vec![FULL_COLUMN; columns];
     for ranked in table.moves(&position)? {
         if let Some((route, score)) = ranked.route().zip(ranked.score()) {
             scores[route.to.column] = score;

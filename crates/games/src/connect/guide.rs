@@ -15,6 +15,13 @@ impl Guide<Position, Move> for Connect {
         )
     }
 
+    fn reminder(&self) -> Option<String> {
+        let misere = self.is_misere().then_some("Whoever makes a line loses.");
+        let sentences =
+            Vec::from_iter(misere.into_iter().chain(self.is_cylinder().then_some("Rows and diagonals wrap round.")));
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
     fn remark(&self, position: &Position) -> Option<Remark> {
         self.outcome(position)?;
         let made =

@@ -12,6 +12,9 @@ pub(super) fn parse(game: &Connect, text: &str) -> Result<Position, GameError> {
     if let Some(position) = parse_plain_digits(game, text) {
         return Ok(position);
     }
+    if let Some(digits) = in_address(text) {
+        return play_all(&game.counting_columns_from(1), text, digits.matches(|_| true));
+    }
     let as_board =
         || grid::parse(game, text).map_err(|cause| GameError::new(format!("the grid {} {cause}", quoted(text))));
     let is_board_meant = grid::shape(game).is_meant(text);
@@ -32,6 +35,19 @@ pub(super) fn parse(game: &Connect, text: &str) -> Result<Position, GameError> {
         Err(_) if is_board_meant => as_board(),
         Err(error) => as_board().or(Err(error)),
     }
+}
+
+pub(super) fn split_moves(game: &Connect, word: &str) -> Option<Vec<String>> {
+    let Some(digits) = in_address(word) else {
+        return (has_one_digit_labels(game) && is_number(word)).then(|| word.chars().map(String::from).collect());
+    };
+    let label = |digit: char| Some(game.column_label(digit.to_digit(10)?.checked_sub(1)? as usize).to_string());
+    digits.chars().map(label).collect()
+}
+
+/// The moves of an address such as `https://connect4.gamesolver.org/?pos=4453`, where columns always count from 1.
+fn in_address(text: &str) -> Option<&str> {
+    text.split_once('?')?.1.split(['&', '#']).find_map(|parameter| parameter.strip_prefix("pos="))
 }
 
 /// Whether every column is named by one digit, so that moves need nothing between them.

@@ -82,7 +82,7 @@ fn solve(
     signals: &SignalGuard,
 ) -> hindsolve_query::Result<(PathBuf, hindsolve_engine::Outcome)> {
     let problem = args.order.pose(&context.registry)?;
-    root::require_room(problem.order(), args)?;
+    root::require_room(problem.order(), args, &context.registry)?;
     let folder = args.folder.clone().unwrap_or_else(|| default_folder(problem.order()));
     // The leader keeps the time for all.
     let run = RunOptions { time_limit: args.run.time_limit.filter(|_| cluster.leads()), ..args.run.clone() };
@@ -134,7 +134,7 @@ fn example_position(table: &Table) -> Option<String> {
     let written = table.format(&position).ok().filter(|text| text.len() <= LONGEST)?;
     let is_the_same =
         |text: &String| table.parse(text).and_then(|read| table.format(&read)).is_ok_and(|read| read == written);
-    let uses_columns_from_zero = table.connect().is_some() && table.parse("0").is_ok();
+    let uses_columns_from_zero = table.rules().all_moves().first().is_some_and(|name| name == "0");
     let as_moves = [played.concat(), played.join(",")].into_iter().find(|text| !text.is_empty() && is_the_same(text));
     Some(as_moves.filter(|_| !uses_columns_from_zero).unwrap_or(written))
 }

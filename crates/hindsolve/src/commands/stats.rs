@@ -9,7 +9,7 @@ use hindsolve_engine::{Bar, Counts, LayerCounts, Stats, StatsOptions, units};
 use hindsolve_query::ErrorKind;
 use serde_json::json;
 
-use crate::count::{chomp, count};
+use crate::count::count;
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::options::RunOptions;
@@ -45,8 +45,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let source = context.locate(&args.table, context.registry.opening())?;
     let game = source.table.game();
-    let bar = chomp::of(game);
-    if args.bars && bar.is_none() {
+    let countdown = source.table.rules().countdown();
+    if args.bars && countdown.is_none() {
         return Err(Failure::bad_request(format!("--bars is for Chomp, not for {game}")));
     }
     let found = source.whole()?;
@@ -57,7 +57,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let stats = progress::watch(game, &settings.control, context.quiet, work)?;
 
     let mut report = fields::summary(game, &stats);
-    let uncounted = found.table.last_kept_ply().zip(found.table.connect()).map(|(kept, game)| (kept + 1, game.cells()));
+    let uncounted = found.table.last_kept_ply().map(|kept| kept + 1).zip(found.table.rules().last_ply());
     if let Some((from, to)) = uncounted.filter(|&(from, _)| args.to_ply.is_none_or(|last| last >= from as u64)) {
         tell(format_args!("note: plies {from} to {to} cannot be counted, as this table does not keep them"));
         report["not_kept"] = json!({ "from": from, "to": to });
@@ -70,7 +70,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         }
         (Format::Csv, None) => csv_table(out, &csv_columns(&stats), stats.layers.iter().map(fields::layer))?,
         (Format::Text, Some(bars)) => write_bars(out, bars, stats.total())?,
-        (Format::Text, None) => write_layers(out, &stats, if bar.is_some() { "Squares" } else { "Layer" })?,
+        (Format::Text, None) => write_layers(out, &stats, countdown.map_or("Layer", |it| it.heading))?,
     }
     if found.table.store().is_some_and(|store| store.manifest().is_none()) {
         let message = "the table is not complete, so neither are the counts; run its solve command again";

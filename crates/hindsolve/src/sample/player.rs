@@ -12,24 +12,23 @@ pub(super) struct Player {
     table: Table,
     random: Rng,
     skill: f64,
-    /// The names of the columns, in Connect.
-    columns: Option<Vec<String>>,
+    /// The names of the moves, in a game that has the same few throughout.
+    names: Option<Vec<String>>,
     /// Plies played and moves judged. Setting up a game counts as a ply.
     pub work: u64,
 }
 
 impl Player {
     pub fn new(table: &Table, seed: u64, skill: f64) -> Result<Self> {
-        let connect_board = table.connect().and(table.start()).map(|start| table.board(&start)).transpose()?.flatten();
-        let columns = connect_board.map(|board| board.column_labels);
-        Ok(Self { table: table.clone(), random: Rng::with_seed(seed), skill, columns, work: 0 })
+        let names = Some(table.rules().all_moves()).filter(|names| !names.is_empty());
+        Ok(Self { table: table.clone(), random: Rng::with_seed(seed), skill, names, work: 0 })
     }
 
     /// Plays one game and takes the position at `ply`, or at any ply. `None` if the game ended too soon.
     pub fn play(&mut self, ply: Option<u32>) -> Result<Option<Sample>> {
         // An ending's random positions need no play, which would mostly trade them down to smaller endings.
         let last_ply = ply.unwrap_or(if self.table.start().is_some() { LONGEST_GAME } else { 0 });
-        let (mut position, mut columns, mut chosen) = (self.root()?, Vec::new(), None);
+        let (mut position, mut played, mut chosen) = (self.root()?, Vec::new(), None);
         for at in 0..=last_ply {
             self.work += 1;
             if self.table.outcome(&position)?.is_some() {
@@ -43,10 +42,10 @@ impl Player {
                 // No number is drawn without skill, so that a seed gives the games that it always has.
                 let is_careful = self.skill > 0.0 && self.random.f64() < self.skill;
                 let step = if is_careful { Self::best_step } else { Self::random_step };
-                position = step(self, &position, &mut columns)?;
+                position = step(self, &position, &mut played)?;
             }
         }
-        Ok(chosen.map(|(position, ply)| Sample { position, ply, played: self.spell(&columns[..], ply) }))
+        Ok(chosen.map(|(position, ply)| Sample { position, ply, played: self.spell(&played, ply) }))
     }
 
     fn root(&mut self) -> Result<Position> {
@@ -54,16 +53,16 @@ impl Player {
         root.unwrap_or_else(|| Err(Error::new(ErrorKind::BadRequest, "the table has no position to start from")))
     }
 
-    /// Makes any move in an unfinished position. In Connect its column is added to `played`.
+    /// Makes any move in an unfinished position. Its place among the names is added to `played`.
     fn random_step(&mut self, position: &Position, played: &mut Vec<usize>) -> Result<Position> {
-        let Some(columns) = &self.columns else {
+        let Some(names) = &self.names else {
             return self.table.successor(position, self.random.u64(..))?.ok_or_else(no_moves);
         };
         loop {
             // Drawn as a u32, so that a seed gives the same games on every machine.
-            let column = self.random.u32(..columns.len() as u32) as usize;
-            if let Ok(next) = self.table.play(position, &columns[column]) {
-                played.push(column);
+            let place = self.random.u32(..names.len() as u32) as usize;
+            if let Ok(next) = self.table.play(position, &names[place]) {
+                played.push(place);
                 return Ok(next);
             }
         }
@@ -76,14 +75,14 @@ impl Player {
         let best = moves.first().ok_or_else(no_moves)?.verdict();
         moves.retain(|ranked| ranked.verdict() == best);
         let chosen = moves[self.random.u32(..moves.len() as u32) as usize].notation();
-        played.extend(self.columns.iter().flatten().position(|column| column == chosen));
+        played.extend(self.names.iter().flatten().position(|name| name == chosen));
         self.table.play(position, chosen)
     }
 
+    /// With spaces between them, the moves stay text in a spreadsheet.
     fn spell(&self, played: &[usize], plies: u32) -> Option<String> {
-        let columns = self.columns.as_ref()?;
-        let names: Vec<&str> = played[..plies as usize].iter().map(|&column| columns[column].as_str()).collect();
-        Some(names.join(if columns.len() > 9 { "," } else { "" }))
+        let names = self.names.as_ref()?;
+        Some(Vec::from_iter(played[..plies as usize].iter().map(|&place| names[place].as_str())).join(" "))
     }
 }
 

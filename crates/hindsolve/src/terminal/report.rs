@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use hindsolve_games::connect::Connect;
 use hindsolve_query::{Answer, Position, RankedMove, Table, Value, Verdict};
 
 use crate::terminal::failure::CommandResult;
@@ -40,15 +39,7 @@ pub(crate) fn write_board(
     if let Some(lines) = lines.filter(|lines| !lines.is_empty()) {
         writeln!(out, "{}\n", lines.join("\n"))?;
     }
-    let variant = |is: fn(&Connect) -> bool, sentence| table.connect().is_some_and(is).then_some(sentence);
-    let variants = [
-        variant(Connect::is_misere, "Whoever makes a line loses."),
-        variant(Connect::is_cylinder, "Rows and diagonals wrap round."),
-    ];
-    if variants.iter().any(Option::is_some) {
-        writeln!(out, "{}", Vec::from_iter(variants.into_iter().flatten()).join(" "))?;
-    }
-    Ok(())
+    Ok(table.rules().reminder().into_iter().try_for_each(|reminder| writeln!(out, "{reminder}"))?)
 }
 
 /// Such as `x to move: win in 7 plies (score 3)`.

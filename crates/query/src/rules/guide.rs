@@ -23,6 +23,8 @@ pub struct Step {
 pub trait Guidance {
     /// [`Guide::rules`].
     fn how_to_play(&self) -> Option<String>;
+    /// [`Guide::reminder`].
+    fn reminder(&self) -> Option<String>;
     /// [`Guide::strategy`], or nothing once the game is over.
     fn strategy(&self, position: &Position) -> Result<Option<String>>;
     /// [`Guide::remark`].
@@ -50,6 +52,10 @@ impl Table {
 impl<G: Game> Guidance for Typed<G> {
     fn how_to_play(&self) -> Option<String> {
         self.game.guide().map(Guide::rules)
+    }
+
+    fn reminder(&self) -> Option<String> {
+        self.game.guide()?.reminder()
     }
 
     fn strategy(&self, position: &Position) -> Result<Option<String>> {
@@ -90,7 +96,8 @@ impl<G: Game> Guidance for Typed<G> {
     }
 
     fn count_moves(&self, position: &Position) -> Result<usize> {
-        Ok(self.legal_moves(self.unwrap(position)?).len())
+        let position = self.unwrap(position)?;
+        Ok(if self.game.outcome(position).is_some() { 0 } else { self.game.count_moves(position) })
     }
 
     fn image_for(&self, position: &Position, side: &str) -> Result<Option<Position>> {

@@ -42,8 +42,8 @@ impl Book {
         opening: &OpenOptions,
         settings: &Settings,
     ) -> CommandResult {
-        let (Some(game), Some(store)) = (whole.connect(), whole.store()) else { return Ok(()) };
-        let (file, keep_to) = (folder.join("book.hspack"), game.cells() as u32 / 3);
+        let (Some(last_ply), Some(store)) = (whole.rules().last_ply(), whole.store()) else { return Ok(()) };
+        let (file, keep_to) = (folder.join("book.hspack"), last_ply as u32 / 3);
         let start = Instant::now();
         hindsolve_engine::pack(store, &file, Keep { every: None, to: Some(keep_to) }, true, settings)?;
         let packing = start.elapsed().as_secs_f64();

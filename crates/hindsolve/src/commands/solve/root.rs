@@ -1,11 +1,10 @@
-//! The root's answer, which ends a solve and must keep to `--memory` too. Only a bar of Chomp has millions of moves.
+//! The root's answer, which ends a solve and must keep to `--memory` too. A root may have millions of moves.
 
 use hindsolve_engine::{Order, Resources, units};
-use hindsolve_games::Game;
 use hindsolve_query::{Answer, Error, ErrorKind, Result, Table};
 
 use super::Args;
-use crate::count::chomp;
+use crate::Registry;
 use crate::terminal::output::Format;
 use crate::terminal::report::MOST_IN_A_GROUP;
 
@@ -14,12 +13,11 @@ const BYTES_FOR_A_CELL: u64 = 200;
 const BYTES_FOR_A_BARE_MOVE: u64 = 10;
 
 /// Text leaves out a root that does not fit. JSON and CSV have fields for it, so they are refused before any work.
-pub(super) fn require_room(order: &Order, args: &Args) -> Result<()> {
-    let Some((bar, memory)) = chomp::of(&order.game).zip(args.run.memory).filter(|_| !args.run.force) else {
-        return Ok(());
-    };
-    let root = order.from.as_deref().and_then(|from| bar.parse_position(from).ok()).or_else(|| bar.start());
-    let moves: u64 = root.iter().flat_map(|root| bar.strips(root)).copied().map(u64::from).sum();
+pub(super) fn require_room(order: &Order, args: &Args, registry: &Registry) -> Result<()> {
+    let Some(memory) = args.run.memory.filter(|_| !args.run.force) else { return Ok(()) };
+    let Ok(rules) = registry.opening().without_table(&order.game) else { return Ok(()) };
+    let Ok(root) = rules.parse(order.from.as_deref().unwrap_or_default()) else { return Ok(()) };
+    let moves = rules.rules().count_moves(&root)? as u64;
     let needed = match args.output.format {
         Format::Text => 0,
         Format::Json => Resources::OVERHEAD / 2 + moves * BYTES_FOR_A_CELL,
@@ -36,7 +34,7 @@ pub(super) fn require_room(order: &Order, args: &Args) -> Result<()> {
 /// As much of the answer as the format shows. `None` if there is no root, no room for it, or no time to search it.
 pub(super) fn answer(table: &Table, args: &Args) -> Result<Option<Answer>> {
     let Some(root) = table.start() else { return Ok(None) };
-    let cells = chomp::of(table.game()).map_or(0, |bar| bar.rows() * bar.columns()) as u64;
+    let cells = table.rules().countdown().map_or(0, |whole| whole.shape.0 * whole.shape.1) as u64;
     let has_all_the_best = |answer: &Answer| answer.best_moves().iter().all(|best| best.stands_for() == 1);
     let answer = match args.output.format {
         Format::Text if args.run.memory.is_some_and(|memory| cells * BYTES_FOR_A_CELL > memory) => return Ok(None),

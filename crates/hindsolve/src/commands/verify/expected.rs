@@ -48,7 +48,7 @@ pub(super) fn compare(table: &Table, position: &Position, expected: Option<&Expe
 }
 
 impl Check<'_> {
-    /// `win`, `draw`, `loss`, or a number with their sign: Connect's score, a margin, or else the plies to the end.
+    /// `win`, `draw`, `loss`, or a number with their sign: the game's score, a margin, or else the plies to the end.
     fn value(&mut self, text: &str) -> Result<()> {
         let values = [Value::Loss, Value::Draw, Value::Win];
         if let Some(&value) = values.iter().find(|value| value.as_str().eq_ignore_ascii_case(text)) {
@@ -60,7 +60,7 @@ impl Check<'_> {
             _ => refusal(format!("the expected value {text:?} is not win, draw, loss or a whole number")),
         })?;
         self.require(self.verdict.value() == values[(number.signum() + 1) as usize], text);
-        if self.table.connect().is_some() {
+        if self.table.rules().greatest_score().is_some() {
             self.size(self.score.map(i64::from), number, text);
         } else if let Some(margin) = self.verdict.margin() {
             self.size(Some(margin.into()), number, text);
@@ -78,7 +78,7 @@ impl Check<'_> {
         let ours = match name {
             "plies_to_end" if self.verdict.value() != Value::Draw && !self.table.has_points() => self.plies(),
             "margin" if self.table.has_points() => self.verdict.margin().map(i64::from),
-            "score" if self.table.connect().is_some() => self.score.map(i64::from),
+            "score" if self.table.rules().greatest_score().is_some() => self.score.map(i64::from),
             _ => {
                 self.comparison.unchecked.push(name.to_owned());
                 return Ok(());

@@ -1,37 +1,31 @@
-//! The statistics of a Chomp table that `enumerate` made, in the terms that `sieve` reports them in.
+//! The statistics of a game that people count by what is left of its board.
 
 use hindsolve_engine::{Bar, Stats, StatsOptions};
-use hindsolve_games::Game;
-use hindsolve_games::chomp::Chomp;
+use hindsolve_games::Countdown;
 use hindsolve_query::{ErrorKind, Result, Table, Value};
 
-/// The bar, if the game is Chomp.
-pub fn of(game: &str) -> Option<Chomp> {
-    Chomp::from_spec(&game.parse().ok()?).ok().filter(|bar| bar.spec() == game)
-}
-
-/// `enumerate` numbers layers by the squares eaten and counts the empty bar; users see the squares left.
+/// `enumerate` numbers layers by the cells eaten and counts the empty board; users see the cells left.
 pub(super) fn count_enumerated(
-    bar: &Chomp,
+    countdown: Countdown,
     table: &Table,
     options: &StatsOptions,
     count: impl FnOnce(&StatsOptions) -> Result<Stats>,
 ) -> Result<Stats> {
     let mut stats = count(&StatsOptions { to_ply: None, bars: false, ..options.clone() })?;
-    let squares = (bar.rows() * bar.columns()) as u64;
-    stats.layers.iter_mut().for_each(|row| row.layer = squares - row.layer);
+    let cells = (countdown.shape.0 * countdown.shape.1) as u64;
+    stats.layers.iter_mut().for_each(|row| row.layer = cells - row.layer);
     stats.layers.sort_by_key(|row| row.layer);
     let last = options.to_ply.unwrap_or(u64::MAX);
     stats.complete &= stats.layers.iter().all(|row| row.layer <= last);
     stats.layers.retain(|row| (1..=last).contains(&row.layer));
-    stats.bars = options.bars.then(|| bars(bar, table)).transpose()?;
+    stats.bars = options.bars.then(|| bars(countdown, table)).transpose()?;
     Ok(stats)
 }
 
-fn bars(bar: &Chomp, table: &Table) -> Result<Vec<Bar>> {
+fn bars(Countdown { shape, whole_board, .. }: Countdown, table: &Table) -> Result<Vec<Bar>> {
     let mut bars = Vec::new();
-    for (rows, columns) in (1..=bar.rows()).flat_map(|rows| (1..=bar.columns()).map(move |columns| (rows, columns))) {
-        let moves = match table.moves(&table.parse(&vec![columns.to_string(); rows].join(","))?) {
+    for (rows, columns) in (1..=shape.0).flat_map(|rows| (1..=shape.1).map(move |columns| (rows, columns))) {
+        let moves = match table.moves(&table.parse(&whole_board(rows, columns))?) {
             Err(error) if matches!(error.kind(), ErrorKind::OutsideTable | ErrorKind::Unfinished) => continue,
             moves => moves?,
         };
