@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::path::Path;
 
 use criterion::{Criterion, Throughput};
-use hindsolve_engine::diagram::Diagram;
+use hindsolve_engine::diagram::ByDiagram;
 use hindsolve_engine::{Request, Resources, Settings};
 use hindsolve_games::connect::Connect;
 use hindsolve_storage::Store;
@@ -12,7 +12,9 @@ use hindsolve_tablebase::diagram::{Instructions, Layout, decode, encode, encoded
 
 fn solve(game: &Connect, folder: &Path) -> Store {
     let settings = Settings { resources: Resources { threads: 1, ..Resources::default() }, ..Settings::default() };
-    hindsolve_engine::solve(&Diagram, game, &Request::default(), folder, &settings).expect("the board is solved").store
+    hindsolve_engine::solve(&ByDiagram, game, &Request::default(), folder, &settings)
+        .expect("the board is solved")
+        .store
 }
 
 fn hot_loops(criterion: &mut Criterion) {

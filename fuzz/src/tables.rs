@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use hindsolve::Solve;
 use hindsolve_engine::Settings;
 use hindsolve_storage::{Access, Entry, Folder, Locking, SegmentId, SegmentWriter, Store};
-use hindsolve_tablebase::diagram::Keep;
 use tempfile::TempDir;
 
 use crate::asking::{ask, count};
@@ -44,7 +43,9 @@ impl Tables {
             let table = solve.run(&folder).expect("a solve");
             sources.push(folder);
             if let Some(store) = table.store().filter(|_| table.last_kept_ply().is_some()) {
-                hindsolve_engine::pack(store, &packed, Keep::default(), true, &Settings::default()).expect("a pack");
+                let problem = hindsolve::Registry::builtin().problem_of(store).expect("a game");
+                let kept = hindsolve_engine::Request { distance: true, ..Default::default() };
+                problem.pack(store, &packed, &kept, &Settings::default()).expect("a pack");
                 sources.push(packed);
             }
         }

@@ -13,32 +13,45 @@ mod symmetry;
 mod tally;
 mod thin;
 
-use std::path::Path;
 use std::time::Duration;
 
 use hindsolve_games::connect::Connect;
-use hindsolve_storage::{Access, Plan, Result, Store};
-use hindsolve_tablebase::MethodName;
-use hindsolve_tablebase::diagram::{Keep, Layout};
+use hindsolve_storage::{Plan, Result, Store};
+use hindsolve_tablebase::diagram::{Keep, Layout, NAME};
 
-use crate::{Estimate, Method, Request, Resources, Scheduler, Settings, Stats, StatsOptions};
+use crate::{About, Distances, Estimate, Method, MethodOption, Request, Resources, Scheduler, Stats, StatsOptions};
+
+const EVERY: MethodOption = MethodOption {
+    name: Keep::EVERY,
+    tag: "every",
+    value_name: "N",
+    help: "store one ply in N, up to 4, and look ahead when probing",
+    range: 1..=Keep::MOST_EVERY,
+    usual: Some(1),
+};
+const TO: MethodOption = MethodOption {
+    name: Keep::TO,
+    tag: "to",
+    value_name: "PLY",
+    help: "keep no ply past this one, and search there when probing",
+    range: 0..=u32::MAX,
+    usual: None,
+};
 
 /// The `diagram` method.
-pub struct Diagram;
+pub struct ByDiagram;
 
-impl Method<Connect> for Diagram {
-    fn plan(&self, game: &Connect, request: &Request<Connect>) -> Result<Plan> {
-        let layout = choose_layout(game, request)?;
-        Ok(layout.record(request.plan(game, MethodName::Diagram, layout.encoding_version())))
+impl Method<Connect> for ByDiagram {
+    fn about(&self) -> &'static About {
+        &About { name: NAME, games: "Connect", distances: Distances::OnRequest, options: &[EVERY, TO] }
     }
 
-    fn estimate(
-        &self,
-        game: &Connect,
-        request: &Request<Connect>,
-        resources: Resources,
-        _: Duration,
-    ) -> Result<Estimate> {
+    fn plan(&self, game: &Connect, request: &Request) -> Result<Plan> {
+        let layout = choose_layout(game, request)?;
+        Ok(layout.record(request.plan(game, NAME, layout.encoding_version())))
+    }
+
+    fn estimate(&self, game: &Connect, request: &Request, resources: Resources, _: Duration) -> Result<Estimate> {
         Ok(estimate::estimate(&choose_layout(game, request)?, resources))
     }
 
@@ -49,37 +62,24 @@ impl Method<Connect> for Diagram {
     fn count(&self, game: &Connect, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
         count::count(&Layout::read(game, table.plan())?, table, options, scheduler)
     }
-}
 
-fn choose_layout(game: &Connect, request: &Request<Connect>) -> Result<Layout> {
-    let keep = Keep { every: Some(request.keep_every), to: request.keep_to };
-    Layout::choose(game, request.from.unwrap_or_default(), request.distance, keep)
-}
-
-/// A smaller table to be made from a finished one, with no solving.
-pub struct Thinning<'a> {
-    table: &'a Store,
-    source: Layout,
-    /// The plan of the smaller table.
-    pub plan: Plan,
-}
-
-impl<'a> Thinning<'a> {
-    /// Keeps those of the table's plies that `keep` does, and its distances if `distance` is set.
-    pub fn new(game: &Connect, table: &'a Store, keep: Keep, distance: bool) -> Result<Self> {
-        let source = Layout::read(game, table.plan())?;
-        let layout = thin::layout(&source, keep, distance)?;
+    /// A table that lacks plies or loses anything has its shallow plies listed.
+    fn thinned(&self, game: &Connect, table: &Plan, kept: &Request) -> Result<Option<Plan>> {
+        let layout = thin::layout(&Layout::read(game, table)?, keep(kept), kept.distance)?;
         let (encoding_version, distance) = (layout.encoding_version(), layout.distance);
-        let plan =
-            Plan { encoding_version, distance, options: Vec::new(), choices: Vec::new(), ..table.plan().clone() };
-        Ok(Self { table, source, plan: layout.record(plan) })
+        let plan = Plan { encoding_version, distance, options: Vec::new(), choices: Vec::new(), ..table.clone() };
+        Ok(Some(layout.record(plan)).filter(|plan| !plan.options.is_empty() || plan.distance != table.distance))
     }
 
-    /// Writes the smaller table into an empty folder.
-    pub fn run(&self, folder: &Path, settings: &Settings) -> Result<Store> {
-        let scheduler = Scheduler::open(folder, &self.plan, settings)?;
-        thin::thin(&self.source, self.table, &scheduler)?;
-        scheduler.finish()?;
-        Store::open(folder, Access::Mapped)
+    fn thin(&self, game: &Connect, table: &Store, scheduler: &Scheduler) -> Result<()> {
+        thin::thin(&Layout::read(game, table.plan())?, table, scheduler)
     }
+}
+
+fn keep(request: &Request) -> Keep {
+    Keep { every: request.options.get(Keep::EVERY).copied(), to: request.options.get(Keep::TO).copied() }
+}
+
+fn choose_layout(game: &Connect, request: &Request) -> Result<Layout> {
+    Layout::choose(game, request.root(game)?.unwrap_or_default(), request.distance, keep(request))
 }

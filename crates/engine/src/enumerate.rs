@@ -4,3 +4,15 @@ pub mod by_index;
 pub mod by_key;
 mod rows;
 mod space;
+
+use hindsolve_games::Game;
+use hindsolve_storage::Plan;
+use hindsolve_tablebase::enumerate::NAME;
+
+use crate::{About, Distances, Request};
+
+const ABOUT: About = About { name: NAME, games: "any game", distances: Distances::Always, options: &[] };
+
+fn plan<G: Game>(game: &G, request: &Request, encoding_version: u32) -> Plan {
+    Request { distance: true, ..request.clone() }.plan(game, NAME, encoding_version)
+}

@@ -1,51 +1,52 @@
 //! What a solving method offers.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use hindsolve_games::Game;
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
-use hindsolve_tablebase::MethodName;
-use hindsolve_tablebase::enumerate::POINTS;
 
-use crate::{Estimate, Scheduler, Stats, StatsOptions, machine};
+use crate::{Estimate, Request, Scheduler, Stats, StatsOptions, machine};
 
-/// What the user asks a table to hold. With the game, it alone decides the table's bytes.
-pub struct Request<G: Game> {
-    /// Keep distances.
-    pub distance: bool,
-    /// The root, where it is not the game's start.
-    pub from: Option<G::Position>,
-    /// Keep only every so many layers; 1 keeps all.
-    pub keep_every: u32,
-    /// Keep no layer past this one.
-    pub keep_to: Option<u32>,
+/// What a method is called, and what may be asked of it.
+#[derive(Debug)]
+pub struct About {
+    /// Its name for `--method` and in plans.
+    pub name: &'static str,
+    /// The games that it takes, in words.
+    pub games: &'static str,
+    /// Whether its tables have distances.
+    pub distances: Distances,
+    /// Each becomes an option of `solve`, `estimate` and `pack`, and a key of a batch.
+    pub options: &'static [MethodOption],
 }
 
-impl<G: Game> Default for Request<G> {
-    fn default() -> Self {
-        Self { distance: false, from: None, keep_every: 1, keep_to: None }
-    }
+/// Whether a method's tables have distances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Distances {
+    /// It cannot keep them.
+    Never,
+    /// With `--distance`.
+    OnRequest,
+    /// It cannot do without them.
+    Always,
 }
 
-impl<G: Game> Request<G> {
-    /// The part of a plan that every method fills alike.
-    pub fn plan(&self, game: &G, method: MethodName, encoding_version: u32) -> Plan {
-        let plan = Plan {
-            game: game.spec(),
-            rules_version: G::RULES_VERSION,
-            method: method.as_str().to_owned(),
-            encoding_version,
-            distance: (self.distance || method == MethodName::Enumerate) && !game.has_points(),
-            from: self.from.as_ref().map(|root| game.format_position(root)),
-            ..Plan::default()
-        };
-        if game.has_points() { plan.with_choice(POINTS, []) } else { plan }
-    }
-
-    /// The position to solve from.
-    pub fn root(&self, game: &G) -> Option<G::Position> {
-        self.from.clone().or_else(|| game.start())
-    }
+/// A whole number that a method takes.
+#[derive(Debug)]
+pub struct MethodOption {
+    /// As on the command line, such as `keep-to`.
+    pub name: &'static str,
+    /// What stands before the number in a table's default name, such as `to`.
+    pub tag: &'static str,
+    /// What `--help` calls the number.
+    pub value_name: &'static str,
+    /// Its line in `--help`.
+    pub help: &'static str,
+    /// The numbers that make sense.
+    pub range: RangeInclusive<u32>,
+    /// The number that means the same as none.
+    pub usual: Option<u32>,
 }
 
 /// What a solve may use. It never changes the table's bytes.
@@ -93,20 +94,29 @@ impl Default for Resources {
     }
 }
 
-/// One way to solve a game.
+/// One way to solve a game. A method takes the types of game that it is implemented for.
 pub trait Method<G: Game>: Sync {
+    /// Its name and options.
+    fn about(&self) -> &'static About;
+
+    /// Whether it is to be the default, ahead of the methods listed after it. It may make a short trial, but must
+    /// answer alike on every machine. A method that was named is used without being asked.
+    fn claims(&self, _game: &G, _request: &Request) -> bool {
+        true
+    }
+
     /// Decides everything about the table that can be known at once, or refuses the request. Start from
     /// [`Request::plan`].
-    fn plan(&self, game: &G, request: &Request<G>) -> Result<Plan>;
+    fn plan(&self, game: &G, request: &Request) -> Result<Plan>;
 
     /// Refuses what [`Method::plan`] would. A method whose largest plans take long to make does it without making one.
-    fn check(&self, game: &G, request: &Request<G>) -> Result<()> {
+    fn check(&self, game: &G, request: &Request) -> Result<()> {
         self.plan(game, request).map(drop)
     }
 
     /// Predicts the solve, spending at most about `effort` on sampling. Every solve starts with a brief one, so for
     /// a small game it must be far quicker than that. It works even where [`Method::plan`] finds the game too large.
-    fn estimate(&self, game: &G, request: &Request<G>, resources: Resources, effort: Duration) -> Result<Estimate>;
+    fn estimate(&self, game: &G, request: &Request, resources: Resources, effort: Duration) -> Result<Estimate>;
 
     /// The most threads that this much memory can keep at work: on a solve from `root`, or with none on a count.
     fn most_threads(&self, _game: &G, _root: Option<&G::Position>, _memory: u64) -> usize {
@@ -122,4 +132,20 @@ pub trait Method<G: Game>: Sync {
     /// Counts a table's positions. The scheduler writes into a work folder of its own, which outlives an
     /// interruption and is deleted at the end.
     fn count(&self, game: &G, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats>;
+
+    /// The plan of what is left of a table under the options and the distances of `kept`; `None` if it is all left.
+    fn thinned(&self, _game: &G, table: &Plan, kept: &Request) -> Result<Option<Plan>> {
+        if kept.distance && kept.options.is_empty() {
+            return Ok(None);
+        }
+        Err(Error::new(
+            ErrorKind::BadRequest,
+            format!("{} cannot be thinned; pack it with no options", table.describe()),
+        ))
+    }
+
+    /// Builds the table that [`Method::thinned`] planned, with no solving.
+    fn thin(&self, _game: &G, _table: &Store, _scheduler: &Scheduler) -> Result<()> {
+        unreachable!("a method that plans a thinned table builds it")
+    }
 }

@@ -48,13 +48,13 @@ pub struct Outcome {
 pub fn solve<G: Game>(
     method: &dyn Method<G>,
     game: &G,
-    request: &Request<G>,
+    request: &Request,
     path: &Path,
     settings: &Settings,
 ) -> Result<Outcome> {
     Instructions::check_cap()?;
     method.check(game, request)?;
-    let settings = &settings.suited_to(method, game, request.root(game).as_ref());
+    let settings = &settings.suited_to(method, game, request.root(game)?.as_ref());
     let estimate = LazyCell::new(|| method.estimate(game, request, settings.resources, BRIEF_EFFORT));
     let estimate = || (*estimate).clone();
     // A plan can itself be too large, so a new table is weighed before it is planned.

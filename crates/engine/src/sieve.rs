@@ -27,29 +27,32 @@ use std::time::Duration;
 
 use hindsolve_games::Game;
 use hindsolve_games::chomp::{Chomp, Ranks};
-use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
-use hindsolve_tablebase::MethodName;
+use hindsolve_storage::{Plan, Result, Store};
 use hindsolve_tablebase::instructions::Instructions;
-use hindsolve_tablebase::sieve::ENCODING_VERSION;
+use hindsolve_tablebase::sieve::{ENCODING_VERSION, NAME};
 
 use self::cut::Cut;
-use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
+use crate::{About, Distances, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
 
 /// The `sieve` method.
 pub struct Sieve;
 
 impl Method<Chomp> for Sieve {
-    fn plan(&self, game: &Chomp, request: &Request<Chomp>) -> Result<Plan> {
-        let ranks = bar_to_solve(game, request)?;
-        Cut::of(&ranks).record(request.plan(game, MethodName::Sieve, ENCODING_VERSION), &ranks)
+    fn about(&self) -> &'static About {
+        &About { name: NAME, games: "Chomp", distances: Distances::Never, options: &[] }
     }
 
-    fn check(&self, game: &Chomp, request: &Request<Chomp>) -> Result<()> {
+    fn plan(&self, game: &Chomp, request: &Request) -> Result<Plan> {
+        let ranks = bar_to_solve(game, request)?;
+        Cut::of(&ranks).record(request.plan(game, NAME, ENCODING_VERSION), &ranks)
+    }
+
+    fn check(&self, game: &Chomp, request: &Request) -> Result<()> {
         let ranks = bar_to_solve(game, request)?;
         Cut::of(&ranks).check(&game.spec(), &ranks)
     }
 
-    fn estimate(&self, game: &Chomp, request: &Request<Chomp>, resources: Resources, _: Duration) -> Result<Estimate> {
+    fn estimate(&self, game: &Chomp, request: &Request, resources: Resources, _: Duration) -> Result<Estimate> {
         Ok(estimate::estimate(&bar_to_solve(game, request)?, resources))
     }
 
@@ -63,15 +66,8 @@ impl Method<Chomp> for Sieve {
 }
 
 /// The smallest bar that holds the root.
-fn bar_to_solve(game: &Chomp, request: &Request<Chomp>) -> Result<Ranks> {
-    let refuse = |message| Err(Error::new(ErrorKind::BadRequest, message));
-    if request.distance {
-        return refuse("the sieve method keeps no distances; leave out --distance, or use --method enumerate");
-    }
-    if request.keep_every != 1 {
-        return refuse("--keep-every is for Connect; a Chomp table already keeps only its losing positions");
-    }
-    let Some(root) = &request.from else { return Ok(game.ranks().clone()) };
+fn bar_to_solve(game: &Chomp, request: &Request) -> Result<Ranks> {
+    let Some(root) = &request.root(game)?.filter(|_| request.from.is_some()) else { return Ok(game.ranks().clone()) };
     let strips = game.strips(root);
     let rows = strips.partition_point(|&length| length > 0);
     Ok(Ranks::new(rows.max(1), strips[0].max(1) as usize).expect("it is no larger than the game's bar"))

@@ -46,7 +46,7 @@ pub use hooks::{Arrays, Countdown};
 pub use index::{Bulk, Exit, RankSet, check_index, check_place, place_of};
 pub use index::{Index, Place, Rank, Tally};
 #[doc(hidden)]
-pub use list::GameList;
+pub use list::{ForGame, GameList, GameName};
 pub use spec::Spec;
 #[doc(hidden)]
 pub use text::tags::Tag;

@@ -5,10 +5,10 @@ mod countdown;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use hindsolve_engine::{Order, Settings, Stats, StatsOptions};
+use hindsolve_engine::{Settings, Stats, StatsOptions};
 use hindsolve_query::{Error, ErrorKind, Result, Table};
 use hindsolve_storage::Store;
-use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::enumerate;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Registry;
@@ -24,9 +24,9 @@ pub fn count(
     let store =
         table.store().ok_or_else(|| Error::new(ErrorKind::BadRequest, format!("{} has no table", table.game())))?;
     let work = work.map_or_else(|| work_folder(store, options), Path::to_owned);
-    let problem = registry.catalogue.pose(&Order::of_plan(store.plan()))?;
+    let problem = registry.problem_of(store)?;
     let count = |options: &StatsOptions| problem.count(store, options, &work, settings);
-    match table.rules().countdown().filter(|_| problem.method() == MethodName::Enumerate) {
+    match table.rules().countdown().filter(|_| problem.method() == enumerate::NAME) {
         Some(countdown) => countdown::count_enumerated(countdown, table, options, count),
         None => count(options),
     }

@@ -24,7 +24,7 @@ pub struct Forecast<'a> {
 impl<'a> Forecast<'a> {
     /// For a solve into this folder, or into its default one.
     pub fn new(problem: &'a dyn Problem, folder: Option<PathBuf>, resources: Resources) -> Result<Self> {
-        let folder = folder.unwrap_or_else(|| default_folder(problem.order()));
+        let folder = folder.unwrap_or_else(|| default_folder(problem.request()));
         let estimate = problem.estimate(resources, EFFORT)?;
         let shortfall = estimate.shortfall(&folder, resources).map(|lack| format!("it {lack}"));
         // No machine lifts a method's own limit, so that is named first.
@@ -48,8 +48,8 @@ impl<'a> Forecast<'a> {
     pub fn fields(&self) -> Json {
         let estimate = &self.estimate;
         json!({
-            "game": self.problem.order().game,
-            "method": self.problem.method().as_str(),
+            "game": self.problem.request().game.name,
+            "method": self.problem.method(),
             "threads": self.resources.threads,
             "seconds": estimate.seconds.map(|seconds| (seconds * 1e3).ceil() / 1e3),
             "memory_bytes": whole(estimate.memory_bytes),

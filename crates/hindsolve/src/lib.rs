@@ -54,5 +54,3 @@ pub use hindsolve_query::{self as query, Error, ErrorKind, Result, Table, Value,
 pub use registry::Registry;
 pub use sample::{Sample, Sampling};
 pub use solve::Solve;
-#[doc(hidden)]
-pub use solve::parse_method;

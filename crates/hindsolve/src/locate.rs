@@ -7,11 +7,10 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use hindsolve_engine::{Basis, Control, Order, Problem, Settings};
-use hindsolve_games::Game;
+use hindsolve_engine::{Basis, Control, Problem, Request, Settings};
+use hindsolve_games::{Game, GameName};
 use hindsolve_query::{Error, ErrorKind, Limit, OpenOptions, Position, Result, Table};
 use hindsolve_storage::{Access, Store};
-use hindsolve_tablebase::MethodName;
 use tempfile::TempDir;
 
 #[cfg(feature = "cli")]
@@ -63,11 +62,13 @@ pub struct Located<'a> {
     opening: OpenOptions,
     /// The table on disk, or else the game's bare rules.
     pub table: Table,
-    /// Whether a game was named, and not one table.
-    is_game: bool,
+    /// The game, if one was named and not one table.
+    game: Option<GameName>,
+    /// What stands for the game in a command.
+    typed: String,
     /// A solve takes every core, so threads that want one take turns.
     solving: Mutex<()>,
-    /// For Connect with no table. One search serves every position, so that each profits from the last.
+    /// For a game with no table. One search serves every position, so that each profits from the last.
     search: Option<Table>,
     /// The built-in book, unless the user has a finished table. It answers while their own is being solved.
     book: Option<Table>,
@@ -77,27 +78,29 @@ pub struct Located<'a> {
 impl<'a> Located<'a> {
     /// An existing folder or packed file wins, then a game's default folder or file, then its built-in book.
     pub fn find(host: &'a dyn Host, name: &Path, opening: OpenOptions) -> Result<Self> {
-        let loaded = host.registry().game_in_file(&name.to_string_lossy());
-        let name = loaded.as_ref().map_or(name, Path::new);
         let text = name.to_string_lossy();
         let looks_like_a_path =
             text.contains(std::path::is_separator) || text.ends_with(".hs") || text.ends_with(PACKED);
-        let rules = (!name.is_dir() && !looks_like_a_path).then(|| opening.without_table(&text));
-        let (table, is_game) = match rules {
-            Some(Ok(rules)) => (usual_table(&opening, &rules)?.unwrap_or(rules), true),
+        let in_file = host.registry().game_in_file(&text)?;
+        let is_file = in_file.is_some();
+        let game = in_file.or_else(|| (!name.is_dir() && !looks_like_a_path).then(|| GameName::from(&*text)));
+        let (table, game) = match game.clone().map(|game| opening.without_table(game)) {
+            Some(Ok(rules)) => (usual_table(&opening, rules.game())?.unwrap_or(rules), game),
             Some(Err(error)) if !name.exists() && text.contains(':') => return Err(error),
             Some(Err(error)) if !name.exists() => {
                 return Err(Error::new(error.kind(), format!("there is no folder {text}, and {error}")));
             }
-            _ => (opening.open(name)?, false),
+            _ => (opening.open(name)?, None),
         };
-        let book = match (is_game && !is_finished(&table)).then(|| opening.open_built_in(table.game())) {
-            Some(Err(error)) if error.kind() == ErrorKind::Unfinished => None,
+        let book = match (game.is_some() && !is_finished(&table)).then(|| opening.open_built_in(table.game())) {
+            Some(Err(error)) if matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::BadGame) => None,
             book => book.transpose()?,
         };
         let table = book.clone().filter(|_| table.store().is_none()).unwrap_or(table);
-        let search = table.by_search().filter(|_| table.store().is_none());
-        Ok(Self { host, opening, table, is_game, solving: Mutex::default(), search, book, limit: Limit::default() })
+        let search = game.as_ref().filter(|_| table.store().is_none()).map(|game| opening.by_search(game));
+        let search = search.transpose()?.flatten();
+        let typed = if is_file { text.into_owned() } else { table.game().to_owned() };
+        Ok(Self { host, opening, table, game, typed, solving: Mutex::default(), search, book, limit: Limit::default() })
     }
 
     /// Puts the searches of every table that this gives under a limit.
@@ -187,16 +190,15 @@ impl<'a> Located<'a> {
         self.solve(from.clone(), false).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => error,
             ErrorKind::Unfinished => {
-                let order = Order { game: whole.game().to_owned(), from, ..Order::default() };
-                Error::new(refusal.kind(), format!("{refusal}; run: {}", solve_command(self.host.program(), &order)))
+                let command = solve_command(self.host.program(), &self.typed, &Request { from, ..Request::default() });
+                Error::new(refusal.kind(), format!("{refusal}; run: {command}"))
             }
             _ => refusal,
         })
     }
 
     fn may_go_beyond(&self, whole: &Table) -> bool {
-        let is_enumerated = whole.store().is_some_and(|store| store.plan().method == MethodName::Enumerate.as_str());
-        self.is_game && is_enumerated && whole.start().is_some()
+        self.game.is_some() && whole.store().is_some() && !whole.searches() && whole.start().is_some()
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -205,16 +207,16 @@ impl<'a> Located<'a> {
 
     /// Solves with distances if that is quick, and else without, if that is another method.
     fn solve(&self, from: Option<String>, has_theorem: bool) -> Result<Found> {
-        let order = Order { game: self.table.game().to_owned(), from, ..Order::default() };
-        let plain = self.host.registry().pose(&order, false)?;
-        let exact = self.host.registry().pose(&Order { distance: true, ..order }, false)?;
+        let request = Request { from, ..Request::new(self.game.clone().unwrap_or_default()) };
+        let plain = request.pose(&self.host.registry().catalogue)?;
+        let exact = Request { distance: true, ..request }.pose(&self.host.registry().catalogue)?;
         let has_fallback = plain.method() != exact.method();
         let mut solved = self.try_solve(&*exact, has_fallback || has_theorem)?;
         if solved.is_none() && has_fallback {
             solved = self.try_solve(&*plain, false)?;
         }
         solved.ok_or_else(|| {
-            let command = solve_command(self.host.program(), &Order { from: None, ..plain.order().clone() });
+            let command = solve_command(self.host.program(), &self.typed, &Request::default());
             let game = self.table.game();
             Error::new(
                 ErrorKind::Unfinished,
@@ -238,7 +240,7 @@ impl<'a> Located<'a> {
             problem.solve(folder.path(), &settings)?;
             Ok(Some(Found { table: self.opening.open(folder.path())?, _folder: Some(folder) }))
         };
-        match self.host.watch(&problem.order().game, limit, Box::new(solve)) {
+        match self.host.watch(&problem.request().game.name, limit, Box::new(solve)) {
             Err(error) if matches!(error.kind(), ErrorKind::TimeLimit | ErrorKind::WillNotFit) => Ok(None),
             Err(error) if hurry && error.kind() != ErrorKind::Interrupted => Ok(None),
             solved => solved,
@@ -248,5 +250,7 @@ impl<'a> Located<'a> {
 
 /// The files of a table whose game this program lacks. They can still be described, and their checksums read.
 pub fn foreign(name: &Path, opening: &OpenOptions) -> Option<Store> {
-    Store::open(name, Access::Mapped).ok().filter(|store| opening.without_table(&store.plan().game).is_err())
+    Store::open(name, Access::Mapped)
+        .ok()
+        .filter(|store| opening.without_table(hindsolve_tablebase::game_of(store.plan())).is_err())
 }

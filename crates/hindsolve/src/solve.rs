@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use hindsolve_engine::{Control, Order, Resources, Settings};
-use hindsolve_query::{Error, ErrorKind, Result, Table};
-use hindsolve_tablebase::MethodName;
+use hindsolve_engine::{Control, Request, Resources, Settings};
+use hindsolve_query::{Result, Table};
+use hindsolve_tablebase::diagram::Keep;
 
 use crate::Registry;
 
@@ -16,8 +16,7 @@ use crate::Registry;
 #[must_use = "nothing is solved until `run`"]
 pub struct Solve {
     registry: Registry,
-    order: Order,
-    method: Option<String>,
+    request: Request,
     threads: Option<usize>,
     memory: Option<u64>,
     time_limit: Option<Duration>,
@@ -29,8 +28,7 @@ impl Solve {
     pub fn new(game: impl Into<String>) -> Self {
         Self {
             registry: Registry::builtin(),
-            order: Order { game: game.into(), ..Order::default() },
-            method: None,
+            request: Request::new(game.into()),
             threads: None,
             memory: None,
             time_limit: None,
@@ -45,31 +43,30 @@ impl Solve {
 
     /// Keeps distances as well as values. `enumerate` always does.
     pub fn distance(mut self, distance: bool) -> Self {
-        self.order.distance = distance;
+        self.request.distance = distance;
         self
     }
 
     /// Solves only what can follow this position.
     pub fn from_position(mut self, position: impl Into<String>) -> Self {
-        self.order.from = Some(position.into());
+        self.request.from = Some(position.into());
         self
     }
 
-    /// Uses `diagram`, `sieve` or `enumerate`, and not the game's fastest method.
-    pub fn method(self, method: impl Into<String>) -> Self {
-        Self { method: Some(method.into()), ..self }
+    /// Uses this method, such as `enumerate`, and not the game's fastest method.
+    pub fn method(mut self, method: impl Into<String>) -> Self {
+        self.request.method = Some(method.into());
+        self
     }
 
     /// For Connect, stores one ply in this many, up to 4, and looks ahead when probing.
-    pub fn keep_every(mut self, plies: u32) -> Self {
-        self.order.keep_every = Some(plies);
-        self
+    pub fn keep_every(self, plies: u32) -> Self {
+        Self { request: self.request.with_option(Keep::EVERY, plies), ..self }
     }
 
     /// For Connect, keeps no ply past this one, and searches there when probing.
-    pub fn keep_to(mut self, ply: u32) -> Self {
-        self.order.keep_to = Some(ply);
-        self
+    pub fn keep_to(self, ply: u32) -> Self {
+        Self { request: self.request.with_option(Keep::TO, ply), ..self }
     }
 
     /// Uses this many threads, and not all cores.
@@ -82,20 +79,19 @@ impl Solve {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Stops with [`ErrorKind::TimeLimit`] after this long.
+    /// Stops with [`TimeLimit`](crate::ErrorKind::TimeLimit) after this long.
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Stops with [`ErrorKind::Interrupted`] soon after this flag is set.
+    /// Stops with [`Interrupted`](crate::ErrorKind::Interrupted) soon after this flag is set.
     pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
     }
 
     /// Solves into this folder, or resumes or repairs the table there, and opens the result.
     pub fn run(&self, folder: impl AsRef<Path>) -> Result<Table> {
-        let method = self.method.as_deref().map(parse_method).transpose()?;
-        let problem = self.registry.pose(&Order { method, ..self.order.clone() }, false)?;
+        let problem = self.registry.pose(&self.request, false)?;
         let settings = Settings {
             resources: Resources::new(self.threads, self.memory)?,
             control: Control::new(Arc::clone(&self.stop), self.time_limit),
@@ -104,11 +100,4 @@ impl Solve {
         problem.solve(folder.as_ref(), &settings)?;
         self.registry.opening.open(folder)
     }
-}
-
-/// The method that a user has named.
-pub fn parse_method(name: &str) -> Result<MethodName> {
-    MethodName::parse(name).ok_or_else(|| {
-        Error::new(ErrorKind::BadRequest, format!("no method is called {name:?}; try diagram, sieve or enumerate"))
-    })
 }

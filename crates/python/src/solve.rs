@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hindsolve::Result;
 use hindsolve::estimate::Forecast;
 use hindsolve::locate::default_folder;
-use hindsolve::{Result, parse_method};
-use hindsolve_engine::{Control, Order, Problem, Resources, Settings};
+use hindsolve_engine::{Control, Problem, Resources, Settings};
 use pyo3::prelude::*;
 
 use crate::REGISTRY;
@@ -31,15 +31,15 @@ pub struct Request {
 
 impl Request {
     fn pose(&self) -> Result<(Box<dyn Problem>, Resources)> {
-        let order = Order {
-            game: self.game.clone(),
+        let request = hindsolve_engine::Request {
+            game: self.game.as_str().into(),
             distance: self.distance,
             from: self.start.clone(),
-            method: self.method.as_deref().map(parse_method).transpose()?,
-            keep_every: self.keep_every,
-            keep_to: self.keep_to,
+            method: self.method.clone(),
+            ..Default::default()
         };
-        Ok((REGISTRY.pose(&order, self.from_zero)?, Resources::new(self.threads, self.memory)?))
+        let request = request.with_option("keep-every", self.keep_every).with_option("keep-to", self.keep_to);
+        Ok((REGISTRY.pose(&request, self.from_zero)?, Resources::new(self.threads, self.memory)?))
     }
 }
 
@@ -53,7 +53,7 @@ pub fn solve(
     progress: Py<PyAny>,
 ) -> PyResult<PathBuf> {
     let (problem, resources) = detached(py, || request.pose())?;
-    let folder = request.folder.unwrap_or_else(|| default_folder(problem.order()));
+    let folder = request.folder.unwrap_or_else(|| default_folder(problem.request()));
     let stop = Arc::default();
     let settings =
         Settings { resources, force, control: Control::new(Arc::clone(&stop), time_limit), ..Settings::default() };

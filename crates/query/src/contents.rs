@@ -5,7 +5,7 @@ use std::iter;
 use std::sync::Arc;
 
 use hindsolve_games::connect::{self, Connect};
-use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::sieve;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::position::GameId;
@@ -38,7 +38,7 @@ impl Table {
         match (self.rules().numbers().filter(|_| ply.is_none()), self.start()) {
             (Some(numbers), _) => {
                 // The sieve numbers every position and stores the lost ones, in about two bytes each.
-                let is_sieve = info.method == MethodName::Sieve.as_str();
+                let is_sieve = info.method == sieve::NAME;
                 let is_filtered = is_sieve && wanted == Some(Value::Loss);
                 let size = if is_filtered { info.table_bytes / 2 } else { numbers };
                 Ok(Contents {

@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Result, Table};
 pub struct Info {
     /// The game's whole name.
     pub game: String,
-    /// `diagram`, `sieve` or `enumerate`.
+    /// The method that made it, such as `enumerate`.
     pub method: String,
     /// Whether distances are stored.
     pub distance: bool,

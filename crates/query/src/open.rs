@@ -3,12 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use hindsolve_games::chomp::Chomp;
-use hindsolve_games::connect::Connect;
-use hindsolve_games::{Game, GameError, GameList, Spec, Verdict};
+use hindsolve_games::{ForGame, Game, GameError, GameList, GameName, Spec, Verdict};
 use hindsolve_storage::{Access, Store};
-use hindsolve_tablebase::search::Search;
-use hindsolve_tablebase::{self as tablebase, MethodName, Probe, diagram, sieve};
+use hindsolve_tablebase::{self as tablebase, Probe};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::position::GameId;
@@ -18,16 +15,29 @@ use crate::{Error, ErrorKind, Result, Table};
 /// How many bytes of positioned reads a table keeps.
 const CACHE_BYTES: u64 = 128 << 20;
 
-/// Makes a table from a game's name, its files if it has any, and the number of Connect's first column.
-type Opener = fn(&Spec, Option<Store>, u8) -> Result<Table>;
+/// Makes the tables of one type of game, given the number of the first column.
+#[derive(Clone, Copy, Debug)]
+struct Opener(fn(&Spec, Source, u8) -> Result<Table>);
 
-/// A game's own method, with the function that opens its tables.
-type Reader<G> = (MethodName, fn(Arc<G>, Store) -> Result<Box<dyn Probe<G>>>);
+impl ForGame for Opener {
+    fn of<G: Game>() -> Self {
+        Self(open_game::<G>)
+    }
+}
+
+/// Where a table's values come from.
+enum Source {
+    Files(Store),
+    /// A method's search, if one has any.
+    Search,
+    /// The rules alone.
+    Rules,
+}
 
 /// Ways to open a table other than [`Table::open`].
 #[derive(Clone, Debug)]
 pub struct OpenOptions {
-    games: Vec<(&'static str, Opener)>,
+    games: GameList<Opener>,
     access: Access,
     first_column: u8,
 }
@@ -41,15 +51,12 @@ impl Default for OpenOptions {
 impl OpenOptions {
     /// The options of [`Table::open`]: the built-in games, memory maps, and columns counted from 1.
     pub fn new() -> Self {
-        let games: Vec<(&str, Opener)> = vec![(Connect::NAME, open_connect), (Chomp::NAME, open_chomp)];
-        Self { games, access: Access::Mapped, first_column: 1 }.and_enumerated_games()
+        Self { games: GameList::builtin(), access: Access::Mapped, first_column: 1 }
     }
 
     /// Also opens tables of a game of your own. It replaces any game of the same name.
-    pub fn with<G: Game>(mut self) -> Self {
-        self.games.retain(|(name, _)| *name != G::NAME);
-        self.games.push((G::NAME, |spec, store, _| open_game(G::from_spec(spec), store, None)));
-        self
+    pub fn with<G: Game>(self) -> Self {
+        Self { games: self.games.with::<G>(), ..self }
     }
 
     /// Reads files by positioned reads, through a cache of 128 MiB, in place of memory maps. That is slower, but a
@@ -73,9 +80,9 @@ impl OpenOptions {
     pub(crate) fn open_store(&self, store: Store) -> Result<Table> {
         hindsolve_tablebase::instructions::Instructions::check_cap()?;
         let plan = store.plan().clone();
-        let spec: Spec = plan.game.parse().map_err(|cause: GameError| plan.unusable(&cause.to_string()))?;
-        let opener = self.opener(&spec).ok_or_else(|| plan.unusable("the game is not built into this program"))?;
-        opener(&spec, Some(store), self.first_column).map_err(|error| match error.kind() {
+        let found = self.games.find(&tablebase::game_of(&plan));
+        let (opener, spec) = found.map_err(|_| plan.unusable("the game is not built into this program"))?;
+        opener.0(&spec, Source::Files(store), self.first_column).map_err(|error| match error.kind() {
             ErrorKind::BadGame => plan.unusable(&error.to_string()),
             _ => error,
         })
@@ -83,56 +90,38 @@ impl OpenOptions {
 
     /// A game with no table. It reads positions, and answers those that are finished or that a theorem covers.
     #[doc(hidden)]
-    pub fn without_table(&self, game: &str) -> Result<Table> {
-        let spec: Spec = game.parse().map_err(bad_game)?;
-        let opener = self.opener(&spec).ok_or_else(|| {
-            let names: Vec<&str> = self.games.iter().map(|(name, _)| *name).collect();
-            Error::new(ErrorKind::BadGame, format!("no game is called {:?}; try {}", spec.name(), names.join(", ")))
-        })?;
-        opener(&spec, None, self.first_column)
+    pub fn without_table(&self, game: impl Into<GameName>) -> Result<Table> {
+        let (opener, spec) = self.games.find(&game.into()).map_err(bad_game)?;
+        opener.0(&spec, Source::Rules, self.first_column)
     }
 
-    fn opener(&self, spec: &Spec) -> Option<Opener> {
-        self.games.iter().find(|(name, _)| *name == spec.name()).map(|(_, opener)| *opener)
-    }
-}
-
-impl Table {
-    /// For Connect, a table with no files that answers every position by a search.
+    /// A table with no files that answers every position by a search, if a method has one for the game.
     #[doc(hidden)]
-    pub fn by_search(&self) -> Option<Self> {
-        self.connect().map(|game| with_no_files(Arc::new(*game), Box::new(Search::new(game, true))))
+    pub fn by_search(&self, game: &GameName) -> Result<Option<Table>> {
+        let (opener, spec) = self.games.find(game).map_err(bad_game)?;
+        Ok(Some(opener.0(&spec, Source::Search, self.first_column)?).filter(Table::searches))
     }
 }
 
-impl GameList for OpenOptions {
-    fn and<G: Game>(self) -> Self {
-        self.with::<G>()
-    }
-}
-
-fn open_connect(spec: &Spec, store: Option<Store>, first_column: u8) -> Result<Table> {
-    let game = Connect::from_spec(spec).map(|game| game.counting_columns_from(first_column));
-    open_game(game, store, Some((MethodName::Diagram, diagram::open)))
-}
-
-fn open_chomp(spec: &Spec, store: Option<Store>, _: u8) -> Result<Table> {
-    open_game(Chomp::from_spec(spec), store, Some((MethodName::Sieve, sieve::open)))
-}
-
-fn open_game<G: Game>(game: Result<G, GameError>, store: Option<Store>, own: Option<Reader<G>>) -> Result<Table> {
-    let game = Arc::new(game.map_err(bad_game)?);
-    let Some(store) = store else { return Ok(with_no_files(Arc::clone(&game), Box::new(NoTable(game.spec())))) };
+fn open_game<G: Game>(spec: &Spec, source: Source, first_column: u8) -> Result<Table> {
+    let game = G::from_spec(spec).map_err(bad_game)?.counting_columns_from(first_column);
+    let (game, mut methods) = (Arc::new(game), tablebase::readings::<G>());
+    let Source::Files(store) = source else {
+        let search = matches!(source, Source::Search).then(|| methods.find_map(|method| method.search(&game)));
+        let table = search.flatten().unwrap_or_else(|| Box::new(NoTable(game.spec())));
+        return Ok(with_no_files(game, table));
+    };
     let plan = store.plan();
     if plan.rules_version != G::RULES_VERSION {
         let (theirs, ours) = (plan.rules_version, G::RULES_VERSION);
         return Err(plan.unusable(&format!("it was solved under version {theirs} of the rules, and these are {ours}")));
     }
-    let table = match (MethodName::parse(&plan.method), own) {
-        (Some(MethodName::Enumerate), _) => tablebase::open_enumerated(Arc::clone(&game), store.clone())?,
-        (Some(method), Some((own, open))) if method == own => open(Arc::clone(&game), store.clone())?,
-        _ => return Err(plan.unusable(&format!("the method {:?} is unknown; upgrade hindsolve", plan.method))),
-    };
+    if plan.definition.is_some() && plan.game != game.spec() {
+        return Err(plan.unusable(&format!("the rules that it holds are now read as {}", game.spec())));
+    }
+    let method = methods.find(|method| method.name() == plan.method);
+    let unknown = || plan.unusable(&format!("the method {:?} is unknown; upgrade hindsolve", plan.method));
+    let table = method.ok_or_else(unknown)?.open(Arc::clone(&game), store.clone())?;
     let (root, distance) = (tablebase::root(&*game, plan)?, plan.distance);
     Ok(Table::new(game.spec(), Some(store), Box::new(Typed { id: id_of(&*game), root, game, distance, table })))
 }

@@ -179,7 +179,8 @@ fn unless_unsupported(cause: io::Error) -> io::Result<()> {
 }
 
 fn remove_where(folder: &Path, doomed: impl Fn(&str) -> bool) -> Result<()> {
-    file_names(folder)?.iter().filter(|name| doomed(name)).try_for_each(|name| remove_file(&folder.join(name)))
+    let paths = file_names(folder)?.into_iter().filter(|name| doomed(name)).map(|name| folder.join(name));
+    paths.filter(|path| !path.is_dir()).try_for_each(|path| remove_file(&path))
 }
 
 fn remove_file(path: &Path) -> Result<()> {

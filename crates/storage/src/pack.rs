@@ -11,7 +11,6 @@ use std::path::Path;
 use crate::envelope::{self, Magic, Opened};
 use crate::folder::sync_folder;
 use crate::source::Source;
-use crate::writer::Partial;
 use crate::{Error, ErrorKind, Manifest, Plan, Result, Store, id, plan};
 
 const MAGIC: Magic = *b"HINDPACK";
@@ -95,17 +94,16 @@ impl Store {
         })
     }
 
-    /// Writes the table as one file, checking every byte on the way. `advance` is told of each run of bytes, and may
-    /// stop the work with an error, which leaves the destination as it was.
-    pub fn pack(&self, file: &Path, advance: &dyn Fn(usize) -> Result<()>) -> Result<()> {
+    /// Writes the table as one file, checking every byte on the way, under the name `partial` until it is whole.
+    /// `advance` is told of each run of bytes, and may stop the work with an error, which leaves `file` as it was.
+    pub fn pack(&self, file: &Path, partial: &Path, advance: &dyn Fn(usize) -> Result<()>) -> Result<()> {
         let manifest = self.require_finished()?;
         require_room_for_pack(file, self.plan())?;
         let parts = [self.plan().encode()?, manifest.encode()?];
         let head = envelope::wrap(&MAGIC, &parts.each_ref().map(|part| (part.len() as u64).to_le_bytes()).concat())?;
 
-        let partial = Partial::beside(file, std::process::id());
         let failed = |cause| Error::io("write", file, &cause);
-        let mut out = File::create(partial.path()).map_err(failed)?;
+        let mut out = File::create(partial).map_err(failed)?;
         out.write_all(&[head, parts.concat()].concat()).map_err(failed)?;
         for entry in manifest.entries() {
             let mut copy = |bytes: &[u8]| out.write_all(bytes).map_err(failed).and_then(|()| advance(bytes.len()));
@@ -113,7 +111,7 @@ impl Store {
         }
         out.sync_data().map_err(failed)?;
         drop(out);
-        fs::rename(partial.path(), file).map_err(failed)?;
+        fs::rename(partial, file).map_err(failed)?;
         sync_folder(file.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new(".")))
     }
 }

@@ -8,6 +8,8 @@ use crate::{Error, ErrorKind, Result};
 
 pub(crate) const MAGIC: Magic = *b"HINDPLAN";
 const ROOT_BYTES: usize = 50;
+/// The option under which the record holds a definition.
+const DEFINITION: &str = "definition";
 
 /// What a table is of. Its record cannot gain a field, so new things go into `options` and `choices`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,9 +17,12 @@ const ROOT_BYTES: usize = 50;
 pub struct Plan {
     /// The game's whole name.
     pub game: String,
+    /// Rules that were read at run time. Their name stands for them, so a change of wording keeps the table.
+    #[cfg_attr(test, rkyv(with = rkyv::with::Skip))]
+    pub definition: Option<String>,
     /// The version of the game's rules.
     pub rules_version: u32,
-    /// `diagram`, `sieve` or `enumerate`.
+    /// The method's name.
     pub method: String,
     /// The version of the method's segment layout.
     pub encoding_version: u32,
@@ -96,6 +101,8 @@ impl Plan {
     pub(crate) fn encode(&self) -> Result<Vec<u8>> {
         let mut body = Writer::default();
         let numbers = |body: &mut Writer, all: &[u64]| body.list(all, |_, one| [Field::plain(one.to_le_bytes())]);
+        let definition = self.definition.iter().map(|text| (DEFINITION.to_owned(), text.clone()));
+        let options: Vec<_> = self.options.iter().cloned().chain(definition).collect();
         let root = [
             body.text(&self.game),
             Field::plain(self.rules_version.to_le_bytes()),
@@ -103,7 +110,7 @@ impl Plan {
             Field::plain(self.encoding_version.to_le_bytes()),
             Field::plain([self.distance.into(), self.from.is_some().into()]),
             self.from.as_ref().map_or(Field::plain([0; 8]), |root| body.text(root)),
-            body.list(&self.options, |body, (name, value)| [body.text(name), body.text(value)]),
+            body.list(&options, |body, (name, value)| [body.text(name), body.text(value)]),
             body.list(&self.choices, |body, (name, all)| [body.text(name), numbers(body, all)]),
         ];
         envelope::wrap(&MAGIC, &body.finish(root))
@@ -113,6 +120,7 @@ impl Plan {
         let read = |mut root: Reader| {
             Some(Self {
                 game: root.text()?,
+                definition: None,
                 rules_version: u32::from_le_bytes(root.plain()?),
                 method: root.text()?,
                 encoding_version: u32::from_le_bytes(root.plain()?),
@@ -122,7 +130,10 @@ impl Plan {
                 choices: root.list(|at| Some((at.text()?, at.list(|at| at.plain().map(u64::from_le_bytes))?)))?,
             })
         };
-        Reader::at_root(&file.body, ROOT_BYTES).and_then(read).ok_or_else(|| file.source.damaged("holds no plan"))
+        let plan = Reader::at_root(&file.body, ROOT_BYTES).and_then(read);
+        let mut plan = plan.ok_or_else(|| file.source.damaged("holds no plan"))?;
+        plan.definition = plan.options.pop_if(|(name, _)| name == DEFINITION).map(|(_, text)| text);
+        Ok(plan)
     }
 }
 
@@ -141,6 +152,7 @@ mod tests {
             };
             let plan = Plan {
                 game: text(),
+                definition: None,
                 rules_version: case,
                 method: text(),
                 encoding_version: !case,

@@ -135,7 +135,7 @@ fn a_lost_plan_is_written_again_only_for_the_table_that_the_segments_prove() {
 fn packed(folder: &Path, game: &str, lengths: &[usize]) -> (Store, std::path::PathBuf) {
     write_table(&folder.join(game), game, lengths);
     let (store, file) = (Store::open(&folder.join(game), Access::Mapped).unwrap(), folder.join(format!("{game}.pack")));
-    store.pack(&file, &|_| Ok(())).unwrap();
+    store.pack(&file, &folder.join("partial"), &|_| Ok(())).unwrap();
     (store, file)
 }
 
@@ -178,13 +178,15 @@ fn packing_replaces_only_its_own_table_and_never_copies_damage() {
     let notes = folder.path().join("notes");
     fs::write(&notes, "mine").unwrap();
     fs::write(&other, &fs::read(&other).unwrap()[..200]).unwrap();
+    let work = tempfile::tempdir().unwrap();
+    let partial = work.path().join("partial");
     for taken in [&other, &notes, folder.path()] {
-        assert_eq!(ours.pack(taken, &|_| Ok(())).unwrap_err().kind(), ErrorKind::BadRequest);
+        assert_eq!(ours.pack(taken, &partial, &|_| Ok(())).unwrap_err().kind(), ErrorKind::BadRequest);
     }
-    ours.pack(&file, &|_| Ok(())).unwrap();
+    ours.pack(&file, &partial, &|_| Ok(())).unwrap();
     let segment = ours.path().join(id(0).file_name());
     fs::write(&segment, [&[1], &fs::read(&segment).unwrap()[1..]].concat()).unwrap();
-    assert_eq!(ours.pack(&file, &|_| Ok(())).unwrap_err().file(), Some(&*segment));
+    assert_eq!(ours.pack(&file, &partial, &|_| Ok(())).unwrap_err().file(), Some(&*segment));
     check_everything(&file).unwrap();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5);
 }

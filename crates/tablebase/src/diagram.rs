@@ -29,8 +29,28 @@ pub use self::nodes::{CONSTANTS, Diagram, Leaf, Node, Side};
 pub use self::ply::Ply;
 pub use self::profile::{Levels, Profile, Profiles, Square};
 pub use self::segment::{directory, encoded, end_of_diagrams};
-use crate::Probe;
 pub use crate::instructions::Instructions;
+use crate::search::Search;
+use crate::{Probe, Reading};
+
+/// The method's name.
+pub const NAME: &str = "diagram";
+
+pub(crate) struct Tables;
+
+impl Reading<Connect> for Tables {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn open(&self, game: Arc<Connect>, store: Store) -> Result<Box<dyn Probe<Connect>>> {
+        open(game, store)
+    }
+
+    fn search(&self, game: &Connect) -> Option<Box<dyn Probe<Connect>>> {
+        Some(Box::new(Search::new(game, true)))
+    }
+}
 
 /// Opens a table for probing. No segment is read yet.
 pub fn open(game: Arc<Connect>, store: Store) -> Result<Box<dyn Probe<Connect>>> {

@@ -2,6 +2,7 @@
 //!
 //! **Internal to hindsolve.** Nothing here is stable.
 
+mod methods;
 mod probe;
 
 pub mod bits;
@@ -11,4 +12,5 @@ pub mod instructions;
 pub mod search;
 pub mod sieve;
 
-pub use probe::{MethodName, Probe, open_enumerated, root};
+pub use methods::readings;
+pub use probe::{Probe, Reading, game_of, root};

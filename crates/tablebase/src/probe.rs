@@ -2,41 +2,25 @@
 
 use std::sync::Arc;
 
-use hindsolve_games::{Game, Value, Verdict};
+use hindsolve_games::{Game, GameName, Value, Verdict};
 use hindsolve_storage::{Plan, Result, Store};
 
-use crate::enumerate::{Code, POINTS, by_index, by_key};
+use crate::enumerate::Code;
 use crate::search::Limit;
 
 pub(crate) const NUMBERS_AT_ONCE: usize = 4096;
 
-/// The methods, as plans and `--method` name them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MethodName {
-    /// Decision diagrams, for Connect.
-    Diagram,
-    /// The losing positions of Chomp.
-    Sieve,
-    /// Position by position, for any game.
-    Enumerate,
-}
+/// How one method's tables are read.
+pub trait Reading<G: Game>: Sync {
+    /// The method's name in plans.
+    fn name(&self) -> &'static str;
 
-impl MethodName {
-    /// Every method.
-    pub const ALL: [Self; 3] = [Self::Diagram, Self::Sieve, Self::Enumerate];
+    /// Opens a table for probing. No segment is read yet.
+    fn open(&self, game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>>;
 
-    /// The name in lower case.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Diagram => "diagram",
-            Self::Sieve => "sieve",
-            Self::Enumerate => "enumerate",
-        }
-    }
-
-    /// The method with this name, in any letter case.
-    pub fn parse(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name.trim()))
+    /// A table with no files that answers every position by a search, with distances, if the method has one.
+    fn search(&self, _game: &G) -> Option<Box<dyn Probe<G>>> {
+        None
     }
 }
 
@@ -77,12 +61,9 @@ pub trait Probe<G: Game>: Send + Sync {
     }
 }
 
-/// Opens an `enumerate` table, which is stored by index or by key as its plan says.
-pub fn open_enumerated<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
-    if store.plan().choice(POINTS).is_ok() != game.has_points() {
-        return Err(store.plan().unusable("the game has gained or lost its points since; solve it again"));
-    }
-    if store.plan().choice(by_index::INDEXED).is_ok() { by_index::open(game, store) } else { by_key::open(game, store) }
+/// The game that a table is of.
+pub fn game_of(plan: &Plan) -> GameName {
+    GameName { name: plan.game.clone(), definition: plan.definition.clone() }
 }
 
 /// The position that a table was solved from: its `--from`, or the game's start.

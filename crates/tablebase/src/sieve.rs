@@ -18,10 +18,24 @@ use self::elias_fano::Shape;
 pub use self::layout::Layout;
 pub use self::run::{List, Run};
 use crate::bits::word_at;
-use crate::probe::{NUMBERS_AT_ONCE, Probe};
+use crate::probe::{NUMBERS_AT_ONCE, Probe, Reading};
 
 /// The version of this layout.
 pub const ENCODING_VERSION: u32 = 1;
+/// The method's name.
+pub const NAME: &str = "sieve";
+
+pub(crate) struct Tables;
+
+impl Reading<Chomp> for Tables {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn open(&self, game: Arc<Chomp>, store: Store) -> Result<Box<dyn Probe<Chomp>>> {
+        open(game, store)
+    }
+}
 
 /// Opens a table for probing. No segment is read yet.
 pub fn open(game: Arc<Chomp>, store: Store) -> Result<Box<dyn Probe<Chomp>>> {

@@ -18,7 +18,6 @@ use std::time::Duration;
 
 use hindsolve_games::{Game, GameError, Place};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, SegmentId, SegmentWriter, Store};
-use hindsolve_tablebase::MethodName;
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_index::{ENCODING_VERSION, Layout, Span, Values, broken_rule, index_of};
 
@@ -26,7 +25,7 @@ use self::graph::{Graph, IndexedGame};
 use self::pack::pack;
 use self::passes::{Budget, Passes};
 use self::retrograde::solve_layer;
-use crate::{Estimate, Job, Method, Request, Resources, Scheduler, Stats, StatsOptions, Step, Task};
+use crate::{About, Estimate, Job, Method, Request, Resources, Scheduler, Stats, StatsOptions, Step, Task};
 
 /// With more, the offsets in a segment's directory could overflow.
 const MOST_RANKS: u64 = 1 << 50;
@@ -35,22 +34,27 @@ const MOST_RANKS: u64 = 1 << 50;
 pub struct ByIndex;
 
 impl<G: Game> Method<G> for ByIndex {
-    fn plan(&self, game: &G, request: &Request<G>) -> Result<Plan> {
+    fn about(&self) -> &'static About {
+        &super::ABOUT
+    }
+
+    fn claims(&self, game: &G, request: &Request) -> bool {
+        game.index().is_some() && request.from.is_none()
+    }
+
+    fn plan(&self, game: &G, request: &Request) -> Result<Plan> {
         let layout = choose_layout(game)?;
         let refuse = |kind, cause: &str| Err(Error::new(kind, format!("{} {cause}", game.spec())));
         if request.from.is_some() {
             return refuse(ErrorKind::BadRequest, "is solved whole, by its index; leave out --from");
         }
-        if request.keep_every != 1 {
-            return refuse(ErrorKind::BadRequest, "keeps every layer; leave out --keep-every");
-        }
         if layout.numbers() > MOST_RANKS {
             return refuse(ErrorKind::WillNotFit, &format!("has over {MOST_RANKS} ranks, the most that a table holds"));
         }
-        Ok(layout.record(request.plan(game, MethodName::Enumerate, ENCODING_VERSION)))
+        Ok(layout.record(super::plan(game, request, ENCODING_VERSION)))
     }
 
-    fn estimate(&self, game: &G, _: &Request<G>, resources: Resources, effort: Duration) -> Result<Estimate> {
+    fn estimate(&self, game: &G, _: &Request, resources: Resources, effort: Duration) -> Result<Estimate> {
         let layout = choose_layout(game)?;
         Ok(estimate::estimate(&IndexedGame::new(game, &layout)?, &layout, resources, effort))
     }

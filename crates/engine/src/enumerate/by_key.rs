@@ -22,14 +22,13 @@ use std::time::Duration;
 
 use hindsolve_games::Game;
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
-use hindsolve_tablebase::MethodName;
 use hindsolve_tablebase::enumerate::by_key::{Address, CONTENTS, Contents, encoding_version};
 
 use self::estimate::Guess;
 use self::expand::{Expand, Word};
 use self::sample::Sample;
 use self::width::Width;
-use crate::{Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
+use crate::{About, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
 
 /// What a solve spends on guessing its number of positions, for the progress bar.
 const GUESSING: Duration = Duration::from_millis(30);
@@ -38,23 +37,24 @@ const GUESSING: Duration = Duration::from_millis(30);
 pub struct ByKey;
 
 impl<G: Game> Method<G> for ByKey {
-    fn plan(&self, game: &G, request: &Request<G>) -> Result<Plan> {
+    fn about(&self) -> &'static About {
+        &super::ABOUT
+    }
+
+    fn plan(&self, game: &G, request: &Request) -> Result<Plan> {
         let refuse = |cause: String| Err(Error::new(ErrorKind::BadRequest, cause));
-        if request.keep_every != 1 {
-            return refuse("enumerate keeps every layer; leave out --keep-every".to_owned());
-        }
         if game.key_bits() > u128::BITS {
             return refuse(format!("{} is too large for enumerate, whose keys have at most 128 bits", game.spec()));
         }
-        let root = require_root(game, request.root(game))?;
+        let root = require_root(game, request.root(game)?)?;
         if !expand::fits(game.canonical_key(&root), game.key_bits()) && request.from.is_some() {
             return refuse(format!("{} lies outside {}; name a larger game", game.format_position(&root), game.spec()));
         }
-        Ok(request.plan(game, MethodName::Enumerate, encoding_version(game)))
+        Ok(super::plan(game, request, encoding_version(game)))
     }
 
-    fn estimate(&self, game: &G, request: &Request<G>, resources: Resources, effort: Duration) -> Result<Estimate> {
-        let root = require_root(game, request.root(game))?;
+    fn estimate(&self, game: &G, request: &Request, resources: Resources, effort: Duration) -> Result<Estimate> {
+        let root = require_root(game, request.root(game)?)?;
         if game.key_bits() > u128::BITS || !expand::fits(game.canonical_key(&root), game.key_bits()) {
             return Ok(Estimate {
                 note: Some("enumerate cannot hold this game's keys.".to_owned()),

@@ -12,11 +12,15 @@ use crate::{Settings, solve};
 struct Forced(Cut, Instructions);
 
 impl Method<Chomp> for Forced {
-    fn plan(&self, game: &Chomp, request: &Request<Chomp>) -> Result<Plan> {
-        self.0.record(request.plan(game, MethodName::Sieve, ENCODING_VERSION), game.ranks())
+    fn about(&self) -> &'static About {
+        Sieve.about()
     }
 
-    fn estimate(&self, _: &Chomp, _: &Request<Chomp>, _: Resources, _: Duration) -> Result<Estimate> {
+    fn plan(&self, game: &Chomp, request: &Request) -> Result<Plan> {
+        self.0.record(request.plan(game, NAME, ENCODING_VERSION), game.ranks())
+    }
+
+    fn estimate(&self, _: &Chomp, _: &Request, _: Resources, _: Duration) -> Result<Estimate> {
         Ok(Estimate::default())
     }
 

@@ -19,7 +19,7 @@ use hindsolve_engine::{Method, Request, Resources, Settings, Stats, StatsOptions
 use hindsolve_games::{Game, Verdict};
 use hindsolve_storage::{Folder, Locking, Plan, Result, Store};
 use hindsolve_tablebase::enumerate::by_index::Layout;
-use hindsolve_tablebase::{Probe, open_enumerated};
+use hindsolve_tablebase::{Probe, enumerate};
 use tempfile::TempDir;
 
 fn named<G: Game>(name: &str) -> G {
@@ -66,7 +66,7 @@ impl<G: Game> Solved<G> {
         let game = Arc::new(game);
         let store =
             hindsolve_engine::solve(&ByIndex, &*game, &Request::default(), &folder.path().join("t"), settings)?.store;
-        Ok(Self { table: open_enumerated(Arc::clone(&game), store.clone())?, game, store, folder })
+        Ok(Self { table: enumerate::open(Arc::clone(&game), store.clone())?, game, store, folder })
     }
 
     fn verdict(&self, position: &str) -> Verdict {

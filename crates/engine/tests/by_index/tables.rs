@@ -11,7 +11,7 @@ use hindsolve_games::checkers::Checkers;
 use hindsolve_games::chess::Chess;
 use hindsolve_games::{Game, Layer, Place, Rank};
 use hindsolve_storage::{Access, ErrorKind, Store};
-use hindsolve_tablebase::open_enumerated;
+use hindsolve_tablebase::enumerate;
 
 use crate::maze::Maze;
 use crate::{Solved, named, with_threads};
@@ -26,7 +26,7 @@ fn threads_and_repairs_leave_the_same_bytes() {
     let mut bytes = fs::read(path.join(&names[0])).unwrap();
     bytes[0] ^= 1;
     fs::write(path.join(&names[0]), bytes).unwrap();
-    let damaged = open_enumerated(Arc::clone(&solved.game), Store::open(path, Access::Mapped).unwrap()).unwrap();
+    let damaged = enumerate::open(Arc::clone(&solved.game), Store::open(path, Access::Mapped).unwrap()).unwrap();
     let error = solved.positions(1).find_map(|position| damaged.probe(&position).err()).unwrap();
     assert_eq!((error.kind(), error.file()), (ErrorKind::Damaged, Some(&*path.join(&names[0]))));
 
@@ -46,7 +46,7 @@ fn the_estimate_finds_the_number_of_positions() {
 #[test]
 fn a_table_of_another_index_is_refused() {
     let solved = Solved::new(Maze::random(1, 2, 10));
-    let error = open_enumerated(Arc::new(Maze::random(1, 2, 11)), solved.store.clone()).err().unwrap();
+    let error = enumerate::open(Arc::new(Maze::random(1, 2, 11)), solved.store.clone()).err().unwrap();
     assert_eq!(error.kind(), ErrorKind::Incompatible);
 }
 
@@ -58,7 +58,7 @@ fn assert_golden<G: Game>(name: &str, folder: &str) {
     let solved = Solved::new(named::<G>(name));
     let path = golden(folder);
     for access in [Access::Mapped, Access::Positioned { cache_bytes: 1 << 20 }] {
-        let golden = open_enumerated(Arc::clone(&solved.game), Store::open(&path, access).unwrap()).unwrap();
+        let golden = enumerate::open(Arc::clone(&solved.game), Store::open(&path, access).unwrap()).unwrap();
         for position in solved.positions(1) {
             assert_eq!(golden.probe(&position).unwrap(), solved.table.probe(&position).unwrap());
         }

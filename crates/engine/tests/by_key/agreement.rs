@@ -1,6 +1,6 @@
 //! Every position of several boards, against the other methods and the theorems.
 
-use hindsolve_engine::diagram::Diagram;
+use hindsolve_engine::diagram::ByDiagram;
 use hindsolve_engine::sieve::Sieve;
 use hindsolve_engine::{Request, solve};
 use hindsolve_games::chomp::Chomp;
@@ -34,7 +34,7 @@ fn connect_agrees_with_diagram() {
     for size in ["4x4", "5x3,k=3", "3x5,k=3", "2x9,k=3", "1x5", "9x1,k=3"].into_iter().chain(variants) {
         let (game, folder) = (game::<Connect>(&format!("connect:{size}")), tempfile::tempdir().unwrap());
         let request = Request { distance: true, ..Request::default() };
-        let store = solve(&Diagram, &*game, &request, folder.path(), &roomy()).unwrap().store;
+        let store = solve(&ByDiagram, &*game, &request, folder.path(), &roomy()).unwrap().store;
         let diagrams = diagram::open(game.clone(), store).unwrap();
         assert_everywhere(&Solved::new(&game), |position| diagrams.probe(position).unwrap());
     }

@@ -56,7 +56,8 @@ fn a_table_from_a_position_holds_what_follows_it() {
     let wide = game::<Connect>("connect:10x7");
     let columns = ["xxooxxooxx", "ooxxooxxoo"].repeat(3);
     let root = wide.parse_position(&format!("........../{}", columns.join("/"))).unwrap();
-    let solved = Solved::with(&wide, &Request { from: Some(root), ..Request::default() }, &roomy());
+    let solved =
+        Solved::with(&wide, &Request { from: Some(wide.format_position(&root)), ..Request::default() }, &roomy());
     let best =
         crate::children(&*wide, &root).iter().map(|child| solved.table.probe(child).unwrap().before_move()).max();
     assert_eq!(solved.table.probe(&root).ok(), best);
@@ -67,7 +68,7 @@ fn a_table_from_a_position_holds_what_follows_it() {
 #[test]
 fn what_keys_cannot_hold_is_refused() {
     let (small, folder) = (game::<Nim>("nim:3+4"), tempfile::tempdir().unwrap());
-    let beyond = Request { from: small.parse_position("9,9").ok(), ..Request::default() };
+    let beyond = Request { from: Some("9,9".to_owned()), ..Request::default() };
     for (game, request) in [(small, beyond), (game("nim:1000000000000+1"), Request::default())] {
         assert_eq!(solve_into(&*game, &request, folder.path(), &roomy()).err().unwrap().kind(), ErrorKind::BadRequest);
     }

@@ -38,7 +38,7 @@ fn cramped(threads: usize) -> Settings {
     settings(threads, Resources::OVERHEAD + (1 << 18))
 }
 
-fn solve_into<G: Game>(game: &G, request: &Request<G>, folder: &Path, settings: &Settings) -> Result<Store> {
+fn solve_into<G: Game>(game: &G, request: &Request, folder: &Path, settings: &Settings) -> Result<Store> {
     hindsolve_engine::solve(&ByKey, game, request, folder, settings).map(|outcome| outcome.store)
 }
 
@@ -54,7 +54,7 @@ impl<G: Game> Solved<G> {
         Self::with(game, &Request::default(), &roomy())
     }
 
-    fn with(game: &Arc<G>, request: &Request<G>, settings: &Settings) -> Self {
+    fn with(game: &Arc<G>, request: &Request, settings: &Settings) -> Self {
         let folder = TempDir::new().unwrap();
         let store = solve_into(&**game, request, &folder.path().join("table"), settings).unwrap();
         let table = hindsolve_tablebase::enumerate::by_key::open(game.clone(), store.clone()).unwrap();

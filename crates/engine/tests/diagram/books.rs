@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hindsolve_engine::diagram::Diagram;
+use hindsolve_engine::diagram::ByDiagram;
 use hindsolve_engine::{Method, Request, Resources, Settings, StatsOptions};
 use hindsolve_games::Game;
 use hindsolve_games::connect::Position;
@@ -23,7 +23,7 @@ fn books_and_thinned_tables_answer_and_count_as_minimax_does() {
         let (game, distance) = (game(size), case % 3 != 2);
         let root = game.parse_position(from).unwrap();
         let (every, to) = (case % 4 + 1, root.ply() as u32 + [5, 9, 0, 6, 11][case as usize % 5]);
-        let book = Table::solve(&game, &Request { keep_to: Some(to), ..request(&game, from, distance, every) });
+        let book = Table::solve(&game, &request(&game, from, distance, every).with_option("keep-to", to));
         let whole = Table::solve(&game, &request(&game, from, true, 1));
         let thinned = whole.thinned(Keep { every: Some(every), to: Some(to) }, distance).unwrap();
         assert_eq!(digest(&book.thinned(Keep::default(), true).unwrap().store), digest(&thinned.store));
@@ -106,7 +106,7 @@ fn a_released_table_with_its_cells_in_another_order_answers_and_is_thinned_alike
 #[test]
 fn a_book_keeps_no_deeper_file_and_is_repaired_through_them() {
     let game = game("4x4");
-    let request = Request { keep_to: Some(5), ..Request::default() };
+    let request = Request::default().with_option("keep-to", 5);
     let book = Table::solve(&game, &request);
     let plies = |folder| {
         fs::read_dir(folder)
@@ -116,25 +116,25 @@ fn a_book_keeps_no_deeper_file_and_is_repaired_through_them() {
     };
     assert_eq!(plies(book.path()), 6);
     fs::remove_file(book.path().join("ply-005-000.seg")).unwrap();
-    let repaired = hindsolve_engine::solve(&Diagram, &game, &request, book.path(), &Settings::default()).unwrap();
+    let repaired = hindsolve_engine::solve(&ByDiagram, &game, &request, book.path(), &Settings::default()).unwrap();
     assert_eq!((digest(&repaired.store), plies(book.path())), (digest(&book.store), 6));
 }
 
 #[test]
 fn a_book_cannot_end_before_its_root() {
     let game = game("4x4");
-    let error = Diagram.plan(&game, &Request { keep_to: Some(2), ..request(&game, "123", false, 1) }).unwrap_err();
+    let error = ByDiagram.plan(&game, &request(&game, "123", false, 1).with_option("keep-to", 2)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::BadRequest);
 }
 
 #[test]
 fn the_options_that_an_estimate_names_take_the_disk_that_it_says() {
     let (game, resources) = (game("7x7"), Resources::default());
-    let estimate = |request| Diagram.estimate(&game, &request, resources, Default::default()).unwrap();
+    let estimate = |request| ByDiagram.estimate(&game, &request, resources, Default::default()).unwrap();
     let whole = estimate(request(&game, "", true, 1));
     let peak_of = |change| whole.leaner.iter().find(|it| it.change == change).map(|it| it.peak_disk_bytes);
     assert_eq!(peak_of("with --keep-every 2"), estimate(request(&game, "", true, 2)).peak_disk_bytes);
-    let book = estimate(Request { keep_to: Some(15), ..Request::default() });
+    let book = estimate(Request::default().with_option("keep-to", 15));
     assert_eq!(peak_of("with --keep-to 15 and without --distance"), book.peak_disk_bytes);
     assert!(
         book.table_bytes < book.peak_disk_bytes && book.peak_disk_bytes.unwrap() < whole.table_bytes.unwrap() / 5.0

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use hindsolve_engine::diagram::Diagram;
+use hindsolve_engine::diagram::ByDiagram;
 use hindsolve_engine::{Basis, Estimate, Method, Resources};
 
 use crate::{Table, game, request};
 
 fn estimate(size: &str, from: &str, distance: bool, keep_every: u32) -> Estimate {
     let game = game(size);
-    Diagram.estimate(&game, &request(&game, from, distance, keep_every), Resources::default(), Duration::ZERO).unwrap()
+    ByDiagram
+        .estimate(&game, &request(&game, from, distance, keep_every), Resources::default(), Duration::ZERO)
+        .unwrap()
 }
 
 #[test]

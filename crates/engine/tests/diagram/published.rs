@@ -37,7 +37,7 @@ fn scores_from_late_positions_are_those_of_pons() {
     assert_eq!(records.len(), 220);
     for record in records {
         let request = request(&game, &record[0], true, 1);
-        let root = request.from.unwrap();
+        let root = request.root(&game).unwrap().unwrap();
         let verdict = Table::solve(&game, &request).probe.probe(&root).unwrap();
         assert_eq!(game.score(&root, verdict), record[1].parse().ok(), "{}", record[0]);
     }

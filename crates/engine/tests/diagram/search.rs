@@ -57,7 +57,10 @@ fn random_games_on_larger_boards_agree_with_diagrams() {
     ];
     for game in sizes.map(game) {
         let root = minimax::late_position(&game, 22, &mut random);
-        let table = Table::solve(&game, &Request { distance: true, from: Some(root), ..Request::default() });
+        let table = Table::solve(
+            &game,
+            &Request { distance: true, from: Some(game.format_position(&root)), ..Request::default() },
+        );
         let mut expected = Vec::new();
         for _ in 0..300 {
             let (mut position, mut moves) = (root, Vec::new());

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hindsolve_engine::diagram::Diagram;
+use hindsolve_engine::diagram::ByDiagram;
 use hindsolve_engine::{Method, Resources, Settings};
 use hindsolve_storage::{ErrorKind, Store};
 use hindsolve_tablebase::diagram::{Keep, Layout};
@@ -42,7 +42,7 @@ fn a_lost_ply_is_rebuilt_through_the_plies_that_were_not_kept() {
     let request = request(&game, "", false, 3);
     let table = Table::solve(&game, &request);
     fs::remove_file(table.path().join("ply-009-000.seg")).unwrap();
-    let repaired = hindsolve_engine::solve(&Diagram, &game, &request, table.path(), &Settings::default()).unwrap();
+    let repaired = hindsolve_engine::solve(&ByDiagram, &game, &request, table.path(), &Settings::default()).unwrap();
     assert!(!repaired.was_complete);
     assert_eq!(digest(&repaired.store), digest(&table.store));
     assert_eq!(repaired.store.segment_names().unwrap().len() as u64, table.probe.segments_total().unwrap());
@@ -53,7 +53,7 @@ fn keeping_too_few_plies_is_refused() {
     let game = game("4x4");
     for keep_every in [0, 5] {
         assert_eq!(
-            Diagram.plan(&game, &request(&game, "", false, keep_every)).unwrap_err().kind(),
+            ByDiagram.plan(&game, &request(&game, "", false, keep_every)).unwrap_err().kind(),
             ErrorKind::BadRequest
         );
     }

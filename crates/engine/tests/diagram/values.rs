@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use hindsolve_engine::Request;
 use hindsolve_games::connect::{Connect, Position};
 use hindsolve_games::{Game, Verdict};
 use hindsolve_storage::{Access, ErrorKind, Store};
@@ -14,7 +13,7 @@ use crate::{Table, game, minimax, request};
 fn check_everywhere(game: &Connect, root: Position, variants: &[(bool, u32)]) {
     let expected = minimax::solve(game, root);
     for &(distance, keep_every) in variants {
-        let table = Table::solve(game, &Request { distance, from: Some(root), keep_every, keep_to: None });
+        let table = Table::solve(game, &crate::request(game, &game.format_position(&root), distance, keep_every));
         check_table(game, &table.store, &expected);
     }
 }

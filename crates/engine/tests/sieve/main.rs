@@ -31,7 +31,10 @@ impl Solved {
 
     fn from(rows: u64, columns: u64, root: Option<&str>) -> Self {
         let (game, folder) = (Chomp::new(rows, columns).unwrap(), tempfile::tempdir().unwrap());
-        let request = Request { from: root.map(|text| game.parse_position(text).unwrap()), ..Request::default() };
+        let request = Request {
+            from: root.map(|text| game.format_position(&game.parse_position(text).unwrap())),
+            ..Request::default()
+        };
         let outcome =
             hindsolve_engine::solve(&Sieve, &game, &request, &folder.path().join("table"), &Settings::default());
         Self::open(game, outcome.unwrap().store, folder)

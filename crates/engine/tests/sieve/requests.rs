@@ -12,7 +12,7 @@ fn estimate(rows: u64, columns: u64) -> Estimate {
     Sieve.estimate(&game, &Request::default(), Resources::default(), Duration::ZERO).unwrap()
 }
 
-fn refusal(rows: u64, columns: u64, request: Request<Chomp>, memory: u64) -> Error {
+fn refusal(rows: u64, columns: u64, request: Request, memory: u64) -> Error {
     let (game, folder) = (Chomp::new(rows, columns).unwrap(), tempfile::tempdir().unwrap());
     let settings = Settings { resources: Resources::new(None, Some(memory)).unwrap(), ..Settings::default() };
     let error = hindsolve_engine::solve(&Sieve, &game, &request, folder.path(), &settings).err().unwrap();
@@ -23,12 +23,6 @@ fn refusal(rows: u64, columns: u64, request: Request<Chomp>, memory: u64) -> Err
 #[test]
 fn what_cannot_be_done_is_refused_before_anything_is_written() {
     let cases = [
-        (refusal(4, 4, Request { distance: true, ..Request::default() }, 1 << 30), ErrorKind::BadRequest, "enumerate"),
-        (
-            refusal(4, 4, Request { keep_every: 2, ..Request::default() }, 1 << 30),
-            ErrorKind::BadRequest,
-            "--keep-every",
-        ),
         (refusal(22, 22, Request::default(), 32 << 20), ErrorKind::WillNotFit, "of memory"),
         (refusal(32, 32, Request::default(), 1 << 40), ErrorKind::WillNotFit, "positions"),
     ];

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use hindsolve_engine::{Control, Settings};
 use hindsolve_query::{AuditOptions, ErrorKind, Limit, Table};
-use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::enumerate;
 
 use self::estimates::Estimates;
 use self::log::Log;
@@ -143,7 +143,7 @@ impl Runner<'_> {
         if state == State::Solved && before.table_bytes.is_none() {
             // What `enumerate` counts as its work is positions, which beats any estimate of them.
             let counted = Some(settings.control.work_done() as f64).filter(|&count| count > 0.0);
-            row.positions = counted.filter(|_| entry.problem.method() == MethodName::Enumerate).or(positions);
+            row.positions = counted.filter(|_| entry.problem.method() == enumerate::NAME).or(positions);
         }
         row
     }

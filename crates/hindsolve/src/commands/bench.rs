@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use hindsolve_engine::machine;
 use hindsolve_query::{Error, OpenOptions, Table};
-use hindsolve_tablebase::MethodName;
+use hindsolve_tablebase::diagram;
 use hindsolve_tablebase::instructions::Instructions;
 use serde_json::json;
 use tempfile::TempDir;
@@ -71,7 +71,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     for run in 1..=runs {
         for (number, (case, times)) in cases.iter().zip(&mut times).enumerate() {
             if !context.quiet {
-                tell(format_args!("run {run} of {runs}: {} by {}", case.game, case.method.as_str()));
+                tell(format_args!("run {run} of {runs}: {} by {}", case.game, case.method));
             }
             let new_folder = || {
                 let folder = TempDir::with_prefix_in("hindsolve-", &work_dir);
@@ -84,7 +84,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
             times[1].push(together.seconds);
             let table = opening.open(folder.path())?;
             case.check(&table, alone.digest == together.digest)?;
-            if case.method == MethodName::Diagram {
+            if case.method == diagram::NAME {
                 report.book.measure(&table, new_folder()?.path(), &opening, &settings)?;
             }
             if run == runs {
@@ -120,7 +120,7 @@ fn measure(
     let seconds = on_all.median();
     Ok(Measured {
         game: case.game.to_owned(),
-        method: case.method.as_str().to_owned(),
+        method: case.method.to_owned(),
         positions: case.positions,
         seconds,
         seconds_on_one_thread: on_one.median(),

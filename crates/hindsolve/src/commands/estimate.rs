@@ -11,7 +11,7 @@ use crate::terminal::failure::CommandResult;
 use crate::terminal::output::{Format, Out, csv_object, json_line, json_object, text_table};
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let problem = args.order.pose(&context.registry)?;
+    let problem = args.request.pose(&context.registry)?;
     let forecast = Forecast::new(&*problem, args.folder.clone(), Resources::new(args.run.threads, args.run.memory)?)?;
     match args.output.format {
         Format::Text => write_text(out, &forecast, args)?,
@@ -23,7 +23,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
 
 fn write_text(out: &mut Out, forecast: &Forecast<'_>, args: &Args) -> CommandResult {
     let (estimate, threads) = (&forecast.estimate, forecast.resources.threads);
-    let (game, method) = (&forecast.problem.order().game, forecast.problem.method().as_str());
+    let (game, method) = (&forecast.problem.request().game.name, forecast.problem.method());
     writeln!(out, "{game} by {method}, on {threads} thread{}\n", if threads == 1 { "" } else { "s" })?;
     let limit = args.run.time_limit.map(|limit| limit.as_secs_f64().max(1.0));
     let runs = estimate.seconds.zip(limit).filter(|(all, each)| all > each);

@@ -13,7 +13,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let games = context.registry.catalogue.listings();
+    let games = context.registry.catalogue.listings().collect::<Vec<_>>();
     let objects: Vec<_> = games
         .iter()
         .map(|game| json!({ "name": game.name, "example": game.example, "summary": game.summary }))

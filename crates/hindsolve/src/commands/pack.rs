@@ -3,13 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use hindsolve_engine::{Control, Resources, Settings, units};
+use hindsolve_engine::{Control, Request, Resources, Settings, units};
 use hindsolve_query::ErrorKind;
-use hindsolve_tablebase::diagram::Keep;
 
 use crate::locate::shell_word;
 use crate::terminal::failure::CommandResult;
-use crate::terminal::options::parse_size;
+use crate::terminal::options::{MethodOptions, parse_size};
 use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line, json_object};
 use crate::terminal::signals::SignalGuard;
 use crate::terminal::{Context, progress};
@@ -21,12 +20,8 @@ pub(crate) struct Args {
     /// The file to write, such as connect-6x5.hspack
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     file: PathBuf,
-    /// For Connect: keep no ply past this one, and search there when probing
-    #[arg(long, value_name = "PLY")]
-    keep_to: Option<u32>,
-    /// For Connect: keep one ply in N, up to 4, and look ahead when probing
-    #[arg(long, value_name = "N")]
-    keep_every: Option<u32>,
+    #[command(flatten)]
+    options: MethodOptions,
     /// For Connect: keep only win, draw or loss
     #[arg(long)]
     no_distance: bool,
@@ -46,8 +41,9 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let signals = SignalGuard::begin();
     let (resources, control) = (Resources::new(args.threads, args.memory)?, Control::new(signals.flag(), None));
     let settings = Settings { resources, control, ..Settings::default() };
-    let keep = Keep { every: args.keep_every, to: args.keep_to };
-    let pack = || hindsolve_engine::pack(source, &args.file, keep, !args.no_distance, &settings);
+    let kept = Request { distance: !args.no_distance, options: args.options.0.clone(), ..Request::default() };
+    let problem = context.registry.problem_of(source)?;
+    let pack = || problem.pack(source, &args.file, &kept, &settings);
     progress::watch(game, &settings.control, context.quiet, pack).map_err(|error| match error.kind() {
         ErrorKind::Interrupted => hindsolve_query::Error::new(error.kind(), "stopped; nothing was written"),
         _ => error,

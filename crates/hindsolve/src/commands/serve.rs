@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hindsolve_engine::Order;
+use hindsolve_engine::Request;
 use hindsolve_query::{Error, ErrorKind, Result, Table};
 use hindsolve_serve::{Server, Settings, Tables};
 
@@ -98,7 +98,7 @@ fn open_those_here(context: &Context) -> Result<Vec<(PathBuf, Result<Found>)>> {
     let mut opened: Vec<_> = paths.into_iter().map(|path| (opening.open(&path).map(Found::lasting), path)).collect();
 
     // The book is left out if a table of the user's answers all that it does, and as quickly.
-    let usual = default_folder(&Order { game: BUILT_IN.to_owned(), ..Order::default() });
+    let usual = default_folder(&Request::new(BUILT_IN));
     let is_taken = opened.iter().any(|(_, path)| path.file_stem() == usual.file_stem());
     let name = if is_taken { PathBuf::from("built-in") } else { usual };
     let first = opening.open_built_in(BUILT_IN).ok().map(|book| {
@@ -119,7 +119,7 @@ fn open(context: &Context, name: &Path) -> Result<(PathBuf, Found)> {
     // A built-in book has no file to be named after.
     let folder = match source.table.store().filter(|store| store.path().exists()) {
         Some(store) => store.path().to_owned(),
-        None => default_folder(&Order { game: source.table.game().to_owned(), ..Order::default() }),
+        None => default_folder(&Request::new(source.table.game())),
     };
     Ok((folder, source.whole_if_worthwhile()?))
 }

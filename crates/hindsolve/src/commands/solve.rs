@@ -7,13 +7,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use hindsolve_engine::{Cluster, Settings, units};
+use hindsolve_engine::{Cluster, Request, Settings, units};
 use hindsolve_query::{Answer, Table, Verdict};
+use hindsolve_storage::{Access, Store};
 
 use crate::locate::{default_folder, shell_word};
 use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
-use crate::terminal::options::{OrderOptions, RunOptions};
+use crate::terminal::options::{RequestOptions, RunOptions};
 use crate::terminal::output::{Format, FormatOption, Out, csv_object, json_line};
 use crate::terminal::signals::SignalGuard;
 use crate::terminal::{progress, report};
@@ -21,7 +22,7 @@ use crate::terminal::{progress, report};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    pub order: OrderOptions,
+    pub request: RequestOptions,
     /// The table's folder [default: named after the game, such as ./connect-7x6.hs]
     #[arg(short = 'o', long = "output", value_name = "DIR")]
     pub folder: Option<PathBuf>,
@@ -54,7 +55,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let Some(concluded) = cluster.conclude(attempt) else { return Ok(()) };
     let (folder, outcome) = concluded?;
 
-    let table = context.registry.opening().columns_from_zero(args.order.columns.is_zero()).open(&folder)?;
+    let table = context.registry.opening().columns_from_zero(args.request.columns.is_zero()).open(&folder)?;
     // A book that keeps only its root has to search even the first moves.
     let table = table.with_time_limit(Duration::from_secs(1));
     let solved = Solved {
@@ -81,9 +82,15 @@ fn solve(
     cluster: &Cluster,
     signals: &SignalGuard,
 ) -> hindsolve_query::Result<(PathBuf, hindsolve_engine::Outcome)> {
-    let problem = args.order.pose(&context.registry)?;
-    root::require_room(problem.order(), args, &context.registry)?;
-    let folder = args.folder.clone().unwrap_or_else(|| default_folder(problem.order()));
+    // A table holds its own request and rules, so its folder is enough to resume or repair it.
+    let table = Path::new(&args.request.game);
+    let is_alone = args.folder.is_none() && args.request.request() == Request::new(&args.request.game);
+    let (problem, folder) = match is_alone && table.join("plan").is_file() {
+        true => (context.registry.problem_of(&Store::open(table, Access::Mapped)?)?, Some(table.to_owned())),
+        false => (args.request.pose(&context.registry)?, args.folder.clone()),
+    };
+    root::require_room(problem.request(), args, &context.registry)?;
+    let folder = folder.unwrap_or_else(|| default_folder(problem.request()));
     // The leader keeps the time for all.
     let run = RunOptions { time_limit: args.run.time_limit.filter(|_| cluster.leads()), ..args.run.clone() };
     let resources = cluster.resources(run.threads, run.memory)?;
@@ -91,7 +98,7 @@ fn solve(
     if cluster.is_pinned() && run.threads != Some(1) {
         settings.control.note("this rank is bound to one core; give mpirun --bind-to none");
     }
-    let (title, quiet) = (&problem.order().game, context.quiet || !cluster.leads());
+    let (title, quiet) = (&problem.request().game.name, context.quiet || !cluster.leads());
     let outcome = progress::watch(title, &settings.control, quiet, || problem.solve(&folder, &settings))?;
     Ok((folder, outcome))
 }

@@ -1,10 +1,9 @@
 //! The default names of tables, and the commands that make them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use hindsolve_engine::Order;
+use hindsolve_engine::{Distances, Request, methods};
 use hindsolve_query::{OpenOptions, Result, Table};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -12,34 +11,59 @@ use xxhash_rust::xxh3::xxh3_64;
 pub const PACKED: &str = ".hspack";
 
 /// Where `solve` writes when no folder is named, such as `connect-5x4-k3-distance.hs`.
-pub fn default_folder(order: &Order) -> PathBuf {
+pub fn default_folder(request: &Request) -> PathBuf {
+    let option = |(name, number)| Some(format!("{}{number}", methods::options().find(|it| it.name == name)?.tag));
+    let details = [request.method.clone(), request.distance.then(|| "distance".to_owned())]
+        .into_iter()
+        .chain(request.options.iter().map(option))
+        .chain([request.from.as_deref().map(|root| format!("from-{}", short_hash(root)))]);
+    PathBuf::from(details.flatten().fold(stem(&request.game.name), |name, detail| name + "-" + &detail) + ".hs")
+}
+
+fn stem(game: &str) -> String {
     const LONGEST_NAME: usize = 100;
     let safe = |letter: char| if letter.is_alphanumeric() || letter == '+' { letter } else { '-' };
-    let mut name: String = order.game.chars().filter(|&letter| letter != '=').map(safe).collect();
-    if name.len() > LONGEST_NAME {
-        name = format!("{}-{}", name.chars().take(LONGEST_NAME / 4).collect::<String>(), short_hash(&order.game));
+    let name: String = game.chars().filter(|&letter| letter != '=').map(safe).collect();
+    if name.len() <= LONGEST_NAME {
+        return name;
     }
-    let details = [
-        order.method.map(|method| method.as_str().to_owned()),
-        order.distance.then(|| "distance".to_owned()),
-        order.keep_every.map(|every| format!("every{every}")),
-        order.keep_to.map(|ply| format!("to{ply}")),
-        order.from.as_deref().map(|root| format!("from-{}", short_hash(root))),
-    ];
-    name.extend(details.into_iter().flatten().map(|detail| format!("-{detail}")));
-    PathBuf::from(name + ".hs")
+    format!("{}-{}", name.chars().take(LONGEST_NAME / 4).collect::<String>(), short_hash(game))
+}
+
+/// The request whose default folder or packed file has this name, if it is for the game from its start.
+fn request_named(name: &str, stem: &str) -> Option<Request> {
+    let details = name.strip_prefix(stem)?;
+    let mut details = details.strip_suffix(".hs").or_else(|| details.strip_suffix(PACKED))?.split('-');
+    details.next().filter(|rest_of_stem| rest_of_stem.is_empty())?;
+    details.try_fold(Request::default(), |request, detail| match methods::named(detail) {
+        Ok(method) => {
+            let distance = request.distance || method.distances == Distances::Always;
+            Some(Request { method: Some(detail.to_owned()), distance, ..request })
+        }
+        Err(_) if detail == "distance" => Some(Request { distance: true, ..request }),
+        Err(_) => methods::options()
+            .find_map(|option| Some((option.name, detail.strip_prefix(option.tag)?.parse::<u32>().ok()?)))
+            .map(|(name, number)| request.with_option(name, number)),
+    })
 }
 
 /// The best of a game's tables that have their default names: finished, then whole or deepest, then the most telling.
-pub(super) fn usual_table(opening: &OpenOptions, rules: &Table) -> Result<Option<Table>> {
-    let books = std::iter::once_with(|| rules.connect().map(|_| plies_of_books())).flatten().flatten();
+/// One that cannot be opened is an error, unless another is finished and whole.
+pub(super) fn usual_table(opening: &OpenOptions, game: &str) -> Result<Option<Table>> {
+    let (stem, entries) = (stem(game), std::fs::read_dir(".").into_iter().flatten().flatten());
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let ranked = |it: Request, name| (!it.distance, it.method, it.options, name);
+    let mut names: Vec<_> = names.filter_map(|name| Some(ranked(request_named(&name, &stem)?, name))).collect();
+    names.sort();
     let mut found = Vec::new();
-    for path in [None].into_iter().chain(books.map(Some)).flat_map(|keep_to| usual_names(rules.game(), keep_to)) {
-        match path.exists().then(|| opening.open(&path)).transpose()?.filter(|it| is_whole_game(it, rules.game())) {
-            Some(table) if is_finished(&table) && !table.searches() => return Ok(Some(table)),
-            table => found.extend(table),
+    for (.., name) in names {
+        match opening.open(name) {
+            Ok(table) if !is_whole_game(&table, game) => {}
+            Ok(table) if is_finished(&table) && !table.searches() => return Ok(Some(table)),
+            opened => found.push(opened),
         }
     }
+    let found = found.into_iter().collect::<Result<Vec<_>>>()?;
     Ok(found.into_iter().min_by_key(|table| Reverse((is_finished(table), depth(table)))))
 }
 
@@ -56,40 +80,19 @@ pub(crate) fn is_finished(table: &Table) -> bool {
     table.store().is_some_and(|store| store.manifest().is_some())
 }
 
-/// The default folders of a game's tables that start at its start, the most telling first, each with its packed file.
-fn usual_names(game: &str, keep_to: Option<u32>) -> impl Iterator<Item = PathBuf> {
-    let enumerate = Some(hindsolve_tablebase::MethodName::Enumerate);
-    [(true, None), (false, enumerate), (false, None)].into_iter().flat_map(move |(distance, method)| {
-        [None, Some(2), Some(3), Some(4)].into_iter().flat_map(move |keep_every| {
-            let order = Order { game: game.to_owned(), distance, from: None, method, keep_every, keep_to };
-            let folder = default_folder(&order);
-            [folder.clone(), folder.with_extension(&PACKED[1..])]
-        })
-    })
-}
-
-/// The plies that the names in the current folder say that books end at, the deepest first.
-fn plies_of_books() -> Vec<u32> {
-    let ply = |path: PathBuf| path.file_stem()?.to_str()?.rsplit_once("-to")?.1.parse().ok();
-    let entries = std::fs::read_dir(".").into_iter().flatten().flatten();
-    entries.filter_map(|entry| ply(entry.path())).collect::<BTreeSet<u32>>().into_iter().rev().collect()
-}
-
 fn short_hash(text: &str) -> String {
     format!("{:08x}", xxh3_64(text.as_bytes()) >> 32)
 }
 
-/// The command that solves this order into its default folder.
-pub(super) fn solve_command(program: &str, order: &Order) -> String {
-    let options = [
-        order.distance.then(|| "--distance".to_owned()),
-        order.from.as_deref().map(|root| format!("--from {}", shell_word(root))),
-        order.method.map(|method| format!("--method {}", method.as_str())),
-        order.keep_every.map(|every| format!("--keep-every {every}")),
-        order.keep_to.map(|ply| format!("--keep-to {ply}")),
+/// The command that solves this request into its default folder. `game` is its name or its file, as it was typed.
+pub(super) fn solve_command(program: &str, game: &str, request: &Request) -> String {
+    let common = [
+        request.distance.then(|| "--distance".to_owned()),
+        request.from.as_deref().map(|root| format!("--from {}", shell_word(root))),
+        request.method.as_ref().map(|method| format!("--method {method}")),
     ];
-    let options: String = options.into_iter().flatten().map(|option| format!(" {option}")).collect();
-    format!("{program} solve {}{options}", shell_word(&order.game))
+    let options = common.into_iter().flatten().chain(request.options.iter().map(|(name, it)| format!("--{name} {it}")));
+    options.fold(format!("{program} solve {}", shell_word(game)), |command, option| command + " " + &option)
 }
 
 /// Quotes a word for a shell, if it needs that.

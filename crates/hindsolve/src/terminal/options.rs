@@ -3,20 +3,18 @@
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use hindsolve_engine::{Control, Order, Problem, Resources, Settings};
+use hindsolve_engine::{Control, Options, Problem, Request, Resources, Settings, methods};
 use hindsolve_query::{Limit, Result, Value};
 use hindsolve_storage::Locking;
-use hindsolve_tablebase::MethodName;
 
 use crate::Registry;
 use crate::positions::Form;
-use crate::solve::parse_method;
 use crate::terminal::signals::SignalGuard;
 
 /// What a table is to hold.
 #[derive(Clone, Debug, clap::Args)]
-pub(crate) struct OrderOptions {
-    /// The game, such as connect:7x6; `hindsolve games` lists them
+pub(crate) struct RequestOptions {
+    /// The game, such as connect:7x6, or a file of rules; `hindsolve games` lists them
     pub game: String,
     /// Keep the number of plies to the end, as well as win, draw or loss
     #[arg(long)]
@@ -24,23 +22,51 @@ pub(crate) struct OrderOptions {
     /// Solve only what can follow this position
     #[arg(long, value_name = "POSITION")]
     pub from: Option<String>,
-    /// diagram, sieve or enumerate [default: the game's fastest]
-    #[arg(long, value_name = "M", value_parser = parse_method)]
-    pub method: Option<MethodName>,
-    /// For Connect: store one ply in N, up to 4, and look ahead when probing
-    #[arg(long, value_name = "N")]
-    pub keep_every: Option<u32>,
-    /// For Connect: keep no ply past this one, and search there when probing
-    #[arg(long, value_name = "PLY")]
-    pub keep_to: Option<u32>,
+    #[arg(long, value_name = "M", help = format!("{} [default: the game's fastest]", methods::names()))]
+    pub method: Option<String>,
+    #[command(flatten)]
+    pub options: MethodOptions,
     #[command(flatten)]
     pub columns: ColumnOption,
 }
 
-impl OrderOptions {
+impl RequestOptions {
+    pub fn request(&self) -> Request {
+        let Self { game, distance, from, method, options, .. } = self.clone();
+        Request { game: game.into(), distance, from, method, options: options.0 }
+    }
+
     pub fn pose(&self, registry: &Registry) -> Result<Box<dyn Problem>> {
-        let Self { game, distance, from, method, keep_every, keep_to, columns } = self.clone();
-        registry.pose(&Order { game, distance, from, method, keep_every, keep_to }, columns.is_zero())
+        registry.pose(&self.request(), self.columns.is_zero())
+    }
+}
+
+/// The options that the methods list.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MethodOptions(pub Options);
+
+impl clap::Args for MethodOptions {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command.args(methods::all().into_iter().flat_map(|method| {
+            method.options.iter().map(|option| {
+                let argument = clap::Arg::new(option.name).long(option.name).value_name(option.value_name);
+                argument.value_parser(clap::value_parser!(u32)).help(format!("For {}: {}", method.games, option.help))
+            })
+        }))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for MethodOptions {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(methods::options().filter_map(|it| Some((it.name.to_owned(), *matches.get_one(it.name)?))).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|given| self.0.extend(given.0))
     }
 }
 

@@ -67,7 +67,7 @@ fn verify_counts_only_different_positions_that_take_a_search() {
 fn pack_says_what_it_cannot_do_and_replaces_no_other_file() {
     let desk = Desk::new();
     fs::write(desk.path("notes.txt"), "mine").unwrap();
-    desk.fails("pack tictactoe -o t.hspack --keep-to 3", 2, "only Connect's diagram tables can be thinned");
+    desk.fails("pack tictactoe -o t.hspack --keep-to 3", 2, "--keep-to is for Connect");
     desk.fails("pack connect:4x3 -o notes.txt --keep-to 3", 2, "choose another file");
     desk.fails("pack connect:4x3 -o no/such.hspack", 1, "cannot write");
     desk.fails("query notes.txt", 2, "neither a table's folder nor a packed table");

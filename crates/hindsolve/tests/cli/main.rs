@@ -3,6 +3,7 @@
 mod bench;
 mod books;
 mod contract;
+mod defined;
 mod faults;
 mod files;
 mod library;

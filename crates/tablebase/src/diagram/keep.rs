@@ -2,9 +2,6 @@
 
 use hindsolve_storage::{Error, ErrorKind, Plan, Result};
 
-const EVERY: &str = "keep-every";
-const TO: &str = "keep-to";
-
 /// Which plies a table keeps. The default is all of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Keep {
@@ -17,14 +14,18 @@ pub struct Keep {
 impl Keep {
     /// The most plies from one kept ply to the next.
     pub const MOST_EVERY: u32 = 4;
-    /// The plan's names for the two.
-    pub const OPTIONS: [&str; 2] = [EVERY, TO];
+    /// The name of [`Keep::every`] in plans and requests.
+    pub const EVERY: &str = "keep-every";
+    /// The name of [`Keep::to`].
+    pub const TO: &str = "keep-to";
+    /// Both.
+    pub const OPTIONS: [&str; 2] = [Self::EVERY, Self::TO];
 
     /// What a plan records.
     pub fn of_plan(plan: &Plan) -> Result<Self> {
         let number =
             |name| plan.option(name).map(str::parse).transpose().map_err(|_| plan.unusable("it keeps no plies"));
-        Ok(Self { every: number(EVERY)?, to: number(TO)? })
+        Ok(Self { every: number(Self::EVERY)?, to: number(Self::TO)? })
     }
 
     /// Adds the options to a plan.

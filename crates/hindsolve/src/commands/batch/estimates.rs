@@ -104,7 +104,7 @@ impl EntryEstimate<'_> {
         let estimate = self.estimate.insert(problem.estimate(settings.resources, effort)?);
         Folder::check(folder, &plan.unwrap_or_default())?;
         if !settings.force {
-            estimate.require_fit(&problem.order().game, folder, settings.resources)?;
+            estimate.require_fit(&problem.request().game.name, folder, settings.resources)?;
         }
         let (needed, free) = (estimate.disk_to_come(folder).unwrap_or(0.0), machine::free_disk(folder));
         if let Some(free) = free.filter(|&free| !settings.force && *promised + needed > free as f64) {
@@ -136,7 +136,7 @@ impl EntryEstimate<'_> {
     fn record(&self) -> serde_json::Value {
         let estimate = self.estimate.clone().unwrap_or_default();
         json!({
-            "game": self.entry.problem.order().game,
+            "game": self.entry.problem.request().game.name,
             "seconds": estimate.seconds,
             "memory_bytes": whole(estimate.memory_bytes),
             "peak_disk_bytes": whole(estimate.peak_disk_bytes),

@@ -9,7 +9,7 @@ use std::io::Read;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
-use hindsolve_engine::{Order, Problem, Resources, Settings};
+use hindsolve_engine::{Problem, Request, Resources, Settings};
 use hindsolve_query::ErrorKind;
 use hindsolve_storage::Locking;
 use toml::Spanned;
@@ -47,15 +47,14 @@ pub(super) struct Entry {
 impl Entry {
     /// The game, and what sets this table apart from its usual one.
     pub fn title(&self) -> String {
-        let order = self.problem.order();
+        let request = self.problem.request();
         let details = [
-            order.method.map(|method| format!(" by {}", method.as_str())),
-            order.distance.then(|| " with distances".to_owned()),
-            order.keep_every.map(|every| format!(" 1 ply in {every}")),
-            order.keep_to.map(|ply| format!(" to ply {ply}")),
-            order.from.as_ref().map(|_| format!(" from line {}'s position", self.line)),
+            request.method.as_ref().map(|method| format!(" by {method}")),
+            request.distance.then(|| " with distances".to_owned()),
+            request.from.as_ref().map(|_| format!(" from line {}'s position", self.line)),
         ];
-        details.into_iter().flatten().fold(order.game.clone(), |title, detail| title + &detail)
+        let options = request.options.iter().map(|(name, number)| format!(", {name} {number}"));
+        details.into_iter().flatten().chain(options).fold(request.game.name.clone(), |title, detail| title + &detail)
     }
 }
 
@@ -176,8 +175,8 @@ impl PlanReader<'_> {
         if self.entries.len() == MOST_SOLVES {
             return Err(format!("a plan has at most {MOST_SOLVES} solves"));
         }
-        let order = Order { game: game.to_owned(), ..options.order.clone() };
-        let problem = self.registry.pose(&order, false).map_err(|error| {
+        let request = Request { game: game.into(), ..options.request.clone() };
+        let problem = self.registry.pose(&request, false).map_err(|error| {
             let meant_a_range = game.split(',').next().is_some_and(|size| size.contains(['-', '{', '[']));
             format!("{error}{}", if meant_a_range { "; a range is written as in connect:4..6x5" } else { "" })
         })?;
@@ -195,7 +194,7 @@ impl PlanReader<'_> {
         };
         self.entries.push(Entry {
             line: self.line(at),
-            folder: folder.join(options.output.clone().unwrap_or_else(|| default_folder(problem.order()))),
+            folder: folder.join(options.output.clone().unwrap_or_else(|| default_folder(problem.request()))),
             problem,
             settings,
             time_limit: options.time_limit,
@@ -210,7 +209,7 @@ impl PlanReader<'_> {
         for entry in &self.entries {
             let folder = path::absolute(&entry.folder).unwrap_or_else(|_| entry.folder.clone());
             let owner = owners.entry(folder).or_insert(entry);
-            if owner.problem.order() != entry.problem.order() {
+            if owner.problem.request() != entry.problem.request() {
                 let (folder, other, line) = (entry.folder.display(), owner.title(), owner.line);
                 self.mistakes.push((entry.line, format!("{folder} is already the output of {other}, on line {line}")));
             }

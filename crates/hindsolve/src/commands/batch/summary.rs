@@ -65,7 +65,7 @@ impl EntrySummary {
         let state =
             info.as_ref().map_or(State::Waiting, |it| if it.complete { State::Skipped } else { State::Unfinished });
         Self {
-            game: entry.problem.order().game.clone(),
+            game: entry.problem.request().game.name.clone(),
             title: entry.title(),
             folder: entry.folder.to_string_lossy().into_owned(),
             line: entry.line,

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use fastrand::Rng;
-use hindsolve_engine::Settings;
+use hindsolve_engine::{Catalogue, Request, Settings};
 use hindsolve_query::{OpenOptions, Position, Result, Table};
 use hindsolve_tablebase::diagram::Keep;
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,8 @@ impl Book {
         let (Some(last_ply), Some(store)) = (whole.rules().last_ply(), whole.store()) else { return Ok(()) };
         let (file, keep_to) = (folder.join("book.hspack"), last_ply as u32 / 3);
         let start = Instant::now();
-        hindsolve_engine::pack(store, &file, Keep { every: None, to: Some(keep_to) }, true, settings)?;
+        let kept = Request { distance: true, ..Request::default() }.with_option(Keep::TO, keep_to);
+        Request::of_plan(store.plan()).pose(&Catalogue::builtin())?.pack(store, &file, &kept, settings)?;
         let packing = start.elapsed().as_secs_f64();
 
         // A new table has searched nothing yet.

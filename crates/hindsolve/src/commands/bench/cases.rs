@@ -5,7 +5,7 @@
 //! positions, and on a square one only 2:2 wins. The queen's position is Philidor's.
 
 use hindsolve_query::{Table, Value};
-use hindsolve_tablebase::MethodName::{self, Diagram, Enumerate, Sieve};
+use hindsolve_tablebase::{diagram, enumerate, sieve};
 
 use crate::commands::verify;
 use crate::terminal::failure::{CommandResult, Failure, Status};
@@ -15,7 +15,7 @@ const SAMPLES: u64 = 5000;
 
 pub(super) struct Case {
     pub game: &'static str,
-    pub method: MethodName,
+    pub method: &'static str,
     /// The positions that the table covers.
     pub positions: u64,
     /// A position, its value, and its best moves where they are known.
@@ -23,29 +23,29 @@ pub(super) struct Case {
 }
 
 pub(super) static FULL: [Case; 4] = [
-    Case { game: "connect:6x5", method: Diagram, positions: 2_818_972_642, known: ("start", Value::Draw, None) },
+    Case { game: "connect:6x5", method: diagram::NAME, positions: 2_818_972_642, known: ("start", Value::Draw, None) },
     Case {
         game: "chomp:10x42",
-        method: Sieve,
+        method: sieve::NAME,
         positions: 15_820_024_220,
         known: ("start", Value::Win, Some("5:36 7:30 8:26")),
     },
-    Case { game: "connect:6x4", method: Enumerate, positions: 94_910_577, known: ("start", Value::Loss, None) },
+    Case { game: "connect:6x4", method: enumerate::NAME, positions: 94_910_577, known: ("start", Value::Loss, None) },
     Case {
         game: "chess:KQvKR",
-        method: Enumerate,
+        method: enumerate::NAME,
         positions: 2_467_122,
         known: ("1k6/1r6/2K5/Q7/8/8/8/8 w - - 0 1", Value::Win, None),
     },
 ];
 
 pub(super) static QUICK: [Case; 4] = [
-    Case { game: "connect:5x4", method: Diagram, positions: 3_945_711, known: ("start", Value::Draw, None) },
-    Case { game: "chomp:12x12", method: Sieve, positions: 2_704_156, known: ("start", Value::Win, Some("2:2")) },
-    Case { game: "connect:4x4", method: Enumerate, positions: 161_029, known: ("start", Value::Draw, None) },
+    Case { game: "connect:5x4", method: diagram::NAME, positions: 3_945_711, known: ("start", Value::Draw, None) },
+    Case { game: "chomp:12x12", method: sieve::NAME, positions: 2_704_156, known: ("start", Value::Win, Some("2:2")) },
+    Case { game: "connect:4x4", method: enumerate::NAME, positions: 161_029, known: ("start", Value::Draw, None) },
     Case {
         game: "chess:KQvK",
-        method: Enumerate,
+        method: enumerate::NAME,
         positions: 46_137,
         known: ("1k6/8/2K5/Q7/8/8/8/8 w - - 0 1", Value::Win, None),
     },
@@ -54,9 +54,9 @@ pub(super) static QUICK: [Case; 4] = [
 impl Case {
     pub fn work_unit(&self) -> &'static str {
         match self.method {
-            Diagram => "nodes",
-            Sieve => "words",
-            Enumerate => "stored positions",
+            diagram::NAME => "nodes",
+            sieve::NAME => "words",
+            _ => "stored positions",
         }
     }
 

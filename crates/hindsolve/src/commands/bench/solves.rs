@@ -6,7 +6,7 @@ use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hindsolve_engine::{Order, machine};
+use hindsolve_engine::{Request, machine};
 use hindsolve_query::ErrorKind;
 use serde::{Deserialize, Serialize};
 
@@ -47,8 +47,7 @@ pub(super) fn solve_apart(
 }
 
 pub(super) fn solve_here(case: &Case, threads: usize, folder: &Path, registry: &Registry) -> CommandResult<Timing> {
-    let problem =
-        registry.pose(&Order { game: case.game.into(), method: Some(case.method), ..Order::default() }, false)?;
+    let problem = registry.pose(&Request { method: Some(case.method.to_owned()), ..Request::new(case.game) }, false)?;
     let signals = SignalGuard::begin();
     let settings = RunOptions { threads: Some(threads), ..RunOptions::default() }.settings(&signals)?;
     let mut peak_memory_bytes = None;

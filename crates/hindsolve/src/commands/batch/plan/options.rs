@@ -3,25 +3,22 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hindsolve_engine::{Order, Resources};
-use hindsolve_tablebase::diagram::Keep;
+use hindsolve_engine::{Request, Resources, methods};
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::solve::parse_method;
 use crate::terminal::options::{parse_duration, parse_size};
 
 /// Each of a plan's solves keeps its own copy of a name, a position and a path.
 const LONGEST_TEXT: usize = 4096;
-const KEYS: &str = "game, output, folder, distance, from, method, keep_every, keep_to, threads, memory, time_limit, \
-    force, no_lock and samples";
+const KEYS: &str = "game, output, folder, distance, from, method, threads, memory, time_limit, force, no_lock, samples";
 
 #[derive(Clone, Default)]
 pub(super) struct EntryOptions {
     /// Names that may hold ranges, each with its offset in the plan.
     pub games: Vec<(usize, String)>,
     /// All but its game.
-    pub order: Order,
+    pub request: Request,
     pub folder: Option<PathBuf>,
     pub output: Option<PathBuf>,
     pub threads: Option<usize>,
@@ -42,18 +39,27 @@ impl EntryOptions {
             "game" => self.games = games(key, spanned)?,
             "folder" => self.folder = Some(value.path()?),
             "output" => self.output = Some(value.path()?),
-            "distance" => self.order.distance = value.flag()?,
-            "from" => self.order.from = Some(value.text()?),
-            "method" => self.order.method = Some(parse_method(&value.text()?).map_err(|error| error.to_string())?),
-            "keep_every" => self.order.keep_every = Some(value.number(1, Keep::MOST_EVERY.into())? as u32),
-            "keep_to" => self.order.keep_to = Some(value.number(0, u32::MAX.into())? as u32),
+            "distance" => self.request.distance = value.flag()?,
+            "from" => self.request.from = Some(value.text()?),
+            "method" => {
+                let method = methods::named(&value.text()?).map_err(|error| error.to_string())?;
+                self.request.method = Some(method.name.to_owned());
+            }
             "threads" => self.threads = Some(value.number(1, Resources::MOST_THREADS as u64)? as usize),
             "memory" => self.memory = Some(value.memory()?),
             "time_limit" => self.time_limit = Some(parse_duration(&value.text()?)?),
             "force" => self.force = value.flag()?,
             "no_lock" => self.no_lock = value.flag()?,
             "samples" => self.samples = Some(value.number(0, 1_000_000_000)?),
-            _ => return Err(format!("there is no key {key:?}; the keys are {KEYS}")),
+            other => {
+                let key_of = |name: &str| name.replace('-', "_");
+                let Some(option) = methods::options().find(|option| key_of(option.name) == other) else {
+                    let keys = methods::options().fold(KEYS.to_owned(), |keys, it| keys + ", " + &key_of(it.name));
+                    return Err(format!("there is no key {key:?}; the keys are {keys}"));
+                };
+                let number = value.number((*option.range.start()).into(), (*option.range.end()).into())?;
+                self.request.options.insert(option.name.to_owned(), number as u32);
+            }
         }
         Ok(())
     }
