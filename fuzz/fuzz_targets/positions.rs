@@ -3,12 +3,10 @@
 
 use std::io::{self, Read};
 
+use hindsolve_files::{AUTO, Event, FORMS, PositionFile, Purpose};
 use hindsolve_query::Error;
-use hindsolve_query::positions::{Event, Form, PositionFile};
 
 const GAMES: &[&str] = &["connect:4x4,k=3", "connect:7x6", "tictactoe", "chess:KRvK", "checkers:4"];
-const FORMS: [Form; 8] =
-    [Form::Auto, Form::Auto, Form::Lines, Form::Csv, Form::Pons, Form::Uci, Form::Pgn, Form::Boards];
 
 /// Gives its bytes a few at a time, as a pipe may.
 struct Trickle<'a>(&'a [u8]);
@@ -21,12 +19,18 @@ impl Read for Trickle<'_> {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((rules, [form, text @ ..])) = hindsolve_fuzz::choose_game(GAMES, input) else { return };
+    let purpose = [Purpose::Positions, Purpose::Claims, Purpose::Games][usize::from(*form) / 16 % 3];
     let records = |source: &mut dyn Read| {
         let mut records = Vec::new();
-        let file = PositionFile::new("input", source, FORMS[usize::from(*form) % FORMS.len()], &rules);
-        let outcome = file.read(&mut |event| -> Result<(), Error> {
+        let file = PositionFile::new("input", source, *FORMS.get(usize::from(*form) % 16).unwrap_or(&AUTO), &rules);
+        let outcome = file.read(purpose, &mut |event| -> Result<(), Error> {
             if let Event::Record(record) = event {
-                records.push((record.line, record.parse(&rules).is_ok(), record.typed));
+                records.push((
+                    record.line,
+                    record.parse(&rules).is_ok(),
+                    record.parse_game(&rules).is_ok(),
+                    record.typed,
+                ));
             }
             Ok(())
         });

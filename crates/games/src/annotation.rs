@@ -21,6 +21,8 @@ pub struct Annotation {
 pub enum Claim {
     /// The value, and the plies to the end.
     Verdict(Value, u32),
+    /// A mate in 0: the side to move is mated, or else, as Gaviota's tables mean it, the position is drawn.
+    MatedOrDrawn,
     /// Moves that are best.
     Best(Vec<String>),
     /// Moves that are not.

@@ -1,6 +1,7 @@
 //! Putting a file's positions to a table, where one bad line must not stop the rest.
 
-pub use hindsolve_query::positions::{Event, Form, PositionFile, Record, Scores};
+use hindsolve_files::Record;
+pub use hindsolve_files::{Row, parse_game};
 use hindsolve_query::{ErrorKind, Position, Result, Table};
 
 use crate::locate::{Found, Located};

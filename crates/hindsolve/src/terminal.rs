@@ -7,6 +7,7 @@ pub mod output;
 mod picture;
 pub mod progress;
 pub mod report;
+pub(crate) mod rows;
 pub mod signals;
 
 use std::ffi::OsString;

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use hindsolve::query::ExportRow;
+use hindsolve::positions::Row;
 use hindsolve::{Export, Result, Sampling};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -43,7 +43,7 @@ impl Rows {
         let rows = export.stop_flag(Arc::clone(&stop)).run(&table)?.map(move |position| {
             let position = position?;
             let (text, found) = (table.format(&position)?, table.look_up(&position, with_moves)?);
-            Ok(json!(ExportRow { position: &text, game: table.game(), found: &found }).to_string())
+            Ok(json!(Row::new(table.game(), &text, &found)).to_string())
         });
         Ok(Self { rows: Mutex::new(Box::new(rows)), threads, stop, _owned: owned })
     }

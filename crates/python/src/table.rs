@@ -184,7 +184,7 @@ impl Table {
     fn review(&self, py: Python<'_>, text: &str, moves: Option<Vec<String>>) -> PyResult<String> {
         let (from, moves) = detached(py, || match moves {
             Some(moves) => Ok((self.rules().parse(text)?, moves)),
-            None => self.rules().parse_game(text),
+            None => hindsolve::positions::parse_game(self.rules(), text),
         })?;
         self.ask(py, &from, |table| Ok(json!(table.review(&from, &moves)?).to_string()))
     }

@@ -86,6 +86,11 @@ impl Answer {
         &self.position
     }
 
+    /// The name of the side to move, if the position tells.
+    pub fn to_move(&self) -> Option<&'static str> {
+        self.to_move
+    }
+
     /// Whether the game is over.
     pub fn finished(&self) -> bool {
         self.finished

@@ -206,8 +206,10 @@ impl Auditor<'_> {
     /// A win is only as sound as the loss that it leads to, so those are checked with it.
     fn check_with_best_moves(&mut self, position: &Position) -> Result<()> {
         if self.check(position)?.is_some() && !is_deepest(self.table, self.deepest, position)? {
-            let answer = self.table.answer(position)?;
-            for best in answer.best_moves().iter().filter(|best| best.verdict().value() != Value::Loss) {
+            let moves = self.table.moves(position)?;
+            for best in
+                moves.iter().filter(|it| it.verdict() == moves[0].verdict() && it.verdict().value() != Value::Loss)
+            {
                 self.check(&self.table.play(position, best.notation())?)?;
             }
         }

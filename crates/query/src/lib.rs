@@ -23,14 +23,11 @@ mod book;
 mod contents;
 mod info;
 mod line;
+mod lookup;
 mod open;
 mod opening;
 mod position;
-#[cfg(feature = "files")]
-#[doc(hidden)]
-pub mod positions;
 mod review;
-mod row;
 mod rules;
 mod table;
 
@@ -45,11 +42,11 @@ pub use hindsolve_storage::{Error, ErrorKind, Result};
 pub use hindsolve_tablebase::search::Limit;
 pub use info::Info;
 pub use line::Line;
+#[doc(hidden)]
+pub use lookup::Lookup;
 pub use open::OpenOptions;
 pub use position::Position;
 pub use review::{Review, ReviewedMove};
-#[doc(hidden)]
-pub use row::{BatchRow, ExportRow, Lookup};
 #[doc(hidden)]
 pub use rules::{Derived, Rules, guide::Guidance, guide::Step, hooks::Hooks};
 pub use table::Table;

@@ -31,8 +31,7 @@ impl Table {
     /// except that without distances it takes a win at once, and tries to put off a loss, and with points it is the
     /// one that brings them soonest.
     pub fn best_move(&self, position: &Position) -> Result<Option<RankedMove>> {
-        self.probe(position)?;
-        let mut moves = self.moves(position)?;
+        let (_, mut moves) = self.checked(position, usize::MAX)?;
         Ok(self.choose(position, &moves)?.map(|at| moves.swap_remove(at)))
     }
 
@@ -77,7 +76,7 @@ impl Table {
     }
 
     /// Among losing moves, one after which the other side cannot win at once, or else one that does not lose at once.
-    /// Those that go least deep come first: in Chomp, the smallest bites.
+    /// Those that go least deep come first.
     fn most_stubborn(&self, position: &Position, moves: &[RankedMove]) -> Result<Option<usize>> {
         let after = |at: usize| self.successor(position, moves[at].number).map(|next| next.unwrap_or(position.clone()));
         let mut going_on: Vec<usize> = (0..moves.len()).filter(|&at| !moves[at].ends_game()).collect();

@@ -2,10 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::{Error, ErrorKind, Position, Result, Table, Verdict};
-
-/// How a record ends in PGN and PDN.
-const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+use crate::{Error, Position, Result, Table, Verdict};
 
 /// A game, move by move.
 #[derive(Clone, Debug)]
@@ -91,7 +88,8 @@ impl Table {
             };
             let notation = self.spell_move(&position, notation)?;
             let mut played = ReviewedMove { ply: done + 1, side, notation, position, before, after, best: Vec::new() };
-            if played.is_mistake() {
+            // No move is better than its position, so the answer then gives the error that a wrong table deserves.
+            if (after.value(), after.margin()) != (before.value(), before.margin()) {
                 let answer = self.answer(&played.position)?;
                 played.best = answer.best_moves().iter().map(|best| best.notation().to_owned()).collect();
             }
@@ -99,38 +97,6 @@ impl Table {
             side ^= usize::from(!keeps_turn);
         }
         Ok(review)
-    }
-
-    /// Reads a game on one line: its moves, after `POSITION moves` unless it begins at [`Table::start`].
-    #[doc(hidden)]
-    pub fn parse_game(&self, text: &str) -> Result<(Position, Vec<String>)> {
-        let text = format!(" {text} ");
-        let (from, moves) = text.split_once(" moves ").unwrap_or(("", &text));
-        // Moves from the game's start may be legal from a later root too, and would be graded as another game.
-        let is_rooted = self.store().is_some_and(|store| store.plan().from.is_some());
-        if from.trim().is_empty() && (is_rooted || self.start().is_none()) {
-            let lack =
-                if is_rooted { "the table was solved from a later position, `start`" } else { "the game has no start" };
-            let message = format!("{lack}: write where the game begins, the word moves, and the moves");
-            return Err(Error::new(ErrorKind::BadPosition, message));
-        }
-        let root = self.parse(from)?;
-        let moves = moves.trim();
-        let moves = moves.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(moves);
-        let is_move_number = |word: &str| word.ends_with('.') && word.trim_end_matches('.').parse::<u32>().is_ok();
-        let mut words: Vec<&str> = moves.split([' ', '\t', ',']).map(|word| word.trim_matches(['"', '\''])).collect();
-        words.retain(|word| !word.is_empty() && !is_move_number(word) && !word.eq_ignore_ascii_case("start"));
-        words.pop_if(|last| RESULTS.contains(last));
-
-        let labels = self.connect().and(self.board(&root)?).map(|board| board.column_labels);
-        if labels.is_some_and(|labels| labels.iter().all(|label| label.len() == 1)) && !moves.contains(',') {
-            // Reading them as a position too catches a game that a spreadsheet has rounded.
-            if self.rules().layer(&root)?.0 == 0 {
-                self.parse(&words.concat())?;
-            }
-            return Ok((root, words.concat().chars().map(String::from).collect()));
-        }
-        Ok((root, words.into_iter().map(str::to_owned).collect()))
     }
 }
 

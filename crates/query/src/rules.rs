@@ -20,6 +20,8 @@ use crate::{Error, ErrorKind, Limit, Position, RankedMove, Result};
 #[expect(missing_docs, reason = "most are described where `Table` or `Game` has them")]
 pub trait Rules: guide::Guidance + hooks::Hooks + Send + Sync {
     fn root(&self) -> Option<Position>;
+    /// The game's own start, wherever the table was solved from.
+    fn start(&self) -> Option<Position>;
     fn parse(&self, text: &str) -> Result<Position>;
     fn format(&self, position: &Position) -> Result<String>;
     fn outcome(&self, position: &Position) -> Result<Option<Value>>;
@@ -163,6 +165,10 @@ impl<G: Game> Typed<G> {
 impl<G: Game> Rules for Typed<G> {
     fn root(&self) -> Option<Position> {
         self.root.clone().map(|root| self.wrap(root))
+    }
+
+    fn start(&self) -> Option<Position> {
+        self.game.start().map(|start| self.wrap(start))
     }
 
     fn parse(&self, text: &str) -> Result<Position> {

@@ -93,7 +93,7 @@ impl Table {
     /// [`Table::answer`] with only the first `most` moves of each verdict, where millions would fill the memory.
     #[doc(hidden)]
     pub fn abridged_answer(&self, position: &Position, most: usize) -> Result<Answer> {
-        let (verdict, moves) = (self.probe(position)?, self.rules().moves(position, most)?);
+        let (verdict, moves) = self.checked(position, most)?;
         Ok(Answer {
             game: self.game().to_owned(),
             position: self.format(position)?,
@@ -106,6 +106,24 @@ impl Table {
             notes: position.notes(verdict),
             explanation: self.rules().explain(position)?,
         })
+    }
+
+    /// A position's verdict and its moves, which must bear it out: checksums cannot tell that the rules have changed.
+    pub(crate) fn checked(&self, position: &Position, most: usize) -> Result<(Verdict, Vec<RankedMove>)> {
+        let (verdict, moves) = (self.probe(position)?, self.rules().moves(position, most)?);
+        let Some(best) = moves.first().map(RankedMove::verdict) else { return Ok((verdict, moves)) };
+        // What a theorem answers has no distance.
+        let has_distance = |it: Verdict| it.value() != verdict.value() || it.plies_to_end().is_some();
+        let distances_differ = || has_distance(verdict) && moves.iter().all(|ranked| has_distance(ranked.verdict()));
+        if best != verdict
+            && ((best.value(), best.margin()) != (verdict.value(), verdict.margin()) || distances_differ())
+        {
+            let (position, remedy) =
+                (self.format(position)?, "it was solved under other rules, or is damaged; solve it again");
+            let message = format!("the table says {verdict} for {position}, and {best} for its best move: {remedy}");
+            return Err(Error::new(ErrorKind::Incompatible, message));
+        }
+        Ok((verdict, moves))
     }
 
     /// The position after a move, given in the game's notation.

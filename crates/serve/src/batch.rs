@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use hindsolve_query::positions::{Event, Form, PositionFile, Record, Scores};
-use hindsolve_query::{BatchRow, Table};
+use hindsolve_files::{AUTO, Event, PositionFile, Purpose, Record, Row};
+use hindsolve_query::Table;
 use serde::Deserialize;
 
 use crate::limits;
@@ -45,9 +45,13 @@ pub fn answer(job: &Job<'_>, parameters: &Parameters, body: &[u8]) -> Reply {
         let found = parsed.and_then(|position| table.look_up(&position, with_moves));
         let result = match found.as_ref().map_err(|error| Refusal::from(error.clone())) {
             Err(refusal) if refusal.is_fault() => return Err(refusal),
-            result => result.map_err(|refusal| entry.without_path(refusal)).map_err(|it| (it.error, it.kind)),
+            result => result.map_err(|refusal| entry.without_path(refusal)),
         };
-        json.append(&BatchRow { line: record.line, position: &record.typed, game: table.game(), result });
+        let row = match &result {
+            Ok(found) => Row::new(table.game(), &record.typed, found),
+            Err(refusal) => Row::refused(&record.typed, &refusal.error, refusal.kind),
+        };
+        json.append(&Row { line: Some(record.line), ..row });
     }
     json.0.extend(b"]}\n");
     Ok(json)
@@ -92,7 +96,7 @@ fn read(body: &[u8], table: &Table) -> Reply<Batch> {
 
 fn read_file(body: &[u8], table: &Table) -> Reply<Batch> {
     let mut positions = Vec::new();
-    PositionFile::new("the body", body, Form::Auto, table).scores(Scores::Absent).read(&mut |event| {
+    PositionFile::new("the body", body, AUTO, table).read(Purpose::Positions, &mut |event| {
         if let Event::Record(record) = event {
             positions.push(record);
         }

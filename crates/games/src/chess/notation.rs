@@ -8,16 +8,23 @@ use crate::Annotation;
 use crate::text::quoted;
 use crate::text::tags::Tagged;
 
-/// The names that games' tags and boards' addresses give to the rules of chess, in small letters and without spaces.
-const OUR_RULES: [&str; 6] = ["standard", "chess", "normal", "fromposition", "chess960", "fischerandom"];
+/// The names that games' tags and boards' addresses give to the rules of chess, in small letters, without the word "chess".
+const OUR_RULES: [&str; 6] = ["", "standard", "normal", "classical", "orthodox", "fromposition"];
+/// Those of Chess960, which is chess once nobody can castle.
+const SHUFFLED: [&str; 4] = ["960", "fischerandom", "fischerrandom", "frc"];
 /// The variants that an analysis board's address may name before its FEN.
 const OTHER_RULES: [&str; 7] =
     ["antichess", "atomic", "crazyhouse", "horde", "kingofthehill", "racingkings", "threecheck"];
 
 pub(super) fn parse(text: &str) -> Result<(Position, Annotation), String> {
     if let Some(game) = Tagged::read(text) {
-        let is_ours = |name: &str| OUR_RULES.contains(&name.to_lowercase().replace(' ', "").as_str());
-        game.require("Variant", is_ours, "standard chess")?;
+        let has_rights =
+            game.fen()?.split_whitespace().nth(2).is_some_and(|rights| rights.starts_with(char::is_alphabetic));
+        let is_ours = |name: &str| {
+            let name = name.to_lowercase().replace([' ', '-', '_'], "").replace("chess", "");
+            OUR_RULES.contains(&name.as_str()) || SHUFFLED.contains(&name.as_str()) && !has_rights
+        };
+        game.require("Variant", is_ours, "standard chess with no castling")?;
         let (position, mut annotation) = parse_line(game.fen()?)?;
         annotation.notes.extend(game.note());
         Ok((position, annotation))

@@ -3,16 +3,18 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use hindsolve_query::{ExportRow, Position, Table};
+use hindsolve_files::{Columns, Row};
+use hindsolve_query::Position;
 use rayon::prelude::*;
 
 use super::estimate::roughly;
 use crate::Export;
+use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
 use crate::terminal::options::{ColumnOption, SearchOption, ValueOption};
-use crate::terminal::output::{Format, Out, csv_row, json_line, tell};
+use crate::terminal::output::{Format, Out, tell};
+use crate::terminal::rows::Rows;
 use crate::terminal::signals::SignalGuard;
-use crate::terminal::{Context, report};
 
 const CSV_COLUMNS: [&str; 5] = ["position", "finished", "value", "plies_to_end", "score"];
 /// An export of this many positions is announced.
@@ -57,10 +59,12 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         let size = roughly(size);
         tell(format_args!("warning: this export goes through up to {size} positions; --ply or --limit shortens it"));
     }
-    if args.format == Format::Csv {
-        let more = [args.moves.then_some("best_moves"), found.table.has_points().then_some("margin")];
-        csv_row(out, CSV_COLUMNS.into_iter().chain(more.into_iter().flatten()))?;
-    }
+    let table = &found.table;
+    let first = Vec::from_iter(CSV_COLUMNS.into_iter().chain(args.moves.then_some("best_moves")));
+    let rows = Rows::begin(out, args.format, Columns::new(table, args.moves, &first, &[]))?;
+    let write = |text: &mut Vec<u8>, position: &Position| -> CommandResult {
+        Ok(rows.write(text, &Row::new(table.game(), &table.format(position)?, &table.look_up(position, args.moves)?))?)
+    };
     let (mut positions, mut size) = (positions.take(limit), 1);
     loop {
         let round = positions.by_ref().take(size).collect::<Result<Vec<_>, _>>()?;
@@ -69,7 +73,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         }
         let write_part = |part: &[Position]| {
             let mut text = Vec::new();
-            part.iter().try_for_each(|position| write(&mut text, args, &found.table, position)).map(|()| text)
+            part.iter().try_for_each(|position| write(&mut text, position)).map(|()| text)
         };
         for text in round.par_chunks(size.div_ceil(16)).map(write_part).collect::<CommandResult<Vec<_>>>()? {
             out.write_all(&text)?;
@@ -77,25 +81,4 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         out.flush()?;
         size = (2 * size).min(if args.moves { LARGEST_ROUND / 16 } else { LARGEST_ROUND });
     }
-}
-
-fn write(out: &mut Vec<u8>, args: &Args, table: &Table, position: &Position) -> CommandResult {
-    let (text, found) = (table.format(position)?, table.look_up(position, args.moves)?);
-    let (verdict, best) = (found.verdict, found.answer.as_ref().map(report::best_moves));
-    Ok(match args.format {
-        Format::Json => json_line(out, &ExportRow { position: &text, game: table.game(), found: &found }),
-        Format::Text => {
-            let best = best.filter(|_| !found.finished).map(|best| format!("\tbest: {best}")).unwrap_or_default();
-            writeln!(out, "{text}\t{}{best}", report::scored(verdict, found.score()))
-        }
-        Format::Csv => {
-            let [mut first, mut second, mut third] = [itoa::Buffer::new(); 3];
-            let plies = verdict.plies_to_end().map_or("", |plies| first.format(plies));
-            let score = found.score().map_or("", |score| second.format(score));
-            let margin = verdict.margin().map(|margin| third.format(margin));
-            let finished = if found.finished { "true" } else { "false" };
-            let cells = [&text, finished, verdict.value().as_str(), plies, score];
-            csv_row(out, cells.into_iter().chain(best.as_deref()).chain(margin))
-        }
-    }?)
 }

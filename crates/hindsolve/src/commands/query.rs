@@ -1,18 +1,18 @@
 //! `hindsolve query`.
 
 mod batch;
-mod row;
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use hindsolve_query::{Answer, Line, RankedMove, Table, Value};
+use hindsolve_files::{Columns, Row};
+use hindsolve_query::{Answer, Line, Lookup, RankedMove, Table, Value};
 use serde_json::json;
 
 use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
 use crate::terminal::options::{ColumnOption, InputOption, SearchOption};
-use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, json_object};
+use crate::terminal::output::{Format, FormatOption, Out, json_line, json_object};
 use crate::terminal::report;
 
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
                 .try_for_each(|line| write_line(out, table, &answer, line))?;
         }
         Format::Json => json_line(out, &fields(&answer, line.as_ref()))?,
-        Format::Csv => write_csv(out, &answer, line.as_ref())?,
+        Format::Csv => write_csv(out, table, &answer, line.as_ref())?,
     }
     Ok(())
 }
@@ -75,19 +75,22 @@ fn fields(answer: &Answer, line: Option<&Line>) -> serde_json::Map<String, serde
 }
 
 /// A row for the position, with no move, and then one for each move.
-fn write_csv(out: &mut Out, answer: &Answer, line: Option<&Line>) -> CommandResult {
-    let mut columns = vec!["position", "move", "finished", "value", "plies_to_end", "score"];
-    columns.extend(line.map(|_| "best_line"));
-    let has_points = answer.verdict().margin().is_some();
-    columns.extend(has_points.then_some("margin"));
-    columns.extend((has_points || answer.moves().iter().any(RankedMove::keeps_turn)).then_some("keeps_turn"));
-    let mut rows = vec![json!(fields(answer, line))];
-    for ranked in answer.moves() {
-        let mut row = json!(ranked);
-        row["position"] = json!(answer.position());
-        rows.push(row);
+fn write_csv(out: &mut Out, table: &Table, answer: &Answer, best_line: Option<&Line>) -> CommandResult {
+    let mut first = vec!["position", "move", "finished", "value", "plies_to_end", "score"];
+    first.extend(best_line.map(|_| "best_line"));
+    first.extend(table.has_points().then_some("margin"));
+    first.extend((table.has_points() || answer.moves().iter().any(RankedMove::keeps_turn)).then_some("keeps_turn"));
+    let last = [answer.to_move().map(|_| "to_move"), best_line.map(|_| "best_line_finished")];
+    let columns = Columns::new(table, true, &first, &Vec::from_iter(last.into_iter().flatten()));
+    columns.write_header(out)?;
+    let (found, position, mut text) = (Lookup::from(answer.clone()), answer.position(), Vec::new());
+    let moves = answer.moves().iter().map(|ranked| Row { position, ranked: Some(ranked), ..Row::default() });
+    for row in [Row { best_line, ..Row::new(table.game(), position, &found) }].into_iter().chain(moves) {
+        text.clear();
+        columns.write(&mut text, &row);
+        out.write_all(&text)?;
     }
-    Ok(csv_table(out, &columns, &rows)?)
+    Ok(())
 }
 
 fn write_line(out: &mut Out, table: &Table, answer: &Answer, line: &Line) -> CommandResult {

@@ -3,14 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use hindsolve_query::{ErrorKind, Result, Review, ReviewedMove, Table};
+use hindsolve_files::{PositionFile, Purpose, Record, csv_row};
+use hindsolve_query::{Result, Review, ReviewedMove};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::positions::{Event, Form, PositionFile, Record, Scores};
 use crate::terminal::failure::{CommandResult, Refusals};
-use crate::terminal::options::{ColumnOption, SearchOption};
-use crate::terminal::output::{Format, FormatOption, Out, csv_row, json_line, json_object, tell};
+use crate::terminal::options::{ColumnOption, InputOption, SearchOption};
+use crate::terminal::output::{Format, FormatOption, Out, json_line, json_object};
+use crate::terminal::rows::in_rounds;
 use crate::terminal::{Context, report};
 
 const CSV_COLUMNS: [&str; 7] = ["line", "position", "plies", "accuracy_first", "accuracy_second", "mistakes", "error"];
@@ -22,8 +23,10 @@ const MOST_ALTERNATIVES: usize = 8;
 pub(crate) struct Args {
     /// A table's folder or file, or a game, which is solved on the spot if that is quick
     table: PathBuf,
-    /// The games: one a line, or in a CSV file's `position` column; - is standard input
+    /// The games: one a line, in PGN or PDN, or in a CSV file's `position` column; - is standard input
     file: PathBuf,
+    #[command(flatten)]
+    input: InputOption,
     #[command(flatten)]
     columns: ColumnOption,
     #[command(flatten)]
@@ -35,43 +38,24 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
     let source = context.locate(&args.table, opening)?.within(args.search.limit());
-    let file = PositionFile::open(&args.file, Form::Auto, &source.table)?.scores(Scores::Absent);
+    let file = PositionFile::open(&args.file, args.input.input, &source.table)?;
     let found = source.whole_if_worthwhile()?;
     let (table, format) = (&found.table, args.output.format);
     if format == Format::Csv {
         csv_row(out, CSV_COLUMNS)?;
     }
-    let (mut waiting, mut refusals) = (Vec::new(), Refusals::default());
-    let mut write_all = |waiting: &mut Vec<Record>| -> CommandResult {
-        let reviews: Vec<_> = waiting.par_iter().map(|record| review(table, record)).collect();
-        for (record, review) in waiting.drain(..).zip(reviews) {
+    let review = |record: &Record| record.parse_game(table).and_then(|(from, moves)| table.review(&from, &moves));
+    let mut refusals = Refusals::default();
+    in_rounds(file, Purpose::Games, GAMES_AT_ONCE, out, |records, out| {
+        for (record, review) in records.iter().zip(records.par_iter().map(review).collect::<Vec<_>>()) {
             if let Err(error) = &review {
                 refusals.admit(record.line, error.clone())?;
             }
-            write(out, format, table.game(), &record, &review)?;
+            write(out, format, table.game(), record, &review)?;
         }
-        Ok(out.flush()?)
-    };
-    file.read(&mut |event| {
-        let paused = matches!(event, Event::Pause);
-        match event {
-            Event::Record(record) => waiting.push(record),
-            Event::Warning(warning) => tell(format_args!("warning: {warning}")),
-            Event::Pause => {}
-        }
-        if paused || waiting.len() == GAMES_AT_ONCE { write_all(&mut waiting) } else { Ok(()) }
+        Ok(())
     })?;
-    write_all(&mut waiting)?;
     refusals.into_result().map_err(|failure| failure.already_in_output())
-}
-
-fn review(table: &Table, record: &Record) -> Result<Review> {
-    // A game need not read as a position, but its line must be whole.
-    if let Some(refusal) = record.parse(table).err().filter(|error| error.kind() == ErrorKind::BadRequest) {
-        return Err(refusal);
-    }
-    let (from, moves) = table.parse_game(&record.typed)?;
-    table.review(&from, &moves)
 }
 
 fn write(out: &mut Out, format: Format, game: &str, record: &Record, review: &Result<Review>) -> io::Result<()> {

@@ -1,17 +1,19 @@
 //! `hindsolve sample`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-use hindsolve_query::Answer;
+use hindsolve_files::{Columns, Row};
+use hindsolve_query::{Answer, Lookup};
 use serde::Serialize;
 
 use crate::sample::{Sample, Sampling};
+use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
 use crate::terminal::options::{ColumnOption, SearchOption, ValueOption};
-use crate::terminal::output::{Format, Out, csv_row, json_line};
+use crate::terminal::output::{Format, Out, json_line};
+use crate::terminal::rows::Rows;
 use crate::terminal::signals::SignalGuard;
-use crate::terminal::{Context, report};
 
 const CSV_COLUMNS: [&str; 7] = ["position", "ply", "value", "plies_to_end", "score", "best_moves", "played"];
 
@@ -68,32 +70,19 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
 
     let sampling = Sampling::new(args.count).ply(args.ply).seed(args.seed).unique(args.unique).skill(args.skill);
     let samples = sampling.value(args.value.value).min_distance(args.min_distance).stop_flag(stop).run(table)?;
-    if args.format == Format::Csv {
-        csv_row(out, CSV_COLUMNS.into_iter().chain(table.has_points().then_some("margin")))?;
-    }
+    let rows = Rows::begin(out, args.format, Columns::new(table, true, &CSV_COLUMNS, &[]))?;
+    let mut text = Vec::new();
     for sample in samples {
-        let sample = sample?;
-        write(out, args.format, &sample, &table.answer(&sample.position)?)?;
+        let Sample { position, ply, played } = sample?;
+        let (answer, played) = (table.answer(&position)?, played.as_deref());
+        if args.format == Format::Json {
+            json_line(out, &SampleRow { answer: &answer, ply, played })?;
+            continue;
+        }
+        let (position, found) = (answer.position().to_owned(), Lookup::from(answer));
+        text.clear();
+        rows.write(&mut text, &Row { sampled: Some((ply, played)), ..Row::new(table.game(), &position, &found) })?;
+        out.write_all(&text)?;
     }
     Ok(())
-}
-
-fn write(out: &mut Out, format: Format, sample: &Sample, answer: &Answer) -> io::Result<()> {
-    let (position, verdict, played) = (answer.position(), answer.verdict(), sample.played.as_deref());
-    let best = || report::best_moves(answer);
-    match format {
-        Format::Json => json_line(out, &SampleRow { answer, ply: sample.ply, played }),
-        Format::Text => writeln!(out, "{position}\t{}\tbest: {}", report::scored(verdict, answer.score()), best()),
-        Format::Csv => {
-            let (ply, value) = (sample.ply.to_string(), verdict.value().as_str());
-            let (plies_to_end, score) = (cell(verdict.plies_to_end()), cell(answer.score()));
-            let (best, margin) = (best(), verdict.margin().map(|margin| margin.to_string()));
-            let cells = [position, &ply, value, &plies_to_end, &score, &best, played.unwrap_or_default()];
-            csv_row(out, cells.into_iter().chain(margin.as_deref()))
-        }
-    }
-}
-
-fn cell(number: Option<impl ToString>) -> String {
-    number.map(|number| number.to_string()).unwrap_or_default()
 }

@@ -6,12 +6,12 @@ mod findings;
 
 use std::path::PathBuf;
 
+use hindsolve_files::PositionFile;
 use hindsolve_query::{AuditOptions, Error, ErrorKind, Table};
 use hindsolve_storage::Store;
 
 use self::findings::Findings;
 use crate::locate::{Found, Located, foreign};
-use crate::positions::PositionFile;
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure};
 use crate::terminal::options::{ColumnOption, InputOption, SearchOption};

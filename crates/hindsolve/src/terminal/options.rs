@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hindsolve_engine::{Control, Options, Problem, Request, Resources, Settings, methods};
+use hindsolve_files::{AUTO, FORMS, Form};
 use hindsolve_query::{Limit, Result, Value};
 use hindsolve_storage::Locking;
 
 use crate::Registry;
-use crate::positions::Form;
 use crate::terminal::signals::SignalGuard;
 
 /// What a table is to hold.
@@ -92,21 +92,10 @@ pub(crate) struct InputOption {
     pub input: Form,
 }
 
-const FORMS: [(&str, Form, &str); 7] = [
-    ("auto", Form::Auto, "Tell from the file's first lines"),
-    ("lines", Form::Lines, "One position a line"),
-    ("csv", Form::Csv, "CSV or TSV with a `position` column, and for `verify` an `expected` one"),
-    ("pons", Form::Pons, "Connect's moves, white space and a score"),
-    ("uci", Form::Uci, "The 42 cells of Connect Four and the first player's result"),
-    ("pgn", Form::Pgn, "Games in PGN or PDN, each of which gives the position of its FEN tag"),
-    ("boards", Form::Boards, "Boards drawn over several lines, with an empty line between them"),
-];
-
 fn form_parser() -> impl TypedValueParser<Value = Form> {
-    let names = PossibleValuesParser::new(FORMS.map(|(name, _, help)| PossibleValue::new(name).help(help)));
-    names.map(|typed| {
-        FORMS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(&typed)).map_or(Form::Auto, |form| form.1)
-    })
+    let names = [AUTO].into_iter().chain(FORMS).map(|form| PossibleValue::new(form.name).help(form.help));
+    PossibleValuesParser::new(names)
+        .map(|typed| FORMS.into_iter().find(|form| form.name.eq_ignore_ascii_case(&typed)).unwrap_or(AUTO))
 }
 
 /// How long a search of Connect may take.

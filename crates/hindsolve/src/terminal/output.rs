@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use anstyle::{AnsiColor, Style};
+use hindsolve_files::csv_row;
 use hindsolve_query::Value;
 use serde::Serialize;
 
@@ -48,29 +49,6 @@ pub(crate) fn json_object(value: &impl Serialize) -> serde_json::Map<String, ser
     match serde_json::to_value(value) {
         Ok(serde_json::Value::Object(fields)) => fields,
         _ => serde_json::Map::new(),
-    }
-}
-
-pub(crate) fn csv_row(out: &mut impl Write, cells: impl IntoIterator<Item: AsRef<str>>) -> io::Result<()> {
-    for (at, cell) in cells.into_iter().enumerate() {
-        out.write_all(if at == 0 { b"" } else { b"," })?;
-        csv_cell(out, cell.as_ref())?;
-    }
-    out.write_all(b"\n")
-}
-
-/// Spreadsheets split at semicolons and tabs too, so those are quoted, and text that one would run as a formula gets an
-/// apostrophe in front.
-#[inline]
-pub(crate) fn csv_cell(out: &mut impl Write, text: &str) -> io::Result<()> {
-    let is_number = || text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit() || b == b'.'));
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number() { "'" } else { "" };
-    if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'"' | b'\t' | b'\n' | b'\r')) {
-        write!(out, "\"{guard}{}\"", text.replace('"', "\"\""))
-    } else if guard.is_empty() {
-        out.write_all(text.as_bytes())
-    } else {
-        write!(out, "{guard}{text}")
     }
 }
 
@@ -147,21 +125,5 @@ impl Palette {
             Value::Loss => AnsiColor::Red,
         };
         self.paint(colour.on_default(), text)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::csv_row;
-
-    #[test]
-    fn echoed_text_never_becomes_a_formula_and_numbers_stay_numbers() {
-        let mut out = Vec::new();
-        csv_row(&mut out, ["=1+1", "-3", "-1+cmd", "@x", "a,\"b\"", "4453"]).unwrap();
-        csv_row(&mut out, ["x;=1", "-3"]).and_then(|()| csv_row(&mut out, ["x\t=1", "4"])).unwrap();
-        assert_eq!(
-            String::from_utf8(out).unwrap(),
-            "'=1+1,-3,'-1+cmd,'@x,\"a,\"\"b\"\"\",4453\n\"x;=1\",-3\n\"x\t=1\",4\n"
-        );
     }
 }

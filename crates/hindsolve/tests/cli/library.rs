@@ -96,6 +96,14 @@ fn a_deep_check_catches_a_table_that_does_not_follow_from_the_rules() {
         assert_eq!(table.audit(&options).unwrap().mismatches, 0);
         assert!(under_other_rules.audit(&options).unwrap().mismatches > 0);
     }
+
+    // No answer gives a value beside moves that contradict it.
+    let answers = (0..=30).map(|pile| under_other_rules.answer(&under_other_rules.parse(&pile.to_string())?));
+    let (answers, errors): (Vec<_>, Vec<_>) = answers.partition(Result::is_ok);
+    assert!(
+        answers.into_iter().flatten().all(|it| it.moves().first().is_none_or(|best| best.verdict() == it.verdict()))
+    );
+    assert!(errors.into_iter().any(|error| error.unwrap_err().kind() == ErrorKind::Incompatible));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod defined;
 mod faults;
 mod files;
 mod library;
+mod lines;
 mod malformed;
 mod misreading;
 mod notations;

@@ -97,11 +97,7 @@ fn a_file_that_reads_two_ways_names_the_option() {
     assert_eq!(positions(&desk, "3 3\n3 4\n3 4 5\n"), json!([0, ["3 3", "3 4", "3 4 5"]]));
     assert_eq!(positions(&desk, "3 3\n34 -1\n"), json!([0, ["3", "34"]]));
     assert!(desk.feed("query t --batch -", b"1\t3343\n2\t12\n").err.contains("--input"));
-    let likely = desk.feed("query t --batch -", b"3343 2\n");
-    assert!(
-        likely.status == Some(0) && likely.out.starts_with("3343\t") && likely.err.contains("--input"),
-        "{likely:?}"
-    );
+    assert_eq!(positions(&desk, "3343 2\n"), json!([0, ["3343"]]));
 }
 
 #[test]

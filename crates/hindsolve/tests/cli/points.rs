@@ -14,15 +14,19 @@ fn answers_give_margins_and_kept_turns_in_every_format() {
     assert_eq!(json!(moves), json!([[4, true], [0, null], [-8, null]]));
     assert!(desk.ok("query kalah:3x2").contains("2  win by 4, moves again"));
     let csv = desk.ok("query kalah:3x2 --format csv");
-    assert!(csv.lines().next().unwrap().ends_with(",margin,keeps_turn") && csv.contains(",4,true\n"), "{csv}");
+    assert!(csv.lines().next().unwrap().contains(",score,margin,keeps_turn,") && csv.contains(",4,true,"), "{csv}");
 
     // The same holes, with the one stored seed on either side.
     let batch = desk.feed("query kalah:3x2 --batch - --format json", b"2,0,3,1/2,2,2,0\n2,0,3,0/2,2,2,1\n");
     assert_eq!(batch.objects().iter().map(|row| row["margin"].as_i64().unwrap()).collect::<Vec<_>>(), [4, 2]);
     let samples = desk.ok("sample kalah:3x2 -n 20");
     let again = desk.feed("query kalah:3x2 --batch - --format csv", samples.as_bytes()).out;
-    let last_cells = |csv: &str| csv.lines().map(|row| row.rsplit(',').next().unwrap().to_owned()).collect::<Vec<_>>();
-    assert_eq!((last_cells(&samples)[0].as_str(), last_cells(&samples)), ("margin", last_cells(&again)));
+    // A position has six commas.
+    let cells = |csv: &str, column: usize| {
+        Vec::from_iter(csv.lines().skip(1).map(|row| row.split(',').nth(column + 6).unwrap().parse::<i32>()))
+    };
+    assert!(samples.contains(",played,margin,") && cells(&samples, 7).iter().all(Result::is_ok), "{samples}");
+    assert_eq!(cells(&samples, 7), cells(&again, 8));
 
     let stats = desk.json("stats kalah:3x2");
     assert_eq!(stats["layers"][12]["margins"], json!([{ "margin": 0, "positions": 1 }]));

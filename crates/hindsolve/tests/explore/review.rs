@@ -30,7 +30,8 @@ fn a_game_is_graded_alike_however_it_is_written() {
     };
     let plain = graded("", "23114\n");
     assert!(plain[1].starts_with("ply ") && plain[4] == "5", "{plain:?}");
-    for text in ["2,3,1,1,4", "[2, 3, 1, 1, 4]\r\n", "\u{feff}1. 2 3 2. 1 1 3. 4 *", "id;position\n7;23114\n", "2311 4"]
+    for text in
+        ["2,3,1,1,4", "[2, 3, 1, 1, 4]\r\n", "\u{feff}1. 2 3 2. 1 1 3. 4 *", "id;position\n7;23114\n", "23114 1"]
     {
         assert_eq!(graded("", text), plain, "{text}");
     }

@@ -44,7 +44,7 @@ fn a_seed_fixes_the_positions_in_every_format() {
 
     let csv = desk.ok("sample t -n 50 --ply 9 --seed 5");
     let mut lines = csv.lines();
-    assert_eq!(lines.next(), Some("position,ply,value,plies_to_end,score,best_moves,played"));
+    assert_eq!(lines.next(), Some("position,ply,value,plies_to_end,score,best_moves,played,best_move,ends_game,notes"));
     assert_eq!(lines.map(|line| line.split(',').next().unwrap()).collect::<Vec<_>>(), column(&samples, "position"));
 }
 

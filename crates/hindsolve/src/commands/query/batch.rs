@@ -3,16 +3,18 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use hindsolve_query::{Error, Table};
+use hindsolve_files::{Columns, PositionFile, Purpose, Record, Row};
+use hindsolve_query::Error;
 use rayon::prelude::*;
 
 use super::Args;
-use super::row::{write_header, write_row};
 use crate::locate::Located;
-use crate::positions::{Event, PositionFile, Record, Tables};
+use crate::positions::Tables;
 use crate::terminal::failure::{CommandResult, Refusals};
-use crate::terminal::output::{Format, Out, tell};
+use crate::terminal::output::Out;
+use crate::terminal::rows::{Rows, in_rounds};
 
+const COLUMNS: [&str; 8] = ["line", "position", "finished", "value", "plies_to_end", "score", "best_moves", "error"];
 /// How many positions a thread takes at a time. With moves they cost more, and their answers may be long.
 const PART_OF_VALUES: usize = 128;
 const PART_WITH_MOVES: usize = 8;
@@ -20,39 +22,20 @@ const PARTS_AT_ONCE: usize = 32;
 
 pub(super) fn run(args: &Args, file: &Path, source: &Located<'_>, out: &mut Out) -> CommandResult {
     let positions = PositionFile::open(file, args.input.input, &source.table)?;
-    let batch = Answerer {
-        tables: Tables::new(source)?,
-        table: &source.table,
-        format: args.output.format,
-        with_moves: !args.no_moves,
-    };
-    if args.output.format == Format::Csv {
-        write_header(out, &source.table)?;
-    }
+    let tables = Tables::new(source)?;
+    let rows = Rows::begin(out, args.output.format, Columns::new(&source.table, true, &COLUMNS, &["kind"]))?;
+    let batch = Answerer { tables, game: source.table.game(), rows, with_moves: !args.no_moves };
     // A solve on the spot already takes every core.
-    let most_waiting = if batch.tables.solves_each() { 1 } else { batch.part_size() * PARTS_AT_ONCE };
-    let (mut waiting, mut refusals) = (Vec::new(), Refusals::default());
-    positions.read(&mut |event| -> CommandResult {
-        let paused = matches!(event, Event::Pause);
-        match event {
-            Event::Record(record) => waiting.push(record),
-            Event::Warning(warning) => tell(format_args!("warning: {warning}")),
-            Event::Pause => {}
-        }
-        if paused || waiting.len() == most_waiting {
-            batch.answer(&waiting, &mut refusals, out)?;
-            waiting.clear();
-        }
-        Ok(if paused { out.flush() } else { Ok(()) }?)
-    })?;
-    batch.answer(&waiting, &mut refusals, out)?;
+    let most = if batch.tables.solves_each() { 1 } else { batch.part_size() * PARTS_AT_ONCE };
+    let mut refusals = Refusals::default();
+    in_rounds(positions, Purpose::Positions, most, out, |records, out| batch.answer(records, &mut refusals, out))?;
     refusals.into_result().map_err(|failure| failure.already_in_output())
 }
 
 struct Answerer<'a> {
     tables: Tables<'a>,
-    table: &'a Table,
-    format: Format,
+    game: &'a str,
+    rows: Rows,
     with_moves: bool,
 }
 
@@ -87,10 +70,18 @@ impl Answerer<'_> {
     fn answer_part(&self, records: &[Record]) -> io::Result<Part> {
         let mut part = Part::default();
         for record in records {
-            let row = self.tables.ask(record, |table, position| table.look_up(position, self.with_moves));
+            let found = self.tables.ask(record, |table, position| table.look_up(position, self.with_moves));
             let start = part.text.len();
-            write_row(&mut part.text, self.format, self.table, record, &row)?;
-            part.errors.extend(row.err().map(|error| (error, record.line, start)));
+            let message;
+            let row = match &found {
+                Ok(found) => Row::new(self.game, &record.typed, found),
+                Err(error) => {
+                    message = error.to_string();
+                    Row::refused(&record.typed, &message, error.kind().as_str())
+                }
+            };
+            self.rows.write(&mut part.text, &Row { line: Some(record.line), ..row })?;
+            part.errors.extend(found.err().map(|error| (error, record.line, start)));
         }
         Ok(part)
     }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use hindsolve_engine::units;
+use hindsolve_files::{Event, PositionFile, Purpose, Record};
 use hindsolve_query::ErrorKind;
 
 use super::expected::{self, Comparison, NO_VALUE};
 use super::findings::Findings;
 use crate::locate::Located;
-use crate::positions::{Event, PositionFile, Record, Scores, Tables};
+use crate::positions::Tables;
 use crate::terminal::failure::{CommandResult, Failure, Refusals};
 
 /// What the lines so far have shown, beside their mismatches.
@@ -28,15 +29,8 @@ struct Summary {
 pub(super) fn compare(file: PositionFile<'_>, source: &Located<'_>, findings: &mut Findings) -> CommandResult {
     let tables = Tables::new(source)?;
     let (mut summary, mut refusals) = (Summary::default(), Refusals::default());
-    file.scores(Scores::Expected).read(&mut |event| -> CommandResult {
-        let record = match event {
-            Event::Record(record) => record,
-            Event::Warning(warning) => {
-                findings.notes.push(format!("{warning}."));
-                return Ok(());
-            }
-            Event::Pause => return Ok(()),
-        };
+    file.read(Purpose::Claims, &mut |event| -> CommandResult {
+        let Event::Record(record) = event else { return Ok(()) };
         match tables.ask(&record, |table, position| expected::compare(table, position, record.expected.as_deref())) {
             // A table from one root holds only some of a set of positions; those are what it is checked on.
             Err(error) if error.kind() == ErrorKind::OutsideTable => findings.skipped += 1,

@@ -1,7 +1,7 @@
 //! What a file expects of one position, and whether the table agrees.
 
+use hindsolve_files::{Expected, whole_number};
 use hindsolve_games::Claim;
-use hindsolve_query::positions::Expected;
 use hindsolve_query::{Error, ErrorKind, Position, RankedMove, Result, Table, Value, Verdict};
 
 use crate::terminal::report;
@@ -37,11 +37,12 @@ pub(super) fn compare(table: &Table, position: &Position, expected: Option<&Expe
     let verdict = table.probe(position)?;
     let mut check =
         Check { table, position, verdict, score: table.score(position, verdict), comparison: Comparison::default() };
-    if let Some(Expected { value, numbers }) = expected {
+    if let Some(Expected { value, numbers, moves }) = expected {
         if !value.is_empty() || position.claims().is_empty() {
             check.value(value)?;
         }
         numbers.iter().filter(|(_, cell)| !cell.is_empty()).try_for_each(|(name, cell)| check.column(name, cell))?;
+        check.scores_of_moves(moves)?;
     }
     position.claims().iter().try_for_each(|claim| check.claim(claim))?;
     Ok(check.comparison)
@@ -92,12 +93,27 @@ impl Check<'_> {
         Ok(())
     }
 
+    fn scores_of_moves(&mut self, scores: &[(String, i64)]) -> Result<()> {
+        let names = Vec::from_iter(scores.iter().map(|(name, _)| name.clone()));
+        let moves = if names.is_empty() { Vec::new() } else { self.moves(&names)? };
+        for (named, (_, theirs)) in moves.iter().zip(scores) {
+            let (ours, sign) = (named.1.score().map(i64::from), named.1.verdict().value().cmp(&Value::Draw));
+            let agrees = sign == theirs.cmp(&0) && ours.is_none_or(|ours| ours == *theirs);
+            self.require_of_move(Some(named).filter(|_| !agrees), &format!("to score {theirs}"));
+        }
+        Ok(())
+    }
+
     fn claim(&mut self, claim: &Claim) -> Result<()> {
         match claim {
             Claim::Verdict(value, plies) => {
                 let theirs = Verdict::new(*value, Some(*plies)).to_string();
                 self.require(self.verdict.value() == *value, &theirs);
                 self.size(self.plies(), (*plies).into(), &theirs);
+            }
+            Claim::MatedOrDrawn => {
+                let is_mated = self.verdict == Verdict::new(Value::Loss, Some(0));
+                self.require(is_mated || self.verdict.value() == Value::Draw, "a mate on the board, or a draw");
             }
             // A test set may list every move that wins, so only one of them need be the fastest.
             Claim::Best(names) => {
@@ -152,16 +168,6 @@ impl Check<'_> {
     fn contrast(&self, expected: &str) -> String {
         format!("expected {expected}, the table says {}", report::scored(self.verdict, self.score))
     }
-}
-
-/// A number, which a spreadsheet may have written as `3.0` or `−3`.
-fn whole_number(text: &str) -> Option<i64> {
-    let number = text.replace(['−', '–'], "-");
-    let whole = match number.split_once(['.', ',']) {
-        Some((whole, decimals)) if decimals.len() < 3 && decimals.bytes().all(|digit| digit == b'0') => whole,
-        _ => &number,
-    };
-    whole.parse::<i32>().ok().map(i64::from)
 }
 
 fn refusal(message: String) -> Error {

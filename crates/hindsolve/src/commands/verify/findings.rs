@@ -78,7 +78,9 @@ impl Findings {
 
     pub fn report(&self, out: &mut Out, format: Format) -> CommandResult {
         let failure = self.failure();
-        let ok = failure.as_ref().is_none_or(|failure| failure.status == Status::Unfinished);
+        // An unfinished table may be sound as far as it goes. An unfinished check shows nothing.
+        let is_sound_so_far = |failure: &Failure| self.unfinished && failure.kind == ErrorKind::Unfinished.as_str();
+        let ok = failure.as_ref().is_none_or(is_sound_so_far);
         let damaged: Vec<_> = self.damage.iter().filter_map(Error::file).map(|file| file.to_string_lossy()).collect();
         let mut fields = json_object(&json!({
             "ok": ok,
@@ -90,14 +92,12 @@ impl Findings {
             "files_checked": self.files,
             "complete": !self.unfinished,
         }));
+        fields.extend(json_object(&json!({ "examples": self.examples, "notes": self.notes })));
+        fields.extend(failure.iter().flat_map(|f| json_object(&json!({ "error": f.message, "kind": f.kind }))));
         match format {
             Format::Text => self.write_text(out, failure.is_none())?,
             Format::Csv => csv_object(out, &fields)?,
-            Format::Json => {
-                fields.extend(json_object(&json!({ "examples": self.examples, "notes": self.notes })));
-                fields.extend(failure.iter().flat_map(|f| json_object(&json!({ "error": f.message, "kind": f.kind }))));
-                json_line(out, &fields)?;
-            }
+            Format::Json => json_line(out, &fields)?,
         }
         failure.map_or(Ok(()), |failure| Err(failure.already_in_output()))
     }

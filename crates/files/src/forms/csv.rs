@@ -1,14 +1,81 @@
 //! The rows of a CSV file, each of which is answered or reported.
 
-use csv::StringRecord;
+pub(super) mod header;
 
-use super::cells::{self, bare};
-use super::header::{self, Header, Splitter};
-use super::lines::{LONGEST_LINE, Line};
-use super::{Dialect, Expected, Record, plain};
-use crate::Table;
+use hindsolve_query::Table;
 
-pub(super) struct Rows<'a> {
+use self::header::{Header, Splitter};
+use super::plain;
+use crate::cells;
+use crate::dialect::{Dialect, Form, Reach, Reading};
+use crate::lines::{LONGEST_LINE, Line};
+use crate::record::Record;
+
+pub(super) const FORM: Form = Form {
+    name: "csv",
+    help: "CSV or TSV with a `position` column, and for `verify` an `expected` one",
+    reach: Reach::Rest,
+    open: |reading| Box::new(Csv { reading, rows: None, open_quote: String::new(), commented: None }),
+};
+
+/// A file whose header may be yet to come.
+struct Csv<'a> {
+    reading: Reading<'a>,
+    rows: Option<Rows<'a>>,
+    /// The lines since a quote was opened: a column's name may have line breaks.
+    open_quote: String,
+    /// A header that starts with `#`. The next row tells it from a comment.
+    commented: Option<Header>,
+}
+
+impl Csv<'_> {
+    fn header(&mut self, line: u64, text: &str) -> Option<Header> {
+        let fits = |header: &Header| {
+            let is_prose = header.position == 0 && header.names.iter().any(|name| name.contains(' '));
+            !is_prose
+                && header
+                    .delimiter
+                    .map(Splitter::new)
+                    .is_some_and(|mut it| it.split(text) && it.cells.len() == header.names.len())
+        };
+        if cells::is_blank(text) {
+            self.commented = Header::read(line, text).or(self.commented.take());
+            // A row's first cell may be such as `#1`.
+            let is_row = cells::comment(text).is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+            return self.commented.take_if(|header| is_row && header.position > 0 && fits(header));
+        }
+        let mut joined = std::mem::take(&mut self.open_quote) + text;
+        let header = Header::read(line, &joined).or_else(|| Header::read(line, text).filter(|_| joined != text));
+        if joined.matches('"').count() % 2 == 1 && joined.len() < LONGEST_LINE {
+            joined.push('\n');
+            self.open_quote = joined;
+        }
+        header.or(self.commented.take().filter(|header| self.reading.is_named || fits(header)))
+    }
+}
+
+impl Dialect for Csv<'_> {
+    fn claims(&mut self, line: u64, text: &str) -> bool {
+        self.rows = self.header(line, text).map(|header| Rows::new(header, self.reading.table));
+        self.rows.is_some()
+    }
+
+    fn take(&mut self, line: u64, text: &str, records: &mut Vec<Record>) {
+        if self.rows.is_some() || self.claims(line, text) {
+            self.rows.iter_mut().for_each(|rows| rows.take(line, text, records));
+        }
+    }
+
+    fn finish(&mut self, records: &mut Vec<Record>) {
+        match &mut self.rows {
+            Some(rows) => rows.refuse_open_row(records),
+            None => records.push(Record::refused(1, "", "the file has no header with a `position` column")),
+        }
+    }
+}
+
+/// The rows under a header.
+struct Rows<'a> {
     header: Header,
     /// `None` in a file of one column.
     splitter: Option<Splitter>,
@@ -19,7 +86,7 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(header: Header, rules: &'a Table) -> Self {
+    fn new(header: Header, rules: &'a Table) -> Self {
         Self { splitter: header.delimiter.map(Splitter::new), header, rules, open_row: Vec::new(), open_bytes: 0 }
     }
 
@@ -80,9 +147,7 @@ impl<'a> Rows<'a> {
             self.refuse_open_row(records);
         }
     }
-}
 
-impl Dialect for Rows<'_> {
     fn take(&mut self, line: u64, text: &str, records: &mut Vec<Record>) {
         if !self.open_row.is_empty() {
             self.go_on(Line { number: line, text: text.to_owned() }, records);
@@ -90,68 +155,5 @@ impl Dialect for Rows<'_> {
             self.open_bytes = text.len();
             self.open_row.push(Line { number: line, text: text.to_owned() });
         }
-    }
-
-    fn finish(&mut self, records: &mut Vec<Record>) {
-        self.refuse_open_row(records);
-    }
-}
-
-impl Header {
-    fn is_position_name(&self, cell: &str) -> bool {
-        cell.eq_ignore_ascii_case(&self.names[self.position])
-    }
-
-    /// A row's first cell may start with `#`. Such a line is a comment only if it fits the header badly, or is prose,
-    /// and has no position where one belongs.
-    fn is_comment(&self, text: &str, row: &StringRecord, rules: &Table) -> bool {
-        let Some(comment) = cells::comment(text) else { return false };
-        let (words, fits) = (comment.strip_prefix(' ').map(str::trim_start), row.len() == self.names.len());
-        let is_prose = words.is_some_and(|words| self.position == 0 || words.starts_with(char::is_alphabetic));
-        let has_position =
-            || row.get(self.position).map(bare).is_some_and(|it| !it.is_empty() && rules.parse(it).is_ok());
-        if is_prose { !(fits && has_position()) } else { !fits && !has_position() }
-    }
-
-    /// The header that this row is, where files have been joined. Its columns may be in another order.
-    fn repeated(&self, line: u64, row: &StringRecord) -> Option<Self> {
-        let at = row.iter().position(|cell| self.is_position_name(bare(cell)))?;
-        let is_header = at == self.position || row.iter().all(|cell| self.names.contains(&header::name(cell)));
-        Self::new(line, self.delimiter, row).filter(|_| is_header)
-    }
-
-    fn record(&self, line: u64, text: &str, row: &StringRecord) -> Record {
-        let cell = |column: usize| row.get(column).map_or("", bare);
-        let (cells, columns) = (row.len(), self.names.len());
-        if (columns..cells).any(|column| !cell(column).is_empty()) {
-            let remedy = "put quotes round a position with commas";
-            return Record::refused(
-                line,
-                text,
-                format!("the row has {cells} cells and the header {columns}; {remedy}"),
-            );
-        }
-        if cells <= self.position {
-            return Record::refused(
-                line,
-                text,
-                format!("the row ends before the `{}` column", self.names[self.position]),
-            );
-        }
-        for used in [Some(self.position), self.expected].into_iter().flatten() {
-            if (used + 1..columns).any(|twin| self.names[twin] == self.names[used] && cell(twin) != cell(used)) {
-                return Record::refused(
-                    line,
-                    text,
-                    format!("two columns are named `{}`, and differ", self.names[used]),
-                );
-            }
-        }
-        let numbers = self.numbers.iter().filter(|&&(_, column)| Some(column) != self.expected);
-        let expected = self.expected.map(|column| Expected {
-            value: cell(column).to_owned(),
-            numbers: numbers.map(|&(name, column)| (name, cell(column).to_owned())).collect(),
-        });
-        Record { expected: expected.map(Box::new), ..Record::new(line, cell(self.position)) }
     }
 }

@@ -4,16 +4,16 @@ use std::io::{self, Read};
 
 use encoding_rs::{Decoder, UTF_8};
 
-pub(super) const LONGEST_LINE: usize = 64 << 10;
+pub(crate) const LONGEST_LINE: usize = 64 << 10;
 const CHUNK: usize = 64 << 10;
 
 /// A line that is kept past the reading of the next.
-pub(super) struct Line {
+pub(crate) struct Line {
     pub number: u64,
     pub text: String,
 }
 
-pub(super) enum Next<'a> {
+pub(crate) enum Next<'a> {
     /// A line and its number. One over [`LONGEST_LINE`] may have lost its end, but is still over the limit.
     Line(u64, &'a str),
     /// No whole line is buffered: call [`Lines::fill`].
@@ -21,7 +21,7 @@ pub(super) enum Next<'a> {
     End,
 }
 
-pub(super) struct Lines<'a> {
+pub(crate) struct Lines<'a> {
     source: Box<dyn Read + 'a>,
     /// UTF-8, unless a byte-order mark says otherwise.
     decoder: Decoder,

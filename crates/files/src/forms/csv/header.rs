@@ -5,17 +5,19 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use csv::{ReaderBuilder, StringRecord, Terminator};
+use hindsolve_query::Table;
 
-use super::cells::{self, DELIMITERS, bare};
+use crate::cells::{self, DELIMITERS, bare};
+use crate::record::{Expected, Record};
 
 /// The names of the column of positions, and of that of expected values, the preferred first.
-const POSITION: [&str; 2] = ["position", "fen"];
+const POSITION: [&str; 3] = ["position", "fen", "board"];
 const EXPECTED: [&str; 3] = ["expected", "value", "score"];
 /// The numbers of an answer, as `query` and `sample` name their columns.
 const NUMBERS: [&str; 3] = ["plies_to_end", "score", "margin"];
 
 /// Cuts one row at a time into cells. A reader that pulled its own input could not say when a pipe pauses.
-pub(super) struct Splitter {
+pub(crate) struct Splitter {
     delimiter: char,
     reader: csv::Reader<Feed>,
     pub cells: StringRecord,
@@ -70,7 +72,7 @@ impl Splitter {
 
 /// The names of a file's columns.
 #[derive(Clone)]
-pub(super) struct Header {
+pub(crate) struct Header {
     /// The line that it ends on.
     pub line: u64,
     /// `None` in a file of one column, where commas belong to the position.
@@ -106,9 +108,67 @@ impl Header {
         let numbers = numbers.filter(|_| column("expected").is_none()).collect();
         Some(Self { line, delimiter, names, position, expected, numbers })
     }
+
+    pub fn is_position_name(&self, cell: &str) -> bool {
+        cell.eq_ignore_ascii_case(&self.names[self.position])
+    }
+
+    /// A row's first cell may start with `#`. Such a line is a comment only if it fits the header badly, or is prose,
+    /// and has no position where one belongs.
+    pub fn is_comment(&self, text: &str, row: &StringRecord, rules: &Table) -> bool {
+        let Some(comment) = cells::comment(text) else { return false };
+        let (words, fits) = (comment.strip_prefix(' ').map(str::trim_start), row.len() == self.names.len());
+        let is_prose = words.is_some_and(|words| self.position == 0 || words.starts_with(char::is_alphabetic));
+        let has_position =
+            || row.get(self.position).map(bare).is_some_and(|it| !it.is_empty() && rules.parse(it).is_ok());
+        if is_prose { !(fits && has_position()) } else { !fits && !has_position() }
+    }
+
+    /// The header that this row is, where files have been joined. Its columns may be in another order.
+    pub fn repeated(&self, line: u64, row: &StringRecord) -> Option<Self> {
+        let at = row.iter().position(|cell| self.is_position_name(bare(cell)))?;
+        let is_header = at == self.position || row.iter().all(|cell| self.names.contains(&name(cell)));
+        Self::new(line, self.delimiter, row).filter(|_| is_header)
+    }
+
+    pub fn record(&self, line: u64, text: &str, row: &StringRecord) -> Record {
+        let cell = |column: usize| row.get(column).map_or("", bare);
+        let (cells, columns) = (row.len(), self.names.len());
+        if (columns..cells).any(|column| !cell(column).is_empty()) {
+            let remedy = "put quotes round a position with commas";
+            return Record::refused(
+                line,
+                text,
+                format!("the row has {cells} cells and the header {columns}; {remedy}"),
+            );
+        }
+        if cells <= self.position {
+            return Record::refused(
+                line,
+                text,
+                format!("the row ends before the `{}` column", self.names[self.position]),
+            );
+        }
+        for used in [Some(self.position), self.expected].into_iter().flatten() {
+            if (used + 1..columns).any(|twin| self.names[twin] == self.names[used] && cell(twin) != cell(used)) {
+                return Record::refused(
+                    line,
+                    text,
+                    format!("two columns are named `{}`, and differ", self.names[used]),
+                );
+            }
+        }
+        let numbers = self.numbers.iter().filter(|&&(_, column)| Some(column) != self.expected);
+        let expected = self.expected.map(|column| Expected {
+            value: cell(column).to_owned(),
+            numbers: numbers.map(|&(name, column)| (name, cell(column).to_owned())).collect(),
+            moves: Vec::new(),
+        });
+        Record { expected: expected.map(Box::new), ..Record::new(line, cell(self.position)) }
+    }
 }
 
 /// A column's name. NumPy and gnuplot put a `#` before the first.
-pub(super) fn name(cell: &str) -> String {
+fn name(cell: &str) -> String {
     bare(cells::trim(cell).trim_start_matches('#')).to_lowercase()
 }

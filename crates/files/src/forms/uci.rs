@@ -1,17 +1,33 @@
 //! The rows of John Tromp's 8-ply set: the 42 cells of Connect Four, and the first player's result.
 
-use super::cells::{self, DELIMITERS, bare};
-use super::{Dialect, Record};
+use crate::cells::{self, DELIMITERS, bare};
+use crate::dialect::{Dialect, Form, Reach};
+use crate::record::Record;
+
+pub(super) const FORM: Form = Form {
+    name: "uci",
+    help: "The 42 cells of Connect Four and the first player's result",
+    reach: Reach::Line,
+    open: |reading| Box::new(Uci { fits: reading.table.rules().array_shape() == Some((HEIGHT, WIDTH)) }),
+};
 
 const WIDTH: usize = 7;
 const HEIGHT: usize = 6;
 const CELLS: usize = WIDTH * HEIGHT;
 
-pub(super) struct Uci;
+struct Uci {
+    fits: bool,
+}
 
 impl Dialect for Uci {
+    fn claims(&mut self, _line: u64, text: &str) -> bool {
+        // The length and the first sign turn away moves and grids at no cost.
+        let may_be = text.len() >= 2 * CELLS - 1 && !text.starts_with(|sign: char| sign.is_ascii_digit());
+        self.fits && may_be && (is_header(text) || read(text).is_some())
+    }
+
     fn take(&mut self, line: u64, text: &str, records: &mut Vec<Record>) {
-        if cells::is_blank(text) || fields(text).next().is_some_and(|field| field.eq_ignore_ascii_case("a1")) {
+        if cells::is_blank(text) || is_header(text) {
             return;
         }
         records.push(match read(text) {
@@ -23,6 +39,10 @@ impl Dialect for Uci {
     }
 }
 
+fn is_header(line: &str) -> bool {
+    fields(line).next().is_some_and(|field| field.eq_ignore_ascii_case("a1"))
+}
+
 fn fields(line: &str) -> impl Iterator<Item = &str> {
     let fields =
         cells::without_comment(line).split(|letter: char| DELIMITERS.contains(&letter) || letter.is_whitespace());
@@ -30,7 +50,7 @@ fn fields(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The position as a grid, and the result turned to the side to move.
-pub(super) fn read(line: &str) -> Option<(String, &'static str)> {
+fn read(line: &str) -> Option<(String, &'static str)> {
     let mut fields = fields(line);
     let stone = |field: &str| match field {
         "x" | "X" => Some('x'),
