@@ -22,6 +22,10 @@ pub enum Style {
     Pits,
     /// Dots `*`, the edges `-` and `|` between them, and between those each closed box's owner.
     Dots,
+    /// Square cells with the letters of [`Board::pieces`], and blocks `%`.
+    Squares,
+    /// The same on hexagons: each row lies half a cell to the right of the one above.
+    Hexagons,
 }
 
 /// A place on a [`Board`], counted from 0 at the top left as drawn.
@@ -42,6 +46,18 @@ pub struct Route {
     pub to: Cell,
 }
 
+/// An edge of a [`Board`] that a chain of pieces is to touch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The cells along it.
+    pub cells: Vec<Cell>,
+    /// The step that leaves the board there: columns to the right, and rows down.
+    pub outward: (i32, i32),
+    /// The side whose edge it is, 0 for the first, unless it is both sides'.
+    pub owner: Option<usize>,
+}
+
 /// A grid of characters with labels. `.` is an empty cell, and a space is no cell at all.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -56,12 +72,19 @@ pub struct Board {
     pub column_labels: Vec<String>,
     /// The cells that hold a number, which is drawn in place of their character.
     pub numbers: Vec<(Cell, u64)>,
+    /// The letters of the first side's pieces and of the second's, where the style does not tell.
+    pub pieces: [String; 2],
+    /// The edges that are to be joined.
+    pub edges: Vec<Edge>,
+    /// The cells that the rules name, such as a throne.
+    pub marked: Vec<Cell>,
 }
 
 impl Board {
     /// A board with these cells, top row first, and no labels.
     pub fn new(style: Style, rows: Vec<Vec<char>>) -> Self {
-        Self { style, rows, row_labels: Vec::new(), column_labels: Vec::new(), numbers: Vec::new() }
+        let (row_labels, column_labels, numbers, pieces, edges, marked) = Default::default();
+        Self { style, rows, row_labels, column_labels, numbers, pieces, edges, marked }
     }
 
     /// Puts numbers into cells, such as the seeds in a hole.

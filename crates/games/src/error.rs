@@ -11,6 +11,10 @@ impl GameError {
     pub fn new(message: impl Into<String>) -> Self {
         Self(message.into())
     }
+
+    pub(crate) fn at_line(line: usize, message: impl AsRef<str>) -> Self {
+        Self(format!("line {line}: {}", message.as_ref()))
+    }
 }
 
 impl fmt::Display for GameError {

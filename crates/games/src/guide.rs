@@ -25,6 +25,15 @@ impl Remark {
     }
 }
 
+/// What a game has found out about its own rules.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Findings {
+    /// Sentences about what follows from them.
+    pub facts: Vec<String>,
+    /// What is likely to be a mistake.
+    pub warnings: Vec<String>,
+}
+
 /// A game's rules and advice in words, and what the explorer needs to let people handle its pieces.
 /// [`Game::guide`](crate::Game::guide) gives it.
 ///
@@ -69,6 +78,18 @@ pub trait Guide<Position, Move> {
     /// [`Game::to_move`](crate::Game::to_move) gives, or empty.
     fn arrange(&self, _board: &Board, _to_move: &str) -> Result<Position, GameError> {
         Err(GameError::new("this game's positions are typed, not set up"))
+    }
+
+    /// The game file that holds these rules, to copy and change.
+    #[doc(hidden)]
+    fn file(&self) -> Option<&str> {
+        None
+    }
+
+    /// What `check` says of the rules, beyond what it can find out of any game.
+    #[doc(hidden)]
+    fn findings(&self) -> Findings {
+        Findings::default()
     }
 }
 

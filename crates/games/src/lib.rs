@@ -25,6 +25,7 @@ pub mod chomp;
 pub mod conformance;
 pub mod connect;
 pub mod dots;
+pub mod file;
 pub mod kalah;
 pub mod mnk;
 pub mod nim;
@@ -32,13 +33,15 @@ pub mod takeaway;
 
 #[doc(hidden)]
 pub use annotation::{Annotation, Claim};
-pub use board::{Board, Cell, Route, Style};
+pub use board::{Board, Cell, Edge, Route, Style};
 #[doc(hidden)]
 pub use effect::{Effect, check_ending, sequel};
 pub use error::GameError;
 #[doc(hidden)]
 pub use game::Listing;
 pub use game::{Game, Key, Layer};
+#[doc(hidden)]
+pub use guide::Findings;
 pub use guide::{Guide, Remark};
 #[doc(hidden)]
 pub use hooks::{Arrays, Countdown};

@@ -5,6 +5,7 @@ use crate::chess::Chess;
 use crate::chomp::Chomp;
 use crate::connect::Connect;
 use crate::dots::Dots;
+use crate::file::FileGame;
 use crate::kalah::Kalah;
 use crate::mnk::{Mnk, TicTacToe};
 use crate::nim::Nim;
@@ -70,6 +71,7 @@ impl<T: ForGame> GameList<T> {
             .with::<Checkers>()
             .with::<Kalah>()
             .with::<Dots>()
+            .with::<FileGame>()
     }
 
     /// Adds a game, which takes its names from any that had them.
