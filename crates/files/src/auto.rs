@@ -57,15 +57,17 @@ impl Auto<'_> {
             return true;
         }
         self.has_position =
-            is_claimed && !boards::is_drawing(text) || table.parse(plain::position(text, table)).is_ok();
-        !self.has_position && (last.is_some() || is_prose(text) || boards::is_drawing(text))
+            is_claimed && !boards::is_drawing(table, text) || table.parse(plain::position(text, table)).is_ok();
+        !self.has_position && (last.is_some() || is_prose(text) || boards::is_drawing(table, text))
     }
 }
 
-/// Whether a line has a word, and not the slashes of a board.
+/// Whether a line has a word and not the slashes of a board, or is a comment of PGN.
 fn is_prose(text: &str) -> bool {
-    text.matches('/').count() < 3
-        && text.split(|it: char| !it.is_alphabetic()).any(|word| word.len() > 2 && !boards::is_drawing(word))
+    let has_word = |text: &str| text.split(|it: char| !it.is_alphabetic()).any(|word| word.len() > 2);
+    let has_board =
+        text.split_whitespace().any(|word| word.matches('/').count() > 1 && word.contains(char::is_alphabetic));
+    has_word(text) && !has_board || text.starts_with([';', '%'])
 }
 
 impl Dialect for Auto<'_> {

@@ -17,10 +17,10 @@ pub(crate) fn is_empty(line: &str) -> bool {
         || line.strip_prefix("```").is_some_and(|language| trim(language).chars().all(|it| it.is_ascii_alphabetic()))
 }
 
-/// What follows the `#` of a comment. A spreadsheet's error is no comment: skipping it would lose a row in silence.
+/// What follows the `#` or `//` of a comment. A spreadsheet's error is no comment: skipping it would lose a row in silence.
 pub(crate) fn comment(line: &str) -> Option<&str> {
     let line = line.trim_start_matches(|letter| letter == '"' || is_space(letter));
-    line.strip_prefix('#').filter(|_| !is_spreadsheet_error(line))
+    line.strip_prefix('#').filter(|_| !is_spreadsheet_error(line)).or_else(|| line.strip_prefix("// "))
 }
 
 /// Whether the text starts with a cell such as `#N/A` or `#REF!`.

@@ -26,11 +26,11 @@ impl Dialect for Boards<'_> {
     fn claims(&mut self, _line: u64, text: &str) -> bool {
         let Some(first) = &mut self.first else { return false };
         let is_top = first.is_empty();
-        if !is_labels(self.table, text) && (is_top || !is_row(text)) {
+        if !is_labels(self.table, text) && (is_top || !is_row(self.table, text)) {
             if !cells::is_blank(text) && self.table.parse(cells::bare(text)).is_ok() {
                 self.first = None;
                 return false;
-            } else if !is_drawing(text) {
+            } else if !is_drawing(self.table, text) {
                 first.clear();
                 return false;
             }
@@ -57,17 +57,19 @@ impl Dialect for Boards<'_> {
 }
 
 /// Whether a line could be one row of a board, with its label, or the board's frame.
-fn is_row(line: &str) -> bool {
+fn is_row(table: &Table, line: &str) -> bool {
     let line = cells::trim(line).trim_start_matches("array").trim_start_matches("tensor");
     let line = line.split("dtype").next().unwrap_or(line);
     let label = line.split_once([' ', '|']).filter(|(label, _)| label.len() < 3 && label.parse::<u8>().is_ok());
-    let row = label.map_or(line, |(_, row)| row);
-    !row.is_empty() && row.chars().all(|sign| ".·_-xoXO012 \t|+=─┼,;[](){}'\"".contains(sign))
+    let (row, pieces) = (label.map_or(line, |(_, row)| row), table.rules().pieces());
+    let is_sign = |sign: char| ".·_%-XO012 \t|+=─┼,;[](){}'\"".contains(sign) || pieces.contains(sign);
+    !pieces.is_empty() && !row.is_empty() && row.chars().all(is_sign)
 }
 
-/// Whether a line could be the first of a board, and has a sign that runs of moves lack.
-pub(crate) fn is_drawing(line: &str) -> bool {
-    line.len() > 2 && line.contains(['.', '·', '_', '|', '─', 'x', 'o', 'X', 'O', '0', '-']) && is_row(line)
+/// Whether a line could be the first of a board, and is no run of moves.
+pub(crate) fn is_drawing(table: &Table, line: &str) -> bool {
+    let may_be_moves = || line.chars().all(|sign| "12, \t".contains(sign)) && !table.rules().all_moves().is_empty();
+    (line.len() > 2 || line.starts_with('[')) && is_row(table, line) && !may_be_moves()
 }
 
 /// Whether a line is the labels of the board's columns.
@@ -79,5 +81,5 @@ pub(crate) fn is_labels(table: &Table, line: &str) -> bool {
 
 /// Whether a line goes on with the board that the last one began, though it may read as moves too.
 pub(crate) fn goes_on(table: &Table, last: &str, line: &str) -> bool {
-    is_row(line) && (is_row(last) || is_labels(table, last))
+    is_row(table, line) && (is_row(table, last) || is_labels(table, last))
 }

@@ -95,9 +95,35 @@ fn rows_of_json_and_a_solvers_address_are_read() {
         positions(&desk, "{\"position\": 33}\n{\"id\": 1}\n{\"position\": \"3\n"),
         json!([2, ["33", "error", "error"]])
     );
+    let list = "[\n  {\n    \"position\": \"33\",\n    \"note\": {\"a\": \"}\\\"\"}\n  },\n  {\"position\": 1, \"score\": NaN}, {\"fen\": 2}\n]";
+    assert_eq!(positions(&desk, list), json!([0, ["33", "1", "2"]]));
     for options in ["", "--first-column 0"] {
         let run = desk.run(&format!("query connect:7x6 --batch solver-address.txt --no-moves --format json {options}"));
         assert_eq!(column(&run, "plies_to_end"), json!([0, [desk.json("query connect:7x6 4453")["plies_to_end"]]]));
+    }
+}
+
+#[test]
+fn a_board_on_several_lines_is_told_from_a_mistyped_position() {
+    let (connect, noughts) = (desk("connect:4x3"), desk("tictactoe"));
+    for (desk, board, stones) in [
+        (&connect, "1 2 3 4\n. . . .\n. . . .\nx o . .\n", "12"),
+        (&connect, "[\n[0,0,0,0],\n[0,0,0,0],\n[1,2,0,0]\n]\n", "12"),
+        (&noughts, "121\n200\n000\n", "xox/o../..."),
+    ] {
+        let run = desk.feed("query t --batch - --format json", board.as_bytes());
+        assert_eq!(column(&run, "moves"), json!([0, [desk.json(&format!("query t {stones}"))["moves"]]]), "{board}");
+    }
+    // Whoever sent these is waiting for the error.
+    for (game, mistyped) in
+        [("connect:4x3", "1111"), ("connect:4x3", "19"), ("tictactoe", "xxx/xxx/..."), ("chomp:3x3", "1,0,2")]
+    {
+        let mut child = connect.command(&format!("query {game} --batch -")).spawn().unwrap();
+        let (mut input, output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+        writeln!(input, "{mistyped}").unwrap();
+        assert!(output.lines().next().unwrap().unwrap().contains("error on line 1"));
+        drop(input);
+        assert_eq!(child.wait().unwrap().code(), Some(2));
     }
 }
 

@@ -12,4 +12,5 @@ mod malformed;
 mod misreading;
 mod notations;
 mod points;
+mod schema;
 mod support;

@@ -35,7 +35,10 @@ pub(super) fn parse(text: &str) -> Result<Item, GameError> {
             Event::Scalar(text, style, anchor, _) => {
                 // The text of `start: |` begins on the next line.
                 let line = line + usize::from(style == ScalarStyle::Literal);
-                (Item { line, content: Content::Text(if span.is_empty() { String::new() } else { text.into() }) }, anchor)
+                (
+                    Item { line, content: Content::Text(if span.is_empty() { String::new() } else { text.into() }) },
+                    anchor,
+                )
             }
             Event::Alias(anchor) => {
                 let item = anchors.get(&anchor).ok_or_else(|| GameError::at_line(line, "an alias lies inside itself"));
