@@ -1,5 +1,7 @@
 //! A row of output, which the command line, the server and Python write alike.
 
+use std::io;
+
 use hindsolve_query::{Answer, Line, Lookup, RankedMove};
 use serde::Serialize;
 
@@ -43,6 +45,13 @@ impl<'a> Row<'a> {
     /// The row of a position that got an error of this kind.
     pub fn refused(position: &'a str, error: &'a str, kind: &'a str) -> Self {
         Self { position, error: Some(error), kind: Some(kind), ..Self::default() }
+    }
+
+    /// Appends the row as a line of JSON.
+    pub fn write_json(&self, out: &mut Vec<u8>) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, self)?;
+        out.push(b'\n');
+        Ok(())
     }
 
     pub(crate) fn answer(&self) -> Option<&'a Answer> {

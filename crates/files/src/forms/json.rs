@@ -67,8 +67,9 @@ impl Dialect for Json {
 
 fn read(line: u64, text: &str) -> Result<Record, String> {
     // Python writes a missing number so.
-    let object: Map<String, Value> = serde_json::from_str(&text.replace("\": NaN", "\": null"))
-        .map_err(|cause| format!("the object is not JSON: {cause}"))?;
+    let object: Map<String, Value> =
+        serde_json::from_str(&text.replace("\": NaN", "\": null").replace("\":NaN", "\":null"))
+            .map_err(|cause| format!("the object is not JSON: {cause}"))?;
     let header = Header::new(line, None, object.keys().map(String::as_str));
     let header = header.ok_or("the object has no `position`, `fen` or `board`")?;
     let row: StringRecord = object.values().map(cell).collect();

@@ -32,12 +32,20 @@ enum Shape<'a> {
     Unclear,
 }
 
+/// The kinds of line that have come and read only one way.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Seen {
+    scores: bool,
+    moves: bool,
+    /// It may be the empty board's score, and so says little.
+    one_move: bool,
+}
+
 struct Pons<'a> {
     reading: Reading<'a>,
     greatest_score: Option<u32>,
     all_moves: Vec<String>,
-    /// Whether lines have come with scores, with only moves, and with only one move.
-    seen: [bool; 3],
+    seen: Seen,
     /// The open lines that came before any such line.
     waiting: Vec<Line>,
     has_told: bool,
@@ -45,7 +53,7 @@ struct Pons<'a> {
 
 fn open(reading: Reading<'_>) -> Box<dyn Dialect + '_> {
     let (greatest_score, all_moves) = (reading.table.rules().greatest_score(), reading.table.rules().all_moves());
-    Box::new(Pons { reading, greatest_score, all_moves, seen: [false; 3], waiting: Vec::new(), has_told: false })
+    Box::new(Pons { reading, greatest_score, all_moves, seen: Seen::default(), waiting: Vec::new(), has_told: false })
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -57,8 +65,12 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// A number as a spreadsheet may have left it, such as `−3,0` or `1.2E+15`. `3,` and `3.` belong to a list of moves.
 fn is_number(word: &str) -> bool {
-    word.trim_start_matches(['-', '+', '−', '–']).replace(',', ".").parse::<f32>().is_ok_and(f32::is_finite)
+    let size = word.trim_start_matches(['-', '+', '−', '–']);
+    let is_digit = |sign: char| sign.is_ascii_digit();
+    is_digits(size)
+        || size.starts_with(is_digit) && size.ends_with(is_digit) && size.replace(',', ".").parse::<f64>().is_ok()
 }
 
 impl Pons<'_> {
@@ -76,13 +88,28 @@ impl Pons<'_> {
         match self.seen {
             // A line of moves alone would leave nothing to verify.
             _ if self.reading.is_named || self.reading.purpose == Purpose::Claims => Some(true),
-            [true, false, _] => Some(true),
-            [false, true, _] | [false, _, true] => Some(false),
+            Seen { scores: true, moves: false, .. } => Some(true),
+            Seen { scores: false, moves, one_move } if moves || one_move => Some(false),
             _ => None,
         }
     }
 
+    /// The usual lines, at speed: single digits with spaces between them, or joined moves, a space and a score.
+    fn usual<'t>(&self, text: &'t str) -> Option<Shape<'t>> {
+        let is_spaced = |pair: &[u8]| matches!(pair, [b'0'..=b'9', b' '] | [b'0'..=b'9']);
+        if text.len() > 4 && text.as_bytes().chunks(2).all(is_spaced) && !self.reading.is_named {
+            return Some(Shape::Moves);
+        }
+        let (moves, score) = text.rsplit_once(' ')?;
+        let is_usual =
+            moves.len() > 2 && is_digits(moves) && is_digits(score.trim_start_matches('-')) && self.is_score(score);
+        is_usual.then_some(Shape::Scored(moves, score))
+    }
+
     fn shape<'t>(&self, text: &'t str) -> Shape<'t> {
+        if let Some(shape) = self.usual(text) {
+            return shape;
+        }
         let words: Vec<&str> = words(text).collect();
         let [first, ref rest @ ..] = words[..] else { return Shape::Moves };
         // The empty board has no moves to write, so its line starts with the gap after them.
@@ -160,26 +187,26 @@ fn empty_board(table: &Table, line: u64) -> Record {
 
 impl Dialect for Pons<'_> {
     fn claims(&mut self, _line: u64, text: &str) -> bool {
-        // Moves that a spreadsheet has rounded still count.
-        let is_moves = |word: &str| {
-            word.split(',').all(is_digits)
-                || word.eq_ignore_ascii_case("start")
-                || is_number(word) && !word.ends_with([',', '.'])
+        let may_start = |sign: char| !matches!(sign, '.' | 'x' | 'o' | '[');
+        if self.greatest_score.is_none() || !text.starts_with(may_start) {
+            return false;
+        }
+        let is_moves =
+            |word: &str| is_number(word) || word.split(',').all(is_digits) || word.eq_ignore_ascii_case("start");
+        let has_numbers = || {
+            let mut words = words(text);
+            words.next().is_some_and(is_moves) && words.all(is_number)
         };
-        let mut words = words(text);
-        self.greatest_score.is_some()
-            && (is_digits(text)
-                || words.next().is_some_and(is_moves)
-                    && words.all(|word| is_number(word) && !word.ends_with([',', '.'])))
+        is_digits(text) || self.usual(text).is_some() || has_numbers()
     }
 
     fn take(&mut self, line: u64, text: &str, records: &mut Vec<Record>) {
-        let is_first = self.seen == [false; 3];
+        let is_first = self.seen == Seen::default();
         let shape = match is_digits(text) {
             // A book begins with the empty board, whose line loses its space in many an editor.
             true if is_first && self.has_scores() == Some(true) && self.is_score(text) => {
                 let cause = format!("{text} could be a move or the empty board's score; for that, write start {text}");
-                self.seen[0] = true;
+                self.seen.scores = true;
                 return records.push(Record::refused(line, text, cause));
             }
             true => Shape::Moves,
@@ -187,10 +214,11 @@ impl Dialect for Pons<'_> {
             false => self.shape(text),
         };
         match shape {
-            Shape::Scored(..) | Shape::EachMove(..) => self.seen[0] = true,
-            Shape::Moves => self.seen[if text.len() > 2 { 1 } else { 2 }] = true,
+            Shape::Scored(..) | Shape::EachMove(..) => self.seen.scores = true,
+            Shape::Moves if text.len() > 2 => self.seen.moves = true,
+            Shape::Moves => self.seen.one_move = true,
             // Only one line can be the empty board's.
-            Shape::Open("", _) if !self.waiting.is_empty() => self.seen[2] = true,
+            Shape::Open("", _) if !self.waiting.is_empty() => self.seen.one_move = true,
             Shape::Open(..) if is_first && self.has_scores().is_none() && self.waiting.len() < MOST_WAITING => {
                 return self.waiting.push(Line { number: line, text: text.to_owned() });
             }

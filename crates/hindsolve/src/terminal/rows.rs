@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use hindsolve_files::{Columns, Event, PositionFile, Purpose, Record, Row};
 
 use super::failure::CommandResult;
-use super::output::{Format, Out, json_line, tell};
+use super::output::{Format, Out, tell};
 use super::report;
 
 /// Writes the rows of one output.
@@ -23,7 +23,7 @@ impl Rows {
 
     pub fn write(&self, out: &mut Vec<u8>, row: &Row<'_>) -> io::Result<()> {
         match self.format {
-            Format::Json => json_line(out, row)?,
+            Format::Json => row.write_json(out)?,
             Format::Csv => self.columns.write(out, row),
             Format::Text => write_text(out, row)?,
         }
