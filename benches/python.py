@@ -1,4 +1,4 @@
-"""Holds the Python package to its targets: `pip install . && python benches/python.py [label] [game] [export]`.
+"""Holds the package to its targets: `pip install . && python benches/python.py [label] [game] [values] [export]`.
 
 Ratios are of processor time on one thread, unless they say wall time. It fails on a miss.
 """
@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -23,6 +23,8 @@ WIDTH, HEIGHT = 4, 5
 POSITIONS = 1_706_255
 """Of Connect Four on that board, from John Tromp's Connect Four page."""
 COLUMNS = [(str(at + 1), 1 << at * (HEIGHT + 1), 1 << at * (HEIGHT + 1) + HEIGHT - 1) for at in range(WIDTH)]
+
+SWAP, NEAR = str.maketrans("xo", "ox"), [range(max(x - 1, 0), min(x + 2, 4)) for x in range(4)]
 
 Position = tuple[int, int]
 
@@ -54,6 +56,29 @@ class LayeredConnect(Connect):
         return position[1].bit_count()
 
 
+Rows = tuple[str, ...]
+
+
+class Pawns(hindsolve.Game[Rows]):
+    """Hexapawn on four files and five ranks, written as it comes: rows of text, with the mover's x going up."""
+
+    def start(self) -> Rows:
+        return "oooo", "....", "....", "....", "xxxx"
+
+    def moves(self, rows: Rows) -> Iterator[tuple[str, Rows]]:
+        for y, x, to in self.steps(rows):
+            after = list(rows)
+            after[y], after[y - 1] = f"{rows[y][:x]}.{rows[y][x + 1 :]}", f"{rows[y - 1][:to]}x{rows[y - 1][to + 1 :]}"
+            yield f"{y}{x}{to}", tuple("/".join(reversed(after)).translate(SWAP).split("/"))
+
+    def steps(self, rows: Rows) -> Iterator[tuple[int, int, int]]:
+        pawns = [(y, x) for y in range(1, 5) for x in range(4) if rows[y][x] == "x"]
+        return ((y, x, to) for y, x in pawns for to in NEAR[x] if rows[y - 1][to] == ("." if to == x else "o"))
+
+    def outcome(self, rows: Rows) -> Literal["loss"] | None:
+        return "loss" if "o" in rows[-1] or not any(self.steps(rows)) else None
+
+
 class Cost(NamedTuple):
     processor: float
     wall: float
@@ -76,9 +101,6 @@ def meets(what: str, figure: float, target: float, *, at_least: bool = False) ->
 def label() -> list[bool]:
     import numpy as np
 
-    sys.path.append(str(ROOT / "docs/python"))
-    from ask_hindsolve import answer_file
-
     table = hindsolve.solve("connect:6x5", "c65.hs")
     samples = output(sys.executable, "-m", "hindsolve", "sample", "c65.hs", "-n", str(BOARDS), "--unique")
     grids = [row.partition(",")[0] for row in samples.splitlines()[1:]]
@@ -96,10 +118,11 @@ def label() -> list[bool]:
         what = f"label with{'' if moves else 'out'} moves, {ours.processor:.2f} s, over a Rust loop's {loop:.2f} s"
         results.append(meets(what, ours.processor / loop, 1.3))
     ours = cost(lambda: table.label(boards))
-    recipe = cost(lambda: sum(1 for _ in answer_file("c65.hs", "grids", moves=True)))
-    print(f"       processor time on all cores: the recipe {recipe.processor:.1f} s, label {ours.processor:.1f} s")
-    what = f"wall time of the recipe, {recipe.wall:.1f} s, over label's {ours.wall:.1f} s"
-    return [*results, meets(what, recipe.wall / ours.wall, 8, at_least=True)]
+    batch = [sys.executable, "-m", "hindsolve", "query", "c65.hs", "--batch=grids", "--format=json", "--quiet"]
+    piped = cost(lambda: sum(1 for _ in map(json.loads, output(*batch).splitlines())))
+    print(f"       processor time: `query --batch` {piped.processor:.1f} s, label {ours.processor:.1f} s")
+    what = f"wall time of that, {piped.wall:.1f} s, over label's {ours.wall:.1f} s"
+    return [*results, meets(what, piped.wall / ours.wall, 8, at_least=True)]
 
 
 def game() -> list[bool]:
@@ -136,6 +159,21 @@ def solve(how: str) -> None:
     os._exit(0)
 
 
+def values() -> list[bool]:
+    """Positions that are not whole numbers, and so are hashed and kept."""
+    rules = Pawns()
+
+    @functools.cache
+    def wins(rows: Rows) -> bool:
+        return not rules.outcome(rows) and not all([wins(after) for _, after in rules.moves(rows)])
+
+    theirs, ours = cost(lambda: wins(rules.start())), cost(lambda: hindsolve.solve(rules, "pawns.hs"))
+    assert (hindsolve.open("pawns.hs", rules=rules).query().value == "win") == wins(rules.start())
+    positions = wins.cache_info().currsize
+    what = f"{positions} positions of text, {positions / ours.processor:.0f} a second, over minimax's time"
+    return [meets(what, ours.processor / theirs.processor, 2.5)]
+
+
 def export() -> list[bool]:
     hindsolve.solve("chomp:3x5000", "chomp.hs")
     with Path("lost.csv").open("w") as file:
@@ -157,5 +195,5 @@ if __name__ == "__main__":
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory(prefix="hindsolve-bench-") as folder:
         os.chdir(folder)
-        cases = [case for case in (label, game, export) if case.__name__ in sys.argv or len(sys.argv) == 1]
+        cases = [case for case in (label, game, values, export) if case.__name__ in sys.argv or len(sys.argv) == 1]
         sys.exit(not all([met for case in cases for met in case()]))

@@ -8,6 +8,7 @@ Every value is for the side to move.
 """
 
 from ._native import __version__
+from ._rules import check
 from .errors import (
     BadGameError,
     BadPositionError,
@@ -20,7 +21,7 @@ from .errors import (
     UnfinishedError,
     WillNotFitError,
 )
-from .game import Game, Move, check
+from .game import Game, Move
 from .records import Answer, Estimate, Info, Labels, Mistake, RankedMove, Review, Sample
 from .solving import estimate, solve
 from .table import Table, open

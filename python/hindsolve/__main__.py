@@ -6,11 +6,10 @@ import os
 import shlex
 import signal
 import sys
-import traceback
 
 from . import _native
-from .errors import Error, RuleError
-from .game import _is_file_of_rules, _load, _register
+from ._loading import is_file
+from .errors import Error, UnfinishedError, _show
 
 
 def main() -> int:
@@ -18,30 +17,21 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="hindsolve", add_help=False, allow_abbrev=False)
     parser.add_argument("--rules", action="append", default=[])
     ours, arguments = parser.parse_known_args()
-    files = [*ours.rules, *filter(_is_file_of_rules, arguments)]
+    files = [*ours.rules, *filter(is_file, arguments)]
     if files:
         # Rules in Python run under the interpreter's lock, which more threads would only fight over.
         os.environ.setdefault("RAYON_NUM_THREADS", "1")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     program = shlex.join(["hindsolve", *(word for file in files for word in ("--rules", file))])
     try:
-        for file in ours.rules:
-            _register(_load(file))
-        return _native.main(["hindsolve", *arguments], program, [sys.executable, "-m", "hindsolve"])
+        return _native.main(["hindsolve", *arguments], ours.rules, program, [sys.executable, "-m", "hindsolve"])
     except Error as error:
-        if not getattr(error, "was_shown", False):
-            _show(error)
+        _show(error)
         if "--format json" in " ".join(arguments).lower().replace("=", " "):
             print(json.dumps({"error": str(error), "kind": error.kind}))
-        return 1 if isinstance(error, RuleError) else 2
-
-
-def _show(error: BaseException) -> None:
-    """Print an error in a game's rules, after the traceback of what they raised."""
-    if error.__cause__:
-        traceback.print_exception(error.__cause__)
-    print(f"error: {error}", file=sys.stderr, flush=True)
-    vars(error)["was_shown"] = True
+        if stopped_by := _native.stop_signal():
+            return 128 + stopped_by
+        return 3 if isinstance(error, UnfinishedError) else 2 if isinstance(error, ValueError) else 1
 
 
 if __name__ == "__main__":

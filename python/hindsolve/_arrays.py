@@ -19,7 +19,31 @@ _NO_STONE = 3
 
 def rows(positions: Iterable[Any]) -> Any:
     """Something to go through by row, as a data frame is not: it gives the names of its columns."""
-    return np.asanyarray(positions) if hasattr(positions, "__array__") else list(positions)
+    if not hasattr(positions, "__array__"):
+        return list(positions)
+    array = np.asanyarray(positions)
+    # A frame's one column of texts, or of whole boards.
+    return array[:, 0] if array.shape[1:] == (1,) and array.dtype.kind in "OU" else array
+
+
+def is_missing(value: object) -> bool:
+    """Whether this is how a list, an array or a data frame leaves a cell empty."""
+    is_nan = isinstance(value, float | np.floating) and np.isnan(value)
+    return value is None or is_nan or value is np.ma.masked or type(value).__name__ == "NAType"
+
+
+def plain(row: Any) -> object:
+    """A row as Python's own values, with tuples for lists, or None if it is missing."""
+    if is_missing(row):
+        return None
+    row = row.tolist() if isinstance(row, np.ndarray | np.generic) else row
+    return tuple(map(plain, row)) if isinstance(row, list) else row
+
+
+def are_boards(rows: Any) -> bool:
+    """Whether they are no texts, by the first that is there."""
+    first = next((row for row in rows if not is_missing(row)), "")
+    return not isinstance(first, str) or not len(rows)
 
 
 def cells(boards: ArrayLike, layout: str | None, rows: int, columns: int) -> NDArray[np.int8]:
@@ -37,7 +61,7 @@ def cells(boards: ArrayLike, layout: str | None, rows: int, columns: int) -> NDA
         raise _make("bad_request", f"there is no layout {layout!r}; try {', '.join(filter(None, layouts))}")
     if layout == "openspiel" and _is_always_egocentric(sys.modules.get("pyspiel")):
         raise _make("bad_request", "this OpenSpiel's planes depend on who observes: give layout='openspiel-egocentric'")
-    array = _array(boards)
+    array = _array(boards, layouts[layout][0])
     if array.shape == (0,):
         return np.zeros((0, rows * columns), np.int8)
     if array.shape[1:] not in layouts[layout]:
@@ -70,14 +94,27 @@ def _is_always_egocentric(open_spiel: ModuleType | None) -> bool:
     )
 
 
-def _array(boards: ArrayLike) -> NDArray[Any]:
+def _array(boards: Any, usual: tuple[int, ...]) -> NDArray[Any]:
+    """The boards as numbers, with NaN for whatever is missing."""
+    if np.ma.is_masked(boards):
+        boards = np.ma.filled(boards.astype(float), np.nan)
+    if isinstance(boards, list) or boards.dtype == object:
+        shape = next((np.array(_unnested(it), object).shape for it in boards if not is_missing(it)), usual)
+        boards = [np.full(shape, np.nan) if is_missing(it) else _unnested(it) for it in boards]
     try:
         array = np.asarray(boards)
     except ValueError as error:
         raise _make("bad_request", f"the boards are not all of one shape: {error}") from None
-    if array.dtype.kind not in "biuf" or np.ma.is_masked(boards):
-        raise TypeError(f"boards are arrays of numbers with none left out, and these hold {array.dtype}")
+    if array.dtype == object:
+        array = np.array([np.nan if is_missing(cell) else cell for cell in array.flat]).reshape(array.shape)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"boards are arrays of numbers, and these hold {array.dtype}")
     return array
+
+
+def _unnested(board: Any) -> Any:
+    """Parquet gives a board as an array of arrays."""
+    return board.tolist() if isinstance(board, np.ndarray) and board.dtype == object else board
 
 
 def _from_planes(one: NDArray[Any], other: NDArray[Any], *, first_is_mover: bool) -> NDArray[np.int8]:

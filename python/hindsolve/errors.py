@@ -1,5 +1,8 @@
 """The exceptions, by the kinds of the command line's JSON errors."""
 
+import sys
+import traceback
+
 
 class Error(Exception):
     """Anything that hindsolve refuses or cannot do."""
@@ -46,6 +49,10 @@ class RuleError(Error):
     """A game's method raised or returned nonsense. `__cause__` is what it raised, with its traceback."""
 
 
+class Stopped(BaseException):
+    """Raised inside a rule that does not return. It is the `__cause__` that shows where the rule was."""
+
+
 _KINDS: dict[str, type[Error]] = {
     "bad_game": BadGameError,
     "unsupported_game": BadGameError,
@@ -67,3 +74,14 @@ def _make(kind: str, message: str, row: int | None = None) -> Error:
     error = _KINDS.get(kind, Error)(message)
     error.kind, error.row = kind, row
     return error
+
+
+def _show(error: BaseException) -> None:
+    """Print an error in a game's rules, after the traceback of what they raised, unless that has been done."""
+    if vars(error).get("was_shown"):
+        return
+    if error.__cause__:
+        traceback.print_exception(error.__cause__)
+    label = "unfinished" if isinstance(error.__cause__, Stopped) else "error"
+    print(f"{label}: {error}", file=sys.stderr, flush=True)
+    vars(error)["was_shown"] = True

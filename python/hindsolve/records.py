@@ -35,6 +35,8 @@ class RankedMove(_Record):
     score: int | None = None
     margin: int | None = None
     keeps_turn: bool = False
+    ends_game: bool = False
+    plies_to_zeroing: int | None = None
 
 
 @dataclass(frozen=True)
@@ -52,15 +54,21 @@ class Answer(_Record):
     moves: tuple[RankedMove, ...] = ()
     explanation: str | None = None
     best_line: list[str] | None = None
+    best_move: str | None = None
+    """The table's own choice among `best_moves`, which makes progress."""
+    notes: tuple[str, ...] = ()
+    plies_to_zeroing: int | None = None
+    best_line_finished: bool | None = None
 
     @classmethod
     def _read(cls, row: Mapping[str, Any]) -> Self:
-        return super()._read({**row, "moves": tuple(map(RankedMove._read, row.get("moves", ())))})
+        moves = tuple(map(RankedMove._read, row.get("moves", ())))
+        return super()._read({**row, "moves": moves, "notes": tuple(row.get("notes", ()))})
 
     @property
     def best_moves(self) -> list[str]:
         """The moves that are as good as the first."""
-        worth = [(move.value, move.plies_to_end, move.margin) for move in self.moves]
+        worth = [(move.value, move.plies_to_end, move.plies_to_zeroing, move.margin) for move in self.moves]
         return [move.move for move, its in zip(self.moves, worth, strict=True) if its == worth[0]]
 
 

@@ -1,18 +1,20 @@
 """Solving a game, and predicting what that takes."""
 
+import contextlib
 import json
 import os
 import sys
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-from . import _native
-from .errors import _make
-from .game import Game, _is_file_of_rules, _load, _register
+from . import _checks, _native
+from ._loading import Name, Source, is_rules
+from ._rules import Rules
+from .errors import BadRequestError, IncompatibleError
 from .records import Estimate
-from .table import Name, Table
+from .table import Table
 
 Method: TypeAlias = Literal["diagram", "sieve", "enumerate"]
 
@@ -21,7 +23,7 @@ _QUIET_SECONDS = 0.5
 
 
 def solve(
-    game: Name | Game[Any],
+    game: Source,
     folder: Name | None = None,
     *,
     distance: bool = False,
@@ -44,20 +46,28 @@ def solve(
     A bar shows in a terminal or a notebook, unless `progress` says otherwise. A function there is given the share that
     is done, ten times a second.
     """
-    rules, request = _request(
-        game, folder, distance, start, first_column, method, (keep_every, keep_to), threads, memory
-    )
-    limit = None if time_limit is None else timedelta(seconds=time_limit)
-    bar = _Bar(str(request["game"]).partition(",rules=")[0], progress)
+    begun, limit = time.monotonic(), _checks.time_limit(time_limit)
+    request = _request(folder, distance, start, first_column, method, (keep_every, keep_to), threads, memory)
+    rules, name = _name(game, memory, limit)
+    bar = _Bar(rules.title if rules else name, progress)
+    left = limit and max(limit - timedelta(seconds=time.monotonic() - begun), timedelta())
     try:
-        path = _native.solve(request, limit, force, bar.show)
+        path = _native.solve({**request, "game": name}, left, force, bar.show)
+    except BadRequestError:
+        # The folder may hold this very table, under a digest of its rules' source.
+        if rules and folder and os.path.isdir(folder):
+            with contextlib.suppress(BadRequestError, IncompatibleError):
+                table = Table._of(os.path.abspath(folder), rules)
+                if table.game != name and table.info.complete and table.info.start == start:
+                    return table
+        raise
     finally:
         bar.clear()
-    return Table(path.absolute(), rules=rules)
+    return Table._of(path.absolute(), rules)
 
 
 def estimate(
-    game: Name | Game[Any],
+    game: Source,
     folder: Name | None = None,
     *,
     distance: bool = False,
@@ -70,12 +80,20 @@ def estimate(
     memory: int | None = None,
 ) -> Estimate:
     """Predict the time, memory and disk of `solve`, in about two seconds."""
-    _, request = _request(game, folder, distance, start, first_column, method, (keep_every, keep_to), threads, memory)
-    return Estimate._read(json.loads(_native.estimate(request)))
+    request = _request(folder, distance, start, first_column, method, (keep_every, keep_to), threads, memory)
+    _held, name = _name(game, memory, None)
+    return Estimate._read(json.loads(_native.estimate({**request, "game": name})))
+
+
+def _name(game: Source, memory: int | None, time_limit: timedelta | None) -> tuple[Rules | None, str]:
+    """The game's rules, if they are in Python, and its name, which stands for them while they are held."""
+    if isinstance(game, str | os.PathLike) and not is_rules(game):
+        return None, os.fspath(game)
+    rules = Rules(game)
+    return rules, rules.register(memory, time_limit)
 
 
 def _request(
-    game: Name | Game[Any],
     folder: Name | None,
     distance: bool,
     start: str | None,
@@ -84,23 +102,18 @@ def _request(
     keep: tuple[int | None, int | None],
     threads: int | None,
     memory: int | None,
-) -> tuple[Game[Any] | None, dict[str, object]]:
-    if first_column not in (0, 1):
-        raise _make("bad_request", f"first_column is 0 or 1, not {first_column!r}")
-    if isinstance(game, Game | type) or _is_file_of_rules(game):
-        rules = _load(game)
-        name = _register(rules)
-    else:
-        rules, name = None, os.fspath(game)
-    table = {
-        "game": name,
+) -> dict[str, object]:
+    return {
         "distance": distance,
         "start": start,
         "method": method,
-        "keep_every": keep[0],
-        "keep_to": keep[1],
+        "keep_every": _checks.count("keep_every", keep[0]),
+        "keep_to": _checks.count("keep_to", keep[1]),
+        "from_zero": _checks.first_column(first_column) == 0,
+        "folder": folder,
+        "threads": _checks.threads(threads),
+        "memory": _checks.large_count("memory", memory),
     }
-    return rules, {**table, "from_zero": first_column == 0, "folder": folder, "threads": threads, "memory": memory}
 
 
 class _Bar:

@@ -8,11 +8,12 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
-from . import _native, _picture
+from . import _checks, _native, _picture
+from ._loading import Name, Source, is_rules
+from ._rules import Rules
 from .errors import BadPositionError, UnfinishedError, _make
-from .game import _REMEDY, Game, _hold, _is_file_of_rules, _load
 from .records import Answer, Info, Labels, Mistake, Review, Sample, Value
 
 if TYPE_CHECKING:
@@ -20,10 +21,9 @@ if TYPE_CHECKING:
 
 Layout: TypeAlias = Literal["kaggle", "pettingzoo", "openspiel", "openspiel-egocentric"]
 Moves: TypeAlias = Sequence[int] | Sequence[str]
-Name: TypeAlias = str | os.PathLike[str]
 
 
-def open(table: Name | Game[Any], *, rules: Name | Game[Any] | None = None) -> Table:
+def open(table: Source, *, rules: Source | None = None) -> Table:
     """Open a folder, a packed file or a game, as the command line does.
 
     A game with no table is solved when it is first asked about, if that is quick. The folder of a game in Python
@@ -35,15 +35,24 @@ def open(table: Name | Game[Any], *, rules: Name | Game[Any] | None = None) -> T
 class Table:
     """A solved game. Threads may share one, and it may be pickled or used after a fork."""
 
-    def __init__(self, table: Name | Game[Any], *, rules: Name | Game[Any] | None = None) -> None:
-        if isinstance(table, Game) or _is_file_of_rules(table):
-            rules = table
-        self._rules = None if rules is None else _load(rules)
-        self._renew: Callable[[], None]
-        spec, self._renew = (None, lambda: None) if self._rules is None else _hold(self._rules)
-        self._native = _native.Table(str(spec) if isinstance(table, Game) or table is rules else table, False)
-        if spec not in (None, self.game):
-            raise _make("incompatible", f"this table is of {self.game}, and the rules are {spec}: {_REMEDY}")
+    def __init__(self, table: Source, *, rules: Source | None = None) -> None:
+        held = Rules(table) if is_rules(table) else None if rules is None else Rules(rules)
+        name = held.register() if held else ""
+        self._open(table if isinstance(table, str | os.PathLike) and not is_rules(table) else name, held)
+
+    @classmethod
+    def _of(cls, table: Name, rules: Rules | None) -> Self:
+        opened = cls.__new__(cls)
+        opened._open(table, rules)
+        return opened
+
+    def _open(self, table: Name, rules: Rules | None) -> None:
+        self._rules, self._native = rules, _native.Table(table, False)
+        if rules and not rules.may_answer(self.game):
+            raise _make("incompatible", f"this table is of {self.game}, and the rules are {rules.whole_name}")
+        if not rules and self.game.startswith("python:"):
+            # Rules that another table holds would be watched by nobody.
+            raise _make("incompatible", f"the rules of {self.game} are in Python; give them as `rules=`")
         self._from_zero: _native.Table | None = None
         self.path: Path | None = self._native.path
         """The folder or file that the table was found in."""
@@ -59,16 +68,15 @@ class Table:
         row = json.loads(self._counting(None).info())
         return Info._read({**row, "start": row["from"]})
 
-    def query(
-        self, position: str | int | Moves = "start", *, first_column: int | None = None, line: bool = False
-    ) -> Answer:
+    def query(self, position: object = "start", *, first_column: int | None = None, line: bool = False) -> Answer:
         """The value of a position and of each of its moves. With `line`, it is played out too.
 
         A position is text, a list of the moves played, or in a game in Python the position itself. Connect's columns
         count from `first_column`, in the answer too: from 1 in text unless it says otherwise, and with no default in
         a list of numbers.
         """
-        if isinstance(position, str) or (self._rules and isinstance(position, int | tuple)):
+        native = self._counting(first_column)
+        if isinstance(position, str) or (self._rules and not _is_list(position)):
             text, moves = self._text(position), []
         else:
             text, moves = "start", self._moves(position, first_column)
@@ -76,7 +84,7 @@ class Table:
                 text = "[]"
             elif moves:
                 self._require_whole("give the position as text")
-        return Answer._read(json.loads(self._counting(first_column).query(text, moves, line)))
+        return Answer._read(json.loads(native.query(text, moves, line)))
 
     def label(
         self,
@@ -91,8 +99,8 @@ class Table:
         """The values of many positions, and unless `moves` is False of their moves, as arrays.
 
         Positions are texts, or Connect boards of the shape [n, rows, columns] or flat: top row first, with 0, 1 for
-        the first player, and 2 or -1 for the second. Observation planes need their `layout`. A position that is not
-        legal, or not in the table, raises an error with its row; with `errors="mask"` its `valid` is False.
+        the first player, and 2 or -1 for the second. Observation planes need their `layout`. A position that is
+        blank, not legal or not in the table raises an error with its row; with `errors="mask"` its `valid` is False.
         """
         from . import _arrays
 
@@ -102,13 +110,14 @@ class Table:
             raise TypeError("label takes a list of positions, and query takes one")
         given = _arrays.rows(positions)
         native, shape = self._counting(first_column), self._native.shape
-        options = {"moves": bool(moves), "mask": errors == "mask", "threads": _threads(threads)}
-        if shape and (layout or not isinstance(next(iter(given), None), str)):
+        options = {"moves": bool(moves), "mask": errors == "mask", "threads": _checks.threads(threads)}
+        if shape and (layout or _arrays.are_boards(given)):
             table, names = native.label_boards(_arrays.cells(given, layout, *shape), options)
         elif layout:
             raise _make("bad_request", f"a layout is for Connect's boards; give {self.game}'s positions as text")
         else:
-            table, names = native.label_texts([self._text(text, row) for row, text in enumerate(given)], options)
+            texts = [self._row(_arrays.plain(it), row, errors == "mask") for row, it in enumerate(given)]
+            table, names = native.label_texts(texts, options)
         distances, points = native.holds()
         scores = distances and shape is not None
         return _arrays.labels(table, names if moves else None, distances=distances, scores=scores, points=points)
@@ -131,14 +140,15 @@ class Table:
         losses that end in fewer plies.
         """
         options = {
-            "ply": ply,
-            "seed": seed,
+            "ply": _checks.count("ply", ply),
+            "seed": _checks.large_count("seed", seed),
             "unique": unique,
             "value": value,
-            "min_distance": min_distance,
+            "min_distance": _checks.count("min_distance", min_distance),
             "skill": skill,
         }
-        return list(map(Sample._read, _rows(self._counting(first_column).sample(n, options), n)))
+        rows = self._counting(first_column).sample(_checks.large_count("n", n), options)
+        return list(map(Sample._read, _rows(rows, n)))
 
     def export(
         self,
@@ -150,9 +160,8 @@ class Table:
         first_column: int | None = None,
     ) -> Iterator[Answer]:
         """Stream the table's positions: all, or those with this value or after this many plies."""
-        if limit is not None and operator.index(limit) < 0:
-            raise _make("bad_request", f"a limit is from 0 up, not {limit}")
-        rows = self._counting(first_column).export(value, ply, moves)
+        _checks.large_count("limit", limit)
+        rows = self._counting(first_column).export(value, _checks.count("ply", ply), moves)
         return map(Answer._read, _rows(rows, sys.maxsize if limit is None else limit))
 
     def review(self, game: str | Moves, *, start: str | None = None, first_column: int | None = None) -> Review:
@@ -171,9 +180,9 @@ class Table:
 
         Give the number of positions checked, or raise DamagedError.
         """
-        return self._counting(None).verify(samples)
+        return self._counting(None).verify(_checks.large_count("samples", samples))
 
-    def picture(self, position: str | int | Moves = "start", *, first_column: int | None = None) -> _picture.Picture:
+    def picture(self, position: object = "start", *, first_column: int | None = None) -> _picture.Picture:
         """A position's board and its moves' values, as SVG that a notebook shows."""
         answer = self.query(position, first_column=first_column)
         return _picture.draw(answer, self._counting(first_column).board(answer.position))
@@ -188,7 +197,7 @@ class Table:
         return f"<hindsolve.Table of {self.game}{f' in {self.path}' if self.path else ''}>"
 
     def __reduce__(self) -> tuple[Callable[..., Table], tuple[object, ...]]:
-        return _unpickle, (self.path or self.game, self._rules, self.game)
+        return _unpickle, (self.path or self.game, self._rules and self._rules.game, self.game)
 
     def _require_whole(self, remedy: str) -> None:
         """Moves from the game's start may be legal from a later root too, and lead somewhere else."""
@@ -196,9 +205,9 @@ class Table:
             raise _make("bad_request", f"this table was solved from {self.info.start}: {remedy}")
 
     def _counting(self, first_column: int | None) -> _native.Table:
-        if first_column not in (None, 0, 1):
-            raise _make("bad_request", f"first_column is 0 or 1, not {first_column!r}")
-        self._renew()
+        _checks.first_column(first_column)
+        if self._rules:
+            self._rules.renew()
         if first_column != 0 or self._native.shape is None:
             return self._native
         if self._from_zero is None:
@@ -207,12 +216,25 @@ class Table:
             self._from_zero = again
         return self._from_zero
 
-    def _text(self, position: object, row: int | None = None) -> str:
+    def _text(self, position: object) -> str:
+        if self._rules:
+            return self._rules.text(position)
         if isinstance(position, str):
             return position
-        if self._rules and isinstance(position, int | tuple):
-            return self._rules.format(position)
-        raise TypeError(f"{'' if row is None else f'row {row}: '}a position of {self.game} is text, not {position!r}")
+        raise TypeError(f"a position of {self.game} is text, not {position!r}")
+
+    def _row(self, position: object, row: int, mask: bool) -> str:
+        """A blank for a row that holds no position."""
+        if position is None:
+            return ""
+        try:
+            return self._text(position)
+        except TypeError as error:
+            raise TypeError(f"row {row}: {error}") from None
+        except BadPositionError as error:
+            if mask:
+                return ""
+            raise _make("bad_position", f"row {row}: {error}", row) from None
 
     def _moves(self, moves: object, first_column: int | None) -> list[str]:
         if isinstance(moves, bytes | set | dict) or not isinstance(moves, Iterable):
@@ -228,7 +250,7 @@ class Table:
         return numbers
 
 
-def _unpickle(table: Name, rules: Game[Any] | None, game: str) -> Table:
+def _unpickle(table: Name, rules: Source | None, game: str) -> Table:
     again = Table(table, rules=rules)
     _require_game(again._native, game)
     return again
@@ -240,10 +262,9 @@ def _require_game(again: _native.Table, game: str) -> None:
         raise _make("incompatible", f"{again.path} held a table of {game}, and now holds one of {again.game}")
 
 
-def _threads(threads: int | None) -> int | None:
-    if threads is not None and not 1 <= threads <= 1024:
-        raise _make("bad_request", f"threads is from 1 to 1024, not {threads}")
-    return threads
+def _is_list(position: object) -> bool:
+    """Whether this is moves, and no position of a game in Python."""
+    return isinstance(position, Iterable) and not isinstance(position, tuple | frozenset | bytes)
 
 
 def _rows(rows: _native.Rows, most: int) -> Iterator[dict[str, Any]]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from . import _native
+from . import _checks, _native
 
 Number: TypeAlias = int | float | Fraction | str
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -65,7 +65,7 @@ def tree(
             "sweep": sweep and tuple(map(str, sweep)),
             "ties": ties,
             "tremble": None if tremble is None else str(tremble),
-            "level": level,
+            "level": _checks.count("level", level),
             "doubt": None if doubt is None else str(doubt),
             "forward": forward,
             "count": count,

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -6,7 +7,9 @@ import pytest
 
 import hindsolve
 
+RULES = Path(__file__).resolve().parent / "rules"
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples"))
+sys.path.insert(0, str(RULES))
 
 
 @pytest.fixture(autouse=True)
@@ -29,5 +32,20 @@ def command():
         done = subprocess.run([program, *map(str, arguments)], input=input, capture_output=True, text=True, timeout=300)
         assert done.returncode == status, done
         return done
+
+    return run
+
+
+@pytest.fixture
+def script():
+    """Runs Python in another process, which can import the tests' rules, and gives what it prints."""
+
+    def run(code, **environment):
+        environment = {**os.environ, "PYTHONPATH": str(RULES), **environment}
+        done = subprocess.run(
+            [sys.executable, "-c", code], env=environment, capture_output=True, text=True, timeout=300
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
 
     return run

@@ -3,8 +3,8 @@ import functools
 import json
 import pickle
 import re
+import shlex
 import traceback
-import types
 from pathlib import Path
 
 import lgame
@@ -129,37 +129,6 @@ def test_a_file_goes_wherever_a_game_does(command):
         assert json.loads(failed.stdout)["kind"] == "broken_rule" and "panic" not in failed.stderr
 
 
-@pytest.mark.parametrize(("old", "new"), [("(1, 2)", "(1, 3)"), ("pile - n", "pile - n * 1"), ('"loss"', '"win"')])
-def test_edited_rules_are_never_answered_from_an_old_table(old, new):
-    Path("pile.py").write_text(PILE)
-    before = hindsolve.solve("pile.py", "t").game
-    Path("pile.py").write_text(f"# Nothing that the rules use has changed.\n{PILE}\nOTHER = 1\n")
-    assert hindsolve.open("t", rules="pile.py").game == before
-    Path("pile.py").write_text(PILE.replace(old, new))
-    with pytest.raises(hindsolve.IncompatibleError):
-        hindsolve.open("t", rules="pile.py")
-    with pytest.raises(hindsolve.BadRequestError):
-        hindsolve.solve("pile.py", "t")
-
-
-def test_the_digest_sees_attributes_closures_and_helpers_and_never_changes():
-    def taking(most):
-        @functools.cache
-        def takes():
-            return range(1, most + 1)
-
-        class Taking(Pile):
-            def moves(self, pile):
-                return [(str(n), pile - n) for n in takes() if n <= pile]
-
-        return Taking()
-
-    names = [hindsolve.open(game).game for game in [Pile(), Pile(), Pile(21), taking(2), taking(2), taking(3)]]
-    assert [names.index(name) for name in names] == [0, 0, 2, 3, 3, 5]
-    Path("pile.py").write_text(PILE)
-    assert hindsolve.open("pile.py").game == "python:pile,rules=875bcd7f9a0a8b95"
-
-
 def test_an_exception_comes_back_with_its_traceback_and_position(capfd):
     class Failing(Pile):
         def outcome(self, pile):
@@ -177,20 +146,19 @@ def test_an_exception_comes_back_with_its_traceback_and_position(capfd):
 @pytest.mark.parametrize(
     ("method", "result", "cause"),
     [
-        ("start", -1, "start() gave -1"),
-        ("start", "a", "start() gave 'a'"),
+        ("start", [1], "start() gave [1]"),
         ("moves", None, "moves(20) gave None where a list"),
         ("moves", [], "moves(20) gave no move"),
         ("moves", [19], "moves(20) gave 19 where a move"),
         ("moves", [(19, "one")], "moves(20) gave (19, 'one') where a move"),
-        ("moves", [("a", 0.0)], "moves(20) gave 0.0 where a position"),
-        ("moves", [("a", 2**128)], "where a position"),
+        ("moves", [("a", (0, {}))], "moves(20) gave (0, {}) where a position"),
+        ("moves", [("a", float("nan"))], "where a position"),
         ("moves", [("a", 0), ("a", 0)], 'two moves the name "a"'),
         ("moves", [Move("a", 0, points=1)], "`points` is False"),
         ("outcome", False, "outcome(20) gave False"),
         ("outcome", "won", "outcome(20) gave 'won'"),
         ("layer", -1, "layer(20) gave -1"),
-        ("symmetries", [(1, 2)], "symmetries(20) gave (1, 2)"),
+        ("symmetries", [[1, 2]], "symmetries(20) gave [1, 2]"),
         ("to_move", "me", "the same side"),
         ("format", 5, "format(20) gave 5"),
     ],
@@ -201,53 +169,25 @@ def test_nonsense_is_refused(method, result, cause):
         hindsolve.solve(game, "t").query()
 
 
-def test_a_check_finds_a_false_symmetry():
-    class Mirrored(Pile):
-        def symmetries(self, pile):
-            return [20 - pile]
+def test_arguments_are_given_on_the_command_line_and_name_the_game(command):
+    made = "def __init__(self, size=20, takes=(1, 2), misere=False, word=''): vars(self).update(locals())\n    name"
+    source = PILE.replace("name", made).replace("return 20", "return self.size").replace("in TAKES", "in self.takes")
+    Path("pile.py").write_text(source.replace('"loss"', '"win" if self.misere else "loss"'))
 
-    with pytest.raises(hindsolve.RuleError, match="breaks a rule at"):
-        hindsolve.check(Mirrored())
+    def ask(name):
+        answer = json.loads(command("query", name, "--format", "json").stdout)
+        return answer["game"].partition(",rules=")[0], answer["value"]
 
-
-@pytest.mark.parametrize("change", ["game.takes = (1, 3)", "type(game).takes = (1, 3)", "TAKES = (1, 3)"])
-def test_an_open_table_refuses_rules_that_have_changed(change):
-    space = {"__name__": "notebook"}
-    exec(PILE.replace("in TAKES", "in self.takes or TAKES") + "\nPile.takes = ()\ngame = Pile()", space)
-    tables = [hindsolve.open(space["game"]), hindsolve.solve(space["game"], "t")]
-    space["TAKES"] = tuple(range(1, 3))
-    assert tables[1].query(3).value == "loss"
-    exec(change, space)
-    for table in tables:
-        with pytest.raises(hindsolve.IncompatibleError, match="changed"):
-            table.query(3)
-
-
-def test_a_solve_on_the_spot_has_the_tables_own_rules():
-    space = {"__name__": "notebook"}
-    exec(PILE.replace("in TAKES", "in self.takes") + "\nPile.takes = TAKES", space)
-    table, other = hindsolve.open(space["Pile"]()), space["Pile"]()
-    hindsolve.open(other)
-    other.takes = (1, 2, 3)
-    assert table.query(3).value == "loss"
-
-
-def test_the_digest_tells_lambdas_apart():
-    names = set()
-    for which, last in [(0, 3), (1, 3), (1, 4)]:
-        lambdas = f"\nTAKES = [\n    lambda: (1, 2), lambda: (1,)\n    + ({last},)\n][{which}]\n"
-        Path("pile.py").write_text(PILE.replace("in TAKES", "in TAKES()") + lambdas)
-        names.add(hindsolve.open("pile.py").game)
-    assert len(names) == 3
-
-
-@pytest.mark.parametrize("path", ["outer.inner", "self.held"])
-def test_the_digest_follows_modules(path):
-    space = {"__name__": "notebook", "outer": types.ModuleType("outer")}
-    inner = space["outer"].inner = types.ModuleType("outer.inner")
-    exec(PILE.replace("in TAKES", f"in {path}.TAKES"), space)
-    game, names = space["Pile"](), set()
-    game.held = inner if path == "self.held" else None
-    for inner.TAKES in [(1, 2), (1, 3)]:
-        names.add(hindsolve.open(game).game)
-    assert len(names) == 2
+    assert ask("pile.py") == ("python:pile,size=20,takes=1+2,misere=false", "win")
+    for name in ["pile.py,size=21", "pile.py:size=21", "pile.py:Pile,size=21", "pile.py:Pile(21)", "pile.py:21"]:
+        assert ask(name) == ("python:pile,size=21,takes=1+2,misere=false", "loss")
+    assert ask("pile.py,size=21,takes=(1,2,3),misere,word=a b") == (
+        "python:pile,size=21,takes=1+2+3,misere=true,word=a_b",
+        "loss",
+    )
+    assert "it takes size, takes" in command("query", "pile.py,sise=3", status=2).stderr
+    command(*shlex.split(command("solve", "pile.py,size=9").stdout.splitlines()[-1])[1:])
+    (folder,) = Path().glob("python-pile-size9-*.hs")
+    assert "size=9" in command("query", folder, "--rules", "pile.py", status=1).stderr
+    assert hindsolve.open("pile.py,size=9").path == folder.absolute()
+    assert pickle.loads(pickle.dumps(Pile(7)))._arguments == {"size": 7}

@@ -4,6 +4,7 @@ import sys
 from types import ModuleType, SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import hindsolve
@@ -112,7 +113,7 @@ def test_shapes_and_types_are_never_guessed(small):
     ]:
         with pytest.raises(hindsolve.BadRequestError, match=cause):
             small.label(boards)
-    for boards in ["33", None, [None], np.zeros((1, 20), complex), ["33", 4], np.ma.masked_equal(np.zeros((1, 20)), 0)]:
+    for boards in ["33", None, np.zeros((1, 20), complex), ["33", 4]]:
         with pytest.raises(TypeError):
             small.label(boards)
     with pytest.raises(hindsolve.BadPositionError, match="row 0"):
@@ -141,6 +142,43 @@ def test_a_data_frame_is_read_by_row(small):
             return iter("123")
 
     assert small.label(Frame()).value.tolist() == [1]
+
+
+@pytest.mark.parametrize("gap", ["", " ", "\t", None, float("nan"), np.float32("nan"), pd.NA])
+@pytest.mark.parametrize("kind", [list, pd.Series, lambda rows: pd.DataFrame({"position": rows})])
+def test_a_blank_row_is_a_bad_one(small, gap, kind):
+    for table, text in [(small, "33"), (hindsolve.open("tictactoe"), "b2")]:
+        assert table.label(kind([gap, text, gap]), errors="mask").valid.tolist() == [False, True, False]
+        with pytest.raises(hindsolve.BadPositionError, match="row 1: ") as raised:
+            table.label(kind([text, gap]))
+        assert raised.value.row == 1
+    assert small.label([gap], errors="mask").valid.tolist() == [False]
+
+
+def test_boards_come_in_a_column_and_in_nullable_integers(small):
+    grid = board("...../...../..o../..x..")
+    cells, score = grid.ravel().tolist(), small.query("33").score
+    nested = np.empty(4, object)
+    nested[:] = list(grid)
+    for boards in [
+        pd.DataFrame({"board": [cells]}).board,
+        pd.DataFrame({"board": [cells]}),
+        pd.Series([grid]),
+        pd.Series([nested]),
+        pd.DataFrame([cells], dtype="Int8"),
+        pd.DataFrame([cells]).convert_dtypes(),
+        np.array([cells], object),
+    ]:
+        assert small.label(boards).score.tolist() == [score]
+    for boards in [
+        [None, cells],
+        pd.Series([float("nan"), cells]),
+        pd.DataFrame([[None, *cells[1:]], cells], dtype="Int64"),
+        np.ma.masked_equal([[9, *cells[1:]], cells], 9),
+    ]:
+        assert small.label(boards, errors="mask").valid.tolist() == [False, True]
+        with pytest.raises(hindsolve.BadPositionError, match="row 0: "):
+            small.label(boards)
 
 
 def test_an_older_open_spiel_is_not_read_with_swapped_colours(small, monkeypatch):

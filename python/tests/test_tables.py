@@ -5,10 +5,12 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import hindsolve
@@ -22,13 +24,62 @@ def test_the_page_shows_what_happens():
     assert result.failed == 0 and result.attempted > 10
 
 
-def test_an_answer_has_the_fields_of_the_commands_json(small, command):
-    printed = json.loads(command("query", small.path, "3342", "--line", "--format", "json").stdout)
-    answer = small.query("3342", line=True)
-    for field in ["game", "position", "to_move", "finished", "value", "plies_to_end", "score", "best_line"]:
-        assert getattr(answer, field) == answer[field] == printed[field]
-    assert [(it.move, it.score) for it in answer.moves] == [(it["move"], it["score"]) for it in printed["moves"]]
-    assert answer.best_moves == [it["move"] for it in printed["moves"] if it["score"] == printed["score"]]
+@pytest.mark.parametrize(
+    ("game", "position"),
+    [
+        ("connect:4x4", "112233"),
+        ("kalah:3x2", "start"),
+        ("nim:3+4+5", "start"),
+        ("chess:KQvK", "k7/8/1K6/8/8/8/8/6Q1 w - - 3 9"),
+    ],
+)
+def test_an_answer_has_every_field_of_the_commands_json(game, position, command):
+    def assert_carries(record, printed):
+        for field, value in printed.items():
+            held = getattr(record, field)
+            if field == "moves":
+                for move, its in zip(held, value, strict=True):
+                    assert_carries(move, its)
+            else:
+                assert held == record[field] == (tuple(value) if isinstance(held, tuple) else value), field
+
+    printed = json.loads(command("query", game, position, "--line", "--format", "json").stdout)
+    answer = hindsolve.open(game).query(position, line=True)
+    assert_carries(answer, printed)
+    assert answer.best_move in answer.best_moves
+
+
+def test_no_field_of_the_jsons_schema_is_missing():
+    """Some fields are written only for rare positions, which the test above could miss."""
+    kinds = json.loads((Path(__file__).resolve().parents[2] / "docs/output.schema.json").read_text())["$defs"]
+    # An error is an exception, and only a batch has lines.
+    for kind, record in [("answer", hindsolve.Sample), ("move", hindsolve.RankedMove)]:
+        assert set(kinds[kind]["properties"]) - {"line", "error", "kind"} <= set(record.__match_args__)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda table: table.sample(-1),
+        lambda table: table.sample(2**64),
+        *(lambda table, name=name: table.sample(1, **{name: -1}) for name in ["ply", "seed", "min_distance", "skill"]),
+        *(lambda table, name=name: table.export(**{name: -1}) for name in ["ply", "limit"]),
+        lambda table: table.export(ply=2**40),
+        lambda table: table.verify(-1),
+        lambda table: table.label(["1"], threads=-1),
+        *(
+            lambda _, name=name: hindsolve.solve("connect:4x3", **{name: -1})
+            for name in ["memory", "threads", "time_limit", "keep_every", "keep_to", "first_column"]
+        ),
+        lambda _: hindsolve.solve("connect:4x3", time_limit=float("nan")),
+        lambda _: hindsolve.estimate("connect:4x3", memory=-1),
+        lambda _: hindsolve.tree("centipede:moves=4", level=-1),
+        lambda _: hindsolve.tree("centipede:moves=4", ties="any"),
+    ],
+)
+def test_a_number_out_of_bounds_is_a_bad_request(small, call):
+    with pytest.raises(hindsolve.BadRequestError):
+        call(small)
 
 
 def test_a_list_of_columns_must_say_what_it_counts_from(small):
@@ -107,14 +158,41 @@ def test_a_fork_does_not_delete_a_table_that_was_solved_on_the_spot():
     assert table.verify(samples=100) == 100
 
 
+def test_a_fork_while_another_thread_begins_a_search_leaves_a_child_that_answers(script):
+    forks = """
+import os, signal, threading, time, hindsolve
+DEEP = "5573137364353463"
+for delay in range(8):
+    table = hindsolve.open("connect:7x6")
+    table.query("4453")
+    search = threading.Thread(target=table.query, args=(DEEP,))
+    search.start()
+    time.sleep(delay / 8000)
+    if not os.fork():
+        signal.alarm(60)
+        table.query(DEEP)
+        os._exit(0)
+    assert os.wait()[1] == 0, "a child hung"
+    search.join()
+print(table.query(DEEP).value)
+"""
+    assert script(forks) == hindsolve.open("connect:7x6").query("5573137364353463").value
+
+
 def test_other_threads_run_while_positions_are_labelled(small):
-    turns, done = 0, threading.Event()
-    boards = [[0] * 20] * 100_000
-    worker = threading.Thread(target=lambda: (small.label(boards, threads=1), done.set()))
-    worker.start()
-    while not done.wait(0.001):
-        turns += 1
-    assert turns > 10
+    boards, turns = np.zeros((200_000, 20), np.int8), []
+    worker = threading.Thread(target=small.label, args=(boards,), kwargs={"threads": 1})
+    # With so long an interval, this thread runs only where the other lets go of the lock, or has ended.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        worker.start()
+        while frame := sys._current_frames().get(worker.ident):
+            turns.append(frame.f_code.co_name)
+            worker.join(0.001)
+    finally:
+        sys.setswitchinterval(interval)
+    assert "label" in turns
 
 
 def test_sample_export_and_review_agree_with_the_commands(small, command):

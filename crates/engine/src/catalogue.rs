@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use hindsolve_games::{ForGame, Game, GameList, GameName, Spec};
+use hindsolve_games::{ForGame, Game, GameList, GameName, Spec, conformance};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 
-use crate::{Estimate, Method, Outcome, Request, Resources, Settings, Stats, StatsOptions, methods};
+use crate::{Control, Estimate, Method, Outcome, Request, Resources, Settings, Stats, StatsOptions, methods};
 
 /// A request with its game and its method, ready to run.
 pub trait Problem: Send + Sync {
@@ -40,7 +40,7 @@ impl ForGame for Poser {
             let from = root.map(|root| game.format_position(&root));
             let (method, request) =
                 methods::choose(&game, Request { game: GameName::of(&game), from, ..request.clone() })?;
-            Ok(Box::new(Typed { game, request, method }))
+            Ok(Box::new(Typed { game, request, method, is_own: spec.is_own() }))
         })
     }
 }
@@ -60,6 +60,17 @@ struct Typed<G: Game> {
     game: G,
     request: Request,
     method: &'static dyn Method<G>,
+    is_own: bool,
+}
+
+impl<G: Game> Typed<G> {
+    /// A broken rule may give wrong values and no other sign.
+    fn check_rules(&self, control: &Control) -> Result<()> {
+        control.set_activity("checking the rules");
+        let root = self.request.root(&self.game)?.filter(|_| self.request.from.is_some());
+        let checked = conformance::check_for_solve(&self.game, root.as_ref(), &|| control.check().is_ok());
+        checked.map_err(|rule| Error::new(ErrorKind::BrokenRule, rule)).and_then(|()| control.check())
+    }
 }
 
 impl<G: Game> Problem for Typed<G> {
@@ -84,6 +95,9 @@ impl<G: Game> Problem for Typed<G> {
     }
 
     fn solve(&self, folder: &Path, settings: &Settings) -> Result<Outcome> {
+        if self.is_own && !folder.join("manifest").exists() {
+            self.check_rules(&settings.control)?;
+        }
         crate::solve(self.method, &self.game, &self.request, folder, settings)
     }
 

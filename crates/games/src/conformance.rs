@@ -1,15 +1,19 @@
 //! A check that a [`Game`] keeps the rules that the solver relies on.
 
+mod merging;
+
 use std::collections::HashSet;
 
-use crate::{Cell, Effect, Game, GameError, Value, check_ending, check_index, sequel};
+use crate::{Cell, Effect, Game, GameError, Spec, Value, check_ending, check_index, sequel};
 
 const POSITIONS: usize = 2000;
 const INDEXED_ROOTS: usize = 20;
 const LONGEST_GAME: usize = 200;
 
-/// Plays seeded random games, from the start and from positions of the game's [`Index`](crate::Index), and names the
-/// first broken rule, with the position that shows it.
+/// Names the first broken rule, with the position that shows it.
+///
+/// It plays seeded random games, from the start and from positions of the game's [`Index`](crate::Index). Then it
+/// tests keys and symmetries on every position of a small game, and on a large sample of any other.
 ///
 /// ```
 /// use hindsolve_games::{conformance, mnk::TicTacToe};
@@ -18,7 +22,23 @@ const LONGEST_GAME: usize = 200;
 /// # Ok::<(), hindsolve_games::GameError>(())
 /// ```
 pub fn check<G: Game>(game: &G) -> Result<(), GameError> {
-    check_names(game).map_err(|rule| GameError::new(format!("{} breaks a rule: {rule}", game.spec())))?;
+    check_examples::<G>().map_err(|rule| broken(game, &rule))?;
+    check_for_solve(game, None, &|| true)
+}
+
+/// Like [`check`], from positions of your choice: those that random play seldom reaches, say.
+pub fn check_from<G: Game>(game: &G, roots: &[G::Position]) -> Result<(), GameError> {
+    check_after(game, roots, &|| true)
+}
+
+/// All of [`check`] that a solve from `root`, or else of the whole game, rests on. Once `go_on` says no, the rest is
+/// left unchecked.
+#[doc(hidden)]
+pub fn check_for_solve<G: Game>(game: &G, root: Option<&G::Position>, go_on: GoOn<'_>) -> Result<(), GameError> {
+    check_name(game).map_err(|rule| broken(game, &rule))?;
+    if let Some(root) = root {
+        return check_after(game, std::slice::from_ref(root), go_on);
+    }
     let mut roots = check_index(game, POSITIONS, 0)?;
     fastrand::Rng::with_seed(0).shuffle(&mut roots);
     roots.truncate(INDEXED_ROOTS);
@@ -26,28 +46,43 @@ pub fn check<G: Game>(game: &G) -> Result<(), GameError> {
     if roots.is_empty() {
         return Err(GameError::new(format!("{} has no start, and no index that holds a position", game.spec())));
     }
-    check_from(game, &roots)
+    check_after(game, &roots, go_on)
 }
 
-/// Like [`check`], from positions of your choice: those that random play seldom reaches, say.
-pub fn check_from<G: Game>(game: &G, roots: &[G::Position]) -> Result<(), GameError> {
-    let mut random = fastrand::Rng::with_seed(0);
-    let mut checked = 0;
+type GoOn<'a> = &'a dyn Fn() -> bool;
+
+fn check_after<G: Game>(game: &G, roots: &[G::Position], go_on: GoOn<'_>) -> Result<(), GameError> {
+    let placed = |position: &G::Position, rule: String| {
+        GameError::new(format!("{} breaks a rule at {}: {rule}", game.spec(), game.format_position(position)))
+    };
+    let (mut random, mut checked) = (fastrand::Rng::with_seed(0), 0);
     for (played, root) in roots.iter().cycle().enumerate() {
         if checked >= POSITIONS && played >= roots.len() {
             break;
         }
         let mut position = root.clone();
-        for _ in 0..LONGEST_GAME {
+        for _ in (0..LONGEST_GAME).take_while(|_| go_on()) {
             checked += 1;
-            check_position(game, &position).map_err(|rule| {
-                GameError::new(format!("{} breaks a rule at {}: {rule}", game.spec(), game.format_position(&position)))
-            })?;
+            check_position(game, &position).map_err(|rule| placed(&position, rule))?;
             let Some(chosen) = random.choice(legal_moves(game, &position)) else { break };
             position = game.play(&position, chosen);
         }
+        if !go_on() {
+            return Ok(());
+        }
     }
-    Ok(())
+    // Wider keys are never used: `enumerate` refuses the game.
+    let false_twins = (game.key_bits() <= u128::BITS).then(|| merging::find_false_twins(game, roots, go_on));
+    let Some((position, stored)) = false_twins.flatten() else { return Ok(()) };
+    let cause = match game.key(&position) == game.key(&stored) {
+        true => "the key leaves out something, for it stands",
+        false => "a symmetry is false, for the canonical key stands",
+    };
+    Err(placed(&position, format!("{cause} for {}, which plays differently", game.format_position(&stored))))
+}
+
+fn broken<G: Game>(game: &G, rule: &str) -> GameError {
+    GameError::new(format!("{} breaks a rule: {rule}", game.spec()))
 }
 
 /// The error is the broken rule.
@@ -65,14 +100,23 @@ fn legal_moves<G: Game>(game: &G, position: &G::Position) -> Vec<G::Move> {
     moves
 }
 
-fn check_names<G: Game>(game: &G) -> Checked {
-    let read = |text: &str| {
-        let spec: crate::Spec = text.parse().map_err(|error| format!("{text:?} is not a game's name: {error}"))?;
-        require(spec.name() == G::NAME, "`spec` and `EXAMPLE` must begin with `NAME`, which is in lower case")?;
-        G::from_spec(&spec).map_err(|error| format!("`from_spec` refuses {text:?}: {error}"))
-    };
-    read(G::EXAMPLE)?;
-    require(read(&game.spec())?.spec() == game.spec(), "`from_spec` does not read `spec` back")
+fn read_name<G: Game>(text: &str, definition: Option<String>) -> Result<G, String> {
+    let spec: Spec = text.parse().map_err(|error| format!("{text:?} is not a game's name: {error}"))?;
+    let is_listed = spec.name() == G::NAME || G::LISTINGS.iter().any(|listing| listing.name == spec.name());
+    require(is_listed || definition.is_some(), "`spec` and `EXAMPLE` must begin with `NAME`, which is in lower case")?;
+    G::from_spec(&spec.with_definition(definition)).map_err(|error| format!("`from_spec` refuses {text:?}: {error}"))
+}
+
+fn check_examples<G: Game>() -> Checked {
+    // An example that is the name of a file only shows the form.
+    let is_file = |example: &str| example.rsplit_once('.').is_some_and(|(name, _)| !name.contains(':'));
+    let mut examples = G::LISTINGS.iter().map(|listing| listing.example).filter(|example| !is_file(example));
+    examples.try_for_each(|example| read_name::<G>(example, None).map(drop))
+}
+
+fn check_name<G: Game>(game: &G) -> Checked {
+    let read = read_name::<G>(&game.spec(), game.definition())?;
+    require(read.spec() == game.spec(), "`from_spec` does not read `spec` back")
 }
 
 fn check_position<G: Game>(game: &G, position: &G::Position) -> Checked {
@@ -88,7 +132,6 @@ fn check_position<G: Game>(game: &G, position: &G::Position) -> Checked {
     if let Some(outcome) = game.outcome(position) {
         check_ending(game, position, outcome).map_err(|rule| rule.to_string())?;
     }
-    // Wider keys are never used: `enumerate` refuses the game.
     if game.key_bits() <= u128::BITS {
         check_keys(game, position)?;
     }
@@ -125,7 +168,11 @@ fn check_keys<G: Game>(game: &G, position: &G::Position) -> Checked {
 fn check_notation<G: Game>(game: &G, position: &G::Position, moves: &[G::Move]) -> Checked {
     let text = game.format_position(position);
     require(!text.contains(['\n', '\r']), "`format_position` writes more than one line")?;
-    let read = game.parse_position(&text).map_err(|error| format!("`parse_position` refuses it: {error}"))?;
+    // A table trims what it is asked, and reads these two texts itself.
+    let text = text.trim();
+    let means_start = text.is_empty() || text.eq_ignore_ascii_case("start");
+    require(!means_start || game.start().as_ref() == Some(position), "it is written as only the start may be")?;
+    let read = game.parse_position(text).map_err(|error| format!("`parse_position` refuses it: {error}"))?;
     require(read == *position, "`parse_position` does not undo `format_position`")?;
     let names: HashSet<String> = moves.iter().map(|&chosen| game.format_move(position, chosen)).collect();
     require(names.len() == moves.len(), "two moves are written alike")

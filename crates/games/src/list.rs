@@ -54,6 +54,7 @@ struct Entry<T> {
     name: &'static str,
     listings: Vec<Listing>,
     file_endings: &'static [&'static str],
+    is_own: bool,
     item: T,
 }
 
@@ -82,8 +83,16 @@ impl<T: ForGame> GameList<T> {
             entry.listings.retain(|old| G::LISTINGS.iter().all(|new| new.name != old.name));
         }
         let (listings, file_endings) = (G::LISTINGS.to_vec(), G::FILE_ENDINGS);
-        self.0.push(Entry { name: G::NAME, listings, file_endings, item: T::of::<G>() });
+        self.0.push(Entry { name: G::NAME, listings, file_endings, is_own: false, item: T::of::<G>() });
         self
+    }
+
+    /// Adds a game of anyone's own. Its rules are checked before a solve, and its tables against its rules.
+    #[must_use]
+    pub fn with_own<G: Game>(self) -> Self {
+        let mut list = self.with::<G>();
+        list.0.iter_mut().for_each(|entry| entry.is_own |= entry.name == G::NAME);
+        list
     }
 
     /// Every name that users may type, in order.
@@ -108,6 +117,6 @@ impl<T: ForGame> GameList<T> {
             let names: Vec<&str> = self.listings().map(|listing| listing.name).collect();
             GameError::new(format!("no game is called {:?}; try {}", reader.unwrap_or(spec.name()), names.join(", ")))
         })?;
-        Ok((&entry.item, spec.with_definition(text.map(str::to_owned))))
+        Ok((&entry.item, spec.with_definition(text.map(str::to_owned)).of_own_game(entry.is_own)))
     }
 }

@@ -21,6 +21,7 @@ pub struct Spec {
     size: Option<String>,
     options: Vec<(String, Option<String>)>,
     definition: Option<String>,
+    is_own: bool,
 }
 
 impl Spec {
@@ -45,6 +46,16 @@ impl Spec {
     #[must_use]
     pub fn with_definition(self, definition: Option<String>) -> Self {
         Self { definition, ..self }
+    }
+
+    /// Whether the name has led to a game of anyone's own, whose rules are checked and not trusted.
+    #[doc(hidden)]
+    pub fn is_own(&self) -> bool {
+        self.is_own
+    }
+
+    pub(crate) fn of_own_game(self, is_own: bool) -> Self {
+        Self { is_own, ..self }
     }
 
     /// The size as two numbers separated by `x`, `×` or `*`.
@@ -103,7 +114,7 @@ impl FromStr for Spec {
         if name.is_empty() {
             return Err(GameError::new(format!("{text:?} names no game; write one like connect:7x6")));
         }
-        let mut spec = Self { name, size, options: Vec::new(), definition: None };
+        let mut spec = Self { name, size, options: Vec::new(), definition: None, is_own: false };
         for part in parts.filter(|part| !part.trim().is_empty()) {
             let (key, value) = split_pair(part, '=');
             if spec.find(&key).is_some() {

@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::error::ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -20,6 +21,7 @@ use crate::locate::shell_word;
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::output::{self, Out, json_line, tell};
+pub use crate::terminal::signals::stop_signal;
 
 /// Solves a game once, by backward induction, into a table that answers any position at once.
 #[derive(Parser)]
@@ -111,6 +113,30 @@ pub fn run_as(registry: Registry, arguments: &[OsString], program: String, relau
     }
     let _ = out.flush();
     failure.status.code()
+}
+
+/// What a command's arguments allow, for a host that runs the user's own code before and beside the command's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    /// `--time-limit`.
+    pub time: Option<Duration>,
+    /// `--memory`.
+    pub memory: Option<u64>,
+    /// Whether the command runs a plan, which may have limits of its own.
+    pub is_plan: bool,
+}
+
+impl Limits {
+    /// None, if the arguments cannot be read.
+    pub fn of(arguments: &[OsString]) -> Self {
+        let matches = Cli::command().try_get_matches_from(arguments).unwrap_or_default();
+        let Some((command, options)) = matches.subcommand() else { return Self::default() };
+        Self {
+            time: options.try_get_one("time_limit").ok().flatten().copied(),
+            memory: options.try_get_one("memory").ok().flatten().copied(),
+            is_plan: command == "batch",
+        }
+    }
 }
 
 fn dispatch(command: Command, context: &Context, out: &mut Out) -> CommandResult {

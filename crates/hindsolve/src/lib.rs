@@ -44,7 +44,7 @@ mod terminal;
 pub use cli::run;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run_as;
+pub use cli::{Limits, run_as, stop_signal};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use commands::batch::check_plan;

@@ -28,7 +28,7 @@ impl Registry {
 
     /// Adds a game of your own, under [`Game::NAME`]. It replaces any game of that name.
     pub fn with<G: Game>(self) -> Self {
-        Self { catalogue: self.catalogue.with::<G>(), opening: self.opening.with::<G>(), ..self }
+        Self { catalogue: self.catalogue.with_own::<G>(), opening: self.opening.with::<G>(), ..self }
     }
 
     /// Lets a file that is a program stand for a game. `load` gives the whole name of the game in it, or `None` for

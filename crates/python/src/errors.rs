@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hindsolve::Error;
 use pyo3::prelude::*;
@@ -25,18 +25,23 @@ pub fn raise(py: Python<'_>, error: &Error) -> PyErr {
 /// Unwinds to [`catch_faults`]. `Game`'s methods cannot fail, and no value may be made up in place of an answer.
 pub fn abandon(py: Python<'_>, fault: PyErr) -> ! {
     if SHOWS_FAULTS.load(Relaxed) {
-        let _ = py.import("hindsolve.__main__").and_then(|main| main.call_method1("_show", (fault.value(py),)));
+        let _ = py.import("hindsolve.errors").and_then(|errors| errors.call_method1("_show", (fault.value(py),)));
     }
-    let earlier = FAULT.lock().unwrap_or_else(PoisonError::into_inner).replace(fault.clone_ref(py));
+    let earlier = lock(&FAULT).replace(fault.clone_ref(py));
     drop(earlier);
     panic::resume_unwind(Box::new(fault))
 }
 
 pub fn catch_faults<T>(work: impl FnOnce() -> T) -> PyResult<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-        let latest = FAULT.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let latest = lock(&FAULT).take();
         payload.downcast().map_or_else(|other| latest.unwrap_or_else(|| panic::resume_unwind(other)), |fault| *fault)
     })
+}
+
+/// Locks, though a fault has unwound past the lock.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// From now on prints each fault as it happens, since `serve` and `batch` carry on after one.

@@ -1,57 +1,40 @@
-//! A game whose rules are written in Python. Its name is `python:NAME,rules=DIGEST`.
+//! A game whose rules are written in Python. Its name is `python:NAME,ARGUMENTS,rules=DIGEST`.
 
 mod call;
+mod handle;
+mod hashing;
+mod keys;
+mod memo;
+mod methods;
 mod packing;
 mod rules;
+mod survey;
 
 use std::cell::RefCell;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hindsolve::games::{Board, GameError, Key, Layer, Spec, Style, conformance};
-use hindsolve::{Error, ErrorKind, Game, Result, Value};
+use hindsolve::{Error, ErrorKind, Game, Value};
 use pyo3::prelude::*;
 
-use self::rules::{Ending, Move, Position, Rules};
+pub use self::handle::{Handle, load};
+use self::methods::{Ending, Position, Step};
+use self::rules::{Move, Rules};
 use crate::running::detached;
 
-/// Every game that this process has been given. A table can name one of them, but never brings one.
-static LOADED: Mutex<Vec<Arc<Rules>>> = Mutex::new(Vec::new());
 /// How a position's notation ends where points have been won.
 const LEAD: &str = " lead=";
 
-pub struct PythonGame(Arc<Rules>);
+/// Rules, and their whole name.
+pub struct PythonGame(Arc<Rules>, String);
 
-/// Makes a game known, and gives its whole name.
-#[pyfunction]
-pub fn register(rules: Rules) -> String {
-    let game = PythonGame(Arc::new(rules));
-    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-    let same = loaded
-        .iter()
-        .position(|known| (&known.traits.name, &known.traits.digest) == (&game.0.traits.name, &game.0.traits.digest));
-    let replaced = same.map(|at| loaded.remove(at));
-    loaded.push(Arc::clone(&game.0));
-    // Dropping the old rules may run Python code, so it comes after the lock's end.
-    drop((loaded, replaced));
-    game.spec()
-}
-
-/// Plays random games, and raises the first broken rule.
+/// Raises the first broken rule.
 #[pyfunction]
 pub fn check(py: Python<'_>, name: &str) -> PyResult<()> {
     detached(py, || {
-        let game = name.parse().and_then(|spec| PythonGame::from_spec(&spec));
-        let checked = game.and_then(|game| conformance::check_from(&game, game.start().as_slice()));
+        let checked = name.parse().and_then(|spec| conformance::check(&PythonGame::from_spec(&spec)?));
         checked.map_err(|rule| Error::new(ErrorKind::BrokenRule, rule))
-    })
-}
-
-/// The name of the game in a Python file, or `None` if the user has named something else.
-pub fn load_file(name: &str) -> Option<String> {
-    Python::attach(|py| {
-        let loaded =
-            py.import("hindsolve.game").and_then(|module| module.call_method1("_load_file", (name,))?.extract());
-        loaded.unwrap_or_else(|fault| crate::errors::abandon(py, fault))
     })
 }
 
@@ -68,24 +51,19 @@ impl Game for PythonGame {
     const SUMMARY: &'static str = "A game of your own, in a Python file";
 
     fn from_spec(spec: &Spec) -> Result<Self, GameError> {
-        spec.allow_options(&["rules"])?;
-        let (name, digest) = (spec.size().unwrap_or_default(), spec.text("rules")?);
-        let loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-        let named = || loaded.iter().rev().filter(|rules| rules.traits.name == name);
-        named().find(|rules| digest.is_none_or(|digest| rules.traits.digest == digest)).cloned().map(Self).ok_or_else(
-            || {
-                GameError::new(match named().next() {
-                    Some(_) => format!("the rules of {name} have changed since; solve it again, into another folder"),
-                    None => {
-                        format!("the rules of {name} are in Python; give them with --rules FILE.py, or as `rules=`")
-                    }
-                })
-            },
-        )
+        let (rules, own_name, name_by_source) = handle::find(spec)?;
+        let game = Self(rules, own_name);
+        let Some(name) = name_by_source else { return Ok(game) };
+        // The solve of a table with such a name did not test the symmetries.
+        if game.0.methods.has_symmetries() && !game.0.is_checked.load(Relaxed) {
+            conformance::check(&game)?;
+            game.0.is_checked.store(true, Relaxed);
+        }
+        Ok(Self(game.0, name))
     }
 
     fn spec(&self) -> String {
-        format!("{}:{},rules={}", Self::NAME, self.0.traits.name, self.0.traits.digest)
+        self.1.clone()
     }
 
     fn most_threads(&self) -> usize {
@@ -135,7 +113,7 @@ impl Game for PythonGame {
     }
 
     fn key_bits(&self) -> u32 {
-        self.0.traits.packing.bits()
+        self.0.traits.keys.bits()
     }
 
     fn key(&self, position: &Position) -> Key {
@@ -168,17 +146,21 @@ impl Game for PythonGame {
     }
 
     fn format_move(&self, position: &Position, chosen: Move) -> String {
+        type Place = (u64, u128);
         thread_local! {
             /// The latest position's moves, which are named one after another.
-            static NAMES: RefCell<(String, u128, Vec<String>)> = RefCell::default();
+            static NAMES: RefCell<(Place, Vec<(String, Step)>)> = RefCell::default();
         }
-        let is_known = NAMES.with_borrow(|(digest, key, _)| *digest == self.0.traits.digest && *key == position.key);
-        if !is_known {
-            NAMES.set((self.0.traits.digest.clone(), position.key, self.0.move_names(position)));
+        let place = (self.0.number, position.key);
+        if chosen.number == 0 || NAMES.with_borrow(|(known, _)| *known != place) {
+            NAMES.set((place, self.0.named_moves(position)));
         }
-        NAMES
-            .with_borrow(|(.., names)| names.get(chosen.number).cloned())
-            .unwrap_or_else(|| self.0.refuse_changed_moves(position))
+        // Rules that go through a set may give their moves in another order each time.
+        let name = NAMES.with_borrow(|(_, names)| {
+            let mut candidates = names.get(chosen.number).into_iter().chain(names);
+            candidates.find(|(_, step)| *step == chosen.step()).map(|(name, _)| name.clone())
+        });
+        name.unwrap_or_else(|| self.0.refuse_change("moves", position.key))
     }
 
     fn to_move(&self, position: &Position) -> Option<&'static str> {

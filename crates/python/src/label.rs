@@ -72,7 +72,7 @@ pub fn label<'py>(
         let failure = match input {
             Input::Boards(boards) => boards::label(&labeller, boards, &mut labels)?,
             Input::Texts(texts) => (labels.par_chunks_mut(labeller.width).zip(texts).enumerate())
-                .find_map_first(|(row, (labels, text))| Some((row, labeller.label(table.parse(text), labels)?))),
+                .find_map_first(|(row, (labels, text))| Some((row, labeller.label(read(table, text), labels)?))),
         };
         Ok((names, labels, failure))
     })?;
@@ -124,6 +124,14 @@ impl Labeller<'_> {
     }
 }
 
+/// A blank is the start where it is typed, but among rows it is one that was left empty.
+fn read(table: &Table, text: &str) -> Result<Position> {
+    match text.trim() {
+        "" => Err(Error::new(ErrorKind::BadPosition, "it holds no position; the start is written `start`")),
+        text => table.parse(text),
+    }
+}
+
 fn encode(verdict: Verdict, score: Option<i32>, is_over: bool) -> Label {
     let value = match verdict.value() {
         Value::Loss => -1,
@@ -140,7 +148,7 @@ fn move_names(table: &Table, texts: &[String], stop: &AtomicBool) -> Result<Vec<
     if !all.is_empty() {
         return Ok(all);
     }
-    let moves = |text: &String| check(stop).and_then(|()| table.moves(&table.parse(text)?)).unwrap_or_default();
+    let moves = |text: &String| check(stop).and_then(|()| table.moves(&read(table, text)?)).unwrap_or_default();
     let add = |mut names: HashSet<String>, text| {
         names.extend(moves(text).iter().map(RankedMove::notation).map(str::to_owned));
         names

@@ -3,30 +3,24 @@
 //! The Python half checks arguments and names results. Records cross as the command line's JSON, and labels as arrays.
 #![cfg(feature = "module")]
 
+mod command;
 mod errors;
 mod game;
 mod label;
+mod overseer;
 mod rows;
 mod running;
 mod solve;
 mod table;
 mod tree;
 
-use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use hindsolve::Registry;
 use pyo3::prelude::*;
 
 static REGISTRY: LazyLock<Registry> =
-    LazyLock::new(|| Registry::builtin().with::<game::PythonGame>().with_files(game::load_file));
-
-/// Runs the command line, and gives its exit status.
-#[pyfunction]
-fn main(py: Python<'_>, arguments: Vec<OsString>, program: String, relaunch: Vec<OsString>) -> PyResult<u8> {
-    errors::show_faults();
-    running::detached(py, || Ok(hindsolve::run_as(REGISTRY.clone(), &arguments, program, relaunch)))
-}
+    LazyLock::new(|| Registry::builtin().with::<game::PythonGame>().with_files(command::load_file));
 
 #[pymodule(name = "_native")]
 mod native {
@@ -34,7 +28,8 @@ mod native {
 
     #[pymodule_export]
     use super::{
-        game::check, game::register, main, rows::Rows, solve::estimate, solve::solve, table::Table, tree::tree,
+        command::main, command::stop_signal, game::Handle, game::check, rows::Rows, solve::estimate, solve::solve,
+        table::Table, tree::tree,
     };
 
     #[pymodule_init]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{panic, process, thread};
 
 use hindsolve::locate::{Found, Host, QuickSolve};
@@ -14,9 +14,10 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::overseer::{PATIENCE, stop_stuck_calls};
 use crate::{REGISTRY, errors};
 
-const TICK: Duration = Duration::from_millis(100);
+pub const TICK: Duration = Duration::from_millis(100);
 
 /// Does brief work on this thread.
 pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
@@ -30,19 +31,61 @@ pub fn watched<T: Send>(
     tick: impl Fn(Python<'_>) -> PyResult<()> + Sync,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> PyResult<T> {
-    let (interruption, result) = py.detach(|| {
+    watched_for(py, None, stop, tick, work)
+}
+
+/// [`watched`], for work that ends by itself after `limit`, unless it is stuck in a rule.
+pub fn watched_for<T: Send>(
+    py: Python<'_>,
+    limit: Option<Duration>,
+    stop: &AtomicBool,
+    tick: impl Fn(Python<'_>) -> PyResult<()> + Sync,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> PyResult<T> {
+    let (begun, mut interruption) = (Instant::now(), None);
+    let mut look = |py: Python<'_>| {
+        if interruption.is_none() {
+            interruption = py.check_signals().and_then(|()| tick(py)).err();
+        }
+        stop.store(interruption.is_some(), Relaxed);
+        if interruption.is_some() {
+            stop_stuck_calls(py, ErrorKind::Interrupted, PATIENCE);
+        } else if limit.is_some_and(|limit| begun.elapsed() > limit) {
+            stop_stuck_calls(py, ErrorKind::TimeLimit, PATIENCE);
+        }
+    };
+    stop.store(false, Relaxed);
+    let result = py.detach(|| {
         thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
             let worker = scope.spawn(move || (errors::catch_faults(work), running).0);
-            let mut interruption = None;
-            while interruption.is_none() && ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                interruption = Python::attach(|py| py.check_signals().and_then(|()| tick(py))).err();
+            while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                Python::attach(&mut look);
             }
-            stop.store(interruption.is_some(), Relaxed);
-            (interruption, worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+            worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
         })
     });
-    interruption.map_or(result, Err)?.map_err(|error| errors::raise(py, &error))
+    match interruption {
+        None => result?.map_err(|error| errors::raise(py, &error)),
+        Some(interruption) => {
+            // A rule that had to be stopped shows where it was.
+            result.err().into_iter().for_each(|fault| interruption.set_cause(py, Some(fault)));
+            Err(interruption)
+        }
+    }
+}
+
+/// Does work that looks at no flag on another thread. After Ctrl-C that is left to reach its end or its limits.
+pub fn forsakable<T: Send + 'static>(py: Python<'_>, work: impl FnOnce() -> T + Send + 'static) -> PyResult<T> {
+    const STACK_BYTES: usize = 16 << 20;
+    let (running, ended) = mpsc::channel::<()>();
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || (work(), running).0)?;
+    py.detach(move || {
+        while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            Python::attach(|py| py.check_signals())?;
+        }
+        Ok(worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    })
 }
 
 /// [`watched`], with this many threads for parallel iterators; 0 is all cores.
@@ -86,7 +129,7 @@ impl Host for Interpreter {
         let stop = Arc::default();
         let control = Control::strict(Arc::clone(&stop), limit);
         Python::attach(|py| {
-            let solved = watched(py, &stop, |_| Ok(()), || Ok(solve(&control)));
+            let solved = watched_for(py, Some(limit), &stop, |_| Ok(()), || Ok(solve(&control)));
             solved.unwrap_or_else(|exception| errors::abandon(py, exception))
         })
     }

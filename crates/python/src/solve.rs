@@ -11,7 +11,7 @@ use hindsolve_engine::{Control, Problem, Resources, Settings};
 use pyo3::prelude::*;
 
 use crate::REGISTRY;
-use crate::running::{detached, watched};
+use crate::running::{detached, watched_for};
 
 /// A table, and what its solve may use.
 #[derive(FromPyObject)]
@@ -62,7 +62,7 @@ pub fn solve(
         let now = control.progress();
         progress.call1(py, (now.fraction, now.activity, now.seconds_left, control.take_notes())).map(drop)
     };
-    watched(py, &stop, show, || problem.solve(&folder, &settings).map(drop))?;
+    watched_for(py, time_limit, &stop, show, || problem.solve(&folder, &settings).map(drop))?;
     show(py).map(|()| folder)
 }
 

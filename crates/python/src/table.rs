@@ -144,7 +144,8 @@ impl Table {
         self.ask(py, &position, |table| {
             let mut answer = json!(table.answer(&position)?);
             if line {
-                answer["best_line"] = json!(table.best_line(&position)?.moves);
+                let line = table.best_line(&position)?;
+                (answer["best_line"], answer["best_line_finished"]) = (json!(line.moves), json!(line.finished));
             }
             Ok(answer.to_string())
         })

@@ -1,14 +1,13 @@
 //! General-sum game trees.
 
 use hindsolve_tree::{Error, ErrorKind, Model, Options, Report, Ties};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 
 use crate::errors::exception;
+use crate::running::forsakable;
 
 /// A file's name and bytes, or a family with no bytes.
-type Source = (String, Option<PyBackedBytes>);
+type Source = (String, Option<Vec<u8>>);
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -39,9 +38,9 @@ pub fn tree(py: Python<'_>, request: Request) -> PyResult<(String, String, Strin
         ("cautious", Ties::Cautious),
     ];
     let ties = rules.into_iter().find(|(name, _)| *name == request.ties).map(|(_, ties)| ties);
-    let ties =
-        ties.ok_or_else(|| PyValueError::new_err("ties is 'first', 'last', 'kind', 'spiteful' or 'cautious'"))?;
-    py.detach(|| report(&request, ties)).map_err(|error| {
+    let refusal = "ties is 'first', 'last', 'kind', 'spiteful' or 'cautious'";
+    let ties = ties.ok_or_else(|| exception(py, "bad_request", refusal, None))?;
+    forsakable(py, move || report(&request, ties))?.map_err(|error| {
         let kind = match error.kind() {
             ErrorKind::Unsupported => "unsupported_game",
             ErrorKind::Limit => "limit",

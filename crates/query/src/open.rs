@@ -54,9 +54,10 @@ impl OpenOptions {
         Self { games: GameList::builtin(), access: Access::Mapped, first_column: 1 }
     }
 
-    /// Also opens tables of a game of your own. It replaces any game of the same name.
+    /// Also opens tables of a game of your own. It replaces any game of the same name. Each table is checked against
+    /// the rules as it is opened: everywhere if it is small, and else in a sample.
     pub fn with<G: Game>(self) -> Self {
-        Self { games: self.games.with::<G>(), ..self }
+        Self { games: self.games.with_own::<G>(), ..self }
     }
 
     /// Reads files by positioned reads, through a cache of 128 MiB, in place of memory maps. That is slower, but a
@@ -122,6 +123,9 @@ fn open_game<G: Game>(spec: &Spec, source: Source, first_column: u8) -> Result<T
     let method = methods.find(|method| method.name() == plan.method);
     let unknown = || plan.unusable(&format!("the method {:?} is unknown; upgrade hindsolve", plan.method));
     let table = method.ok_or_else(unknown)?.open(Arc::clone(&game), store.clone())?;
+    if spec.is_own() {
+        tablebase::require_agreement(&*game, &*table, plan)?;
+    }
     let (root, distance) = (tablebase::root(&*game, plan)?, plan.distance);
     Ok(Table::new(game.spec(), Some(store), Box::new(Typed { id: id_of(&*game), root, game, distance, table })))
 }

@@ -2,6 +2,7 @@
 //!
 //! **Internal to hindsolve.** Nothing here is stable.
 
+mod agreement;
 mod methods;
 mod probe;
 
@@ -12,5 +13,6 @@ pub mod instructions;
 pub mod search;
 pub mod sieve;
 
+pub use agreement::require_agreement;
 pub use methods::readings;
 pub use probe::{Probe, Reading, game_of, root};

@@ -51,3 +51,15 @@ fn a_key_that_unpacks_to_another_layer() {
 fn a_false_symmetry() {
     assert_named(|graph| graph.nodes[1].canonical = 2, "unpacks to 2, which plays differently", "canonical key");
 }
+
+#[test]
+fn a_symmetry_that_is_false_in_one_position_which_random_play_misses() {
+    // At each node a random game ends as often as it goes on.
+    const LAST: usize = 1000;
+    let chain = (0..LAST).map(|node| (0, None, vec![node + 1, LAST]));
+    let mut graph = Graph::new(chain.chain([(0, Some(Value::Draw), vec![])]));
+    conformance::check(&graph).unwrap();
+    graph.nodes[900].canonical = 899;
+    let error = conformance::check(&graph).unwrap_err().to_string();
+    assert!(error.contains("at 900: a symmetry is false"), "{error}");
+}

@@ -28,6 +28,8 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     flags
 });
 
+static BEGUN: AtomicBool = AtomicBool::new(false);
+
 /// While this lives, a signal sets [`SignalGuard::flag`] and does not end the process.
 pub(crate) struct SignalGuard {
     was_idle: bool,
@@ -35,7 +37,6 @@ pub(crate) struct SignalGuard {
 
 impl SignalGuard {
     pub fn begin() -> Self {
-        static BEGUN: AtomicBool = AtomicBool::new(false);
         let first = !BEGUN.swap(true, SeqCst);
         Self { was_idle: FLAGS.idle.swap(false, SeqCst) || first }
     }
@@ -49,6 +50,11 @@ impl Drop for SignalGuard {
     fn drop(&mut self) {
         FLAGS.idle.store(self.was_idle && !FLAGS.stop.load(SeqCst), SeqCst);
     }
+}
+
+/// The number of the signal that has asked a command to stop, if one has. Asking installs no handler.
+pub fn stop_signal() -> Option<u8> {
+    (BEGUN.load(SeqCst) && FLAGS.stop.load(SeqCst)).then(last)
 }
 
 /// The number of the signal that asked for the stop.

@@ -1,5 +1,6 @@
 //! The library, as a Rust program uses it.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
 use hindsolve::games::{GameError, Key, Layer, Spec};
@@ -37,10 +38,13 @@ fn a_position_of_another_board_and_an_illegal_move_are_errors() {
     assert!(error.to_string().ends_with("the moves are 2 3"), "{error}");
 }
 
-/// Take one or two; whoever faces the empty pile loses, or with `MISERE` wins.
-struct Pile<const MISERE: bool>;
+/// Take one or two; whoever faces the empty pile loses. With `CHANGING`, that player wins once [`IS_MISERE`] is set.
+/// With `TWINS`, the piles 7 and 8 pass for symmetric.
+struct Pile<const CHANGING: bool, const TWINS: bool = false>;
 
-impl<const MISERE: bool> Game for Pile<MISERE> {
+static IS_MISERE: AtomicBool = AtomicBool::new(false);
+
+impl<const CHANGING: bool, const TWINS: bool> Game for Pile<CHANGING, TWINS> {
     type Position = u8;
     type Move = u8;
     const NAME: &'static str = "pile";
@@ -52,7 +56,7 @@ impl<const MISERE: bool> Game for Pile<MISERE> {
         Some(30)
     }
     fn outcome(&self, &pile: &u8) -> Option<Value> {
-        (pile == 0).then_some(if MISERE { Value::Win } else { Value::Loss })
+        (pile == 0).then_some(if CHANGING && IS_MISERE.load(Relaxed) { Value::Win } else { Value::Loss })
     }
     fn moves(&self, &pile: &u8, moves: &mut Vec<u8>) {
         moves.extend(1..=pile.min(2));
@@ -61,7 +65,7 @@ impl<const MISERE: bool> Game for Pile<MISERE> {
         pile - taken
     }
     fn layer(&self, &pile: &u8) -> Layer {
-        Layer(u64::from(30 - pile))
+        Layer(u64::from(30 - pile) / 2)
     }
     fn key_bits(&self) -> u32 {
         8
@@ -71,6 +75,12 @@ impl<const MISERE: bool> Game for Pile<MISERE> {
     }
     fn position(&self, key: Key) -> u8 {
         key.0 as u8
+    }
+    fn canonical_key(&self, &pile: &u8) -> Key {
+        self.key(&if TWINS && pile == 8 { 7 } else { pile })
+    }
+    fn symmetric_images(&self, &pile: &u8, images: &mut Vec<u8>) {
+        images.extend((TWINS && matches!(pile, 7 | 8)).then(|| 15 - pile));
     }
     fn parse_position(&self, text: &str) -> Result<u8, GameError> {
         text.parse().ok().filter(|&pile| pile <= 30).ok_or_else(|| GameError::new("not a pile"))
@@ -84,13 +94,27 @@ impl<const MISERE: bool> Game for Pile<MISERE> {
 }
 
 #[test]
-fn a_deep_check_catches_a_table_that_does_not_follow_from_the_rules() {
+fn a_solve_checks_the_rules_before_it_writes_anything() {
+    let desk = Desk::new();
+    let solve = Solve::new("pile").registry(Registry::builtin().with::<Pile<false, true>>());
+    for solve in [solve.clone(), solve.from_position("12")] {
+        let error = solve.run(desk.path("t")).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::BrokenRule);
+        assert!(error.to_string().contains("symmetric image") && !desk.path("t").exists(), "{error}");
+    }
+}
+
+#[test]
+fn opening_a_deep_check_and_an_answer_each_catch_a_table_that_does_not_follow_from_the_rules() {
     let desk = Desk::new();
     let table = Solve::new("pile").registry(Registry::builtin().with::<Pile<false>>()).run(desk.path("t")).unwrap();
     assert_eq!(table.probe(&table.start().unwrap()).unwrap().value(), Value::Loss);
     assert_eq!(Table::open(desk.path("t")).unwrap_err().kind(), ErrorKind::Incompatible);
 
-    let under_other_rules = OpenOptions::new().with::<Pile<true>>().open(desk.path("t")).unwrap();
+    let open = || OpenOptions::new().with::<Pile<true>>().open(desk.path("t"));
+    let under_other_rules = open().unwrap();
+    IS_MISERE.store(true, Relaxed);
+    assert_eq!(open().unwrap_err().kind(), ErrorKind::Incompatible);
     for samples in [None, Some(500)] {
         let options = AuditOptions { samples, ..AuditOptions::default() };
         assert_eq!(table.audit(&options).unwrap().mismatches, 0);

@@ -1,25 +1,19 @@
 //! One call of a game's method in Python, and the checks on what it returns.
 
-use std::cell::Cell;
-
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
-use super::packing::Packing;
+use super::keys::{Keyed, Keys};
 use crate::errors::{abandon, exception};
+use crate::overseer;
 
-/// After this many calls a thread keeps its Python state. Making one anew costs more than most rules do.
-const CALLS_BEFORE_SETTLING: u32 = 100;
 const LONGEST_QUOTE: usize = 200;
 
 /// What is known of a game without calling it.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
 pub struct Traits {
     pub name: String,
-    pub digest: String,
-    pub packing: Packing,
+    pub keys: Keys,
     pub points: bool,
 }
 
@@ -31,19 +25,27 @@ pub struct Call<'a, 'py> {
 }
 
 impl<'py> Call<'_, 'py> {
+    fn name(&self) -> String {
+        let argument = if self.method == "start" { String::new() } else { quoted(self.argument) };
+        format!("in {}, {}({argument})", self.game.name, self.method)
+    }
+
     pub fn fail(&self, what: String, cause: Option<PyErr>) -> ! {
+        self.fail_as("broken_rule", &what, cause)
+    }
+
+    pub fn fail_as(&self, kind: &str, what: &str, cause: Option<PyErr>) -> ! {
         let py = self.argument.py();
-        let call =
-            format!("{}({})", self.method, if self.method == "start" { String::new() } else { quoted(self.argument) });
-        let fault = exception(py, "broken_rule", format_args!("in {}, {call} {what}", self.game.name), None);
+        let fault = exception(py, kind, format_args!("{} {what}", self.name()), None);
         fault.set_cause(py, cause);
         abandon(py, fault)
     }
 
     pub fn check<T>(&self, result: PyResult<T>) -> T {
-        result.unwrap_or_else(|raised| match raised.is_instance_of::<PyException>(self.argument.py()) {
+        let py = self.argument.py();
+        result.unwrap_or_else(|raised| match raised.is_instance_of::<PyException>(py) {
             true => self.fail(format!("raised {raised}"), Some(raised)),
-            false => abandon(self.argument.py(), raised),
+            false => abandon(py, overseer::explained(py, raised, || self.name())),
         })
     }
 
@@ -59,9 +61,15 @@ impl<'py> Call<'_, 'py> {
         list.try_iter().unwrap_or_else(|_| self.refuse(list, "a list")).map(|item| self.check(item))
     }
 
-    pub fn key(&self, position: &Bound<'_, PyAny>) -> u128 {
-        let packing = &self.game.packing;
-        packing.pack(position).unwrap_or_else(|| self.refuse(position, &format!("a position, {},", packing.describe())))
+    pub fn key(&self, position: &Bound<'_, PyAny>) -> Keyed {
+        let keys = &self.game.keys;
+        let refuse = || self.refuse(position, &format!("a position, {},", keys.describe(false)));
+        self.check(keys.of(position)).unwrap_or_else(refuse)
+    }
+
+    /// The key of a position that may be asked for again.
+    pub fn kept_key(&self, position: &Bound<'_, PyAny>) -> u128 {
+        self.game.keys.keep(position, self.key(position))
     }
 
     pub fn text(&self, text: &Bound<'_, PyAny>) -> String {
@@ -88,18 +96,4 @@ impl<'py> Call<'_, 'py> {
 pub fn quoted(value: &Bound<'_, PyAny>) -> String {
     let text = value.repr().map_or_else(|_| "?".to_owned(), |text| text.to_string());
     text.char_indices().nth(LONGEST_QUOTE).map_or(text.clone(), |(end, _)| format!("{}…", &text[..end]))
-}
-
-pub fn attach<T>(work: impl FnOnce(Python<'_>) -> T) -> T {
-    thread_local!(static CALLS: Cell<u32> = const { Cell::new(0) });
-    Python::attach(|py| {
-        if CALLS.replace(CALLS.get().saturating_add(1)) == CALLS_BEFORE_SETTLING {
-            // SAFETY: the thread is attached, so this only raises the count that keeps its state from being deleted.
-            #[expect(unsafe_code)]
-            unsafe {
-                pyo3::ffi::PyGILState_Ensure()
-            };
-        }
-        work(py)
-    })
 }

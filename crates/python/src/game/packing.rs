@@ -1,4 +1,4 @@
-//! Between a position in Python and its key.
+//! Between a key and a whole number, or a tuple of them, that fits it.
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -18,7 +18,7 @@ impl Packing {
         }
     }
 
-    /// `None` for anything that is not a position.
+    /// `None` for anything that does not fit.
     pub fn pack(&self, position: &Bound<'_, PyAny>) -> Option<u128> {
         match self {
             Self::Number(bits) => number(position.as_borrowed(), *bits),

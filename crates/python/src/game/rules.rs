@@ -1,43 +1,34 @@
-//! A game's methods in Python, as functions of keys.
+//! A game's rules in Python, as functions of keys.
 
-use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
-use hindsolve::Value;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyString};
+use pyo3::types::PyString;
+use rustc_hash::FxHashSet;
 
-use super::call::{Call, Traits, attach, quoted};
-use crate::errors::abandon;
+use super::call::{Call, Traits, quoted};
+use super::memo::Memo;
+use super::methods::{Ending, Methods, Position, Step};
+use crate::errors::{abandon, exception, lock};
+use crate::overseer::attach;
 
-const MOST_SIDE_NAMES: usize = 1000;
-
-/// A game's bound methods. Those that it leaves out are `None`, and cost nothing.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
+/// Only a thread that is attached takes its locks, and never across a call, so no fork finds one locked.
 pub struct Rules {
+    /// No other rules of this process have it.
+    pub number: u64,
     pub traits: Traits,
-    start: Py<PyAny>,
-    moves: Py<PyAny>,
-    outcome: Py<PyAny>,
-    parse: Py<PyAny>,
-    format: Py<PyAny>,
-    layer: Option<Py<PyAny>>,
-    symmetries: Option<Py<PyAny>>,
-    to_move: Option<Py<PyAny>>,
-    board: Option<Py<PyAny>>,
-}
-
-/// A position, with all that the solver asks of it after a move, so that asking needs no call.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Position {
-    pub key: u128,
-    pub canonical: u128,
-    pub layer: u64,
-    pub side: Option<&'static str>,
-    /// The points won on the way here, which Python never sees.
-    pub lead: i32,
+    pub methods: Methods,
+    /// Whether the whole game is known to have only positions that are packed.
+    pub is_all_packed: AtomicBool,
+    /// Whether a table that has passed its check is in use, so that other results mean that the rules have changed.
+    pub is_answering: AtomicBool,
+    /// Whether they are known to pass the conformance check.
+    pub is_checked: AtomicBool,
+    memo: Mutex<Memo>,
+    /// The first position that was read, which is a table's root if it has one of its own.
+    first_read: OnceLock<u128>,
+    search: Mutex<Search>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,155 +37,227 @@ pub struct Move {
     pub number: usize,
     pub after: Position,
     pub keeps_turn: bool,
+    points: i32,
 }
 
-pub enum Ending {
-    Value(Value),
-    Points(i32),
-}
-
-/// A side's name, kept for good as `Game::to_move` needs. `None` once there are more than any set of games has.
-fn side_name(name: &str) -> Option<&'static str> {
-    static NAMES: Mutex<Vec<&str>> = Mutex::new(Vec::new());
-    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    if !names.contains(&name) && names.len() < MOST_SIDE_NAMES {
-        names.push(name.to_owned().leak());
+impl Move {
+    fn new(from: &Position, number: usize, after: Position, Step { keeps_turn, points, .. }: Step) -> Self {
+        let lead = from.lead.saturating_add(points);
+        let after = Position { lead: if keeps_turn { lead } else { lead.saturating_neg() }, ..after };
+        Self { number, after, keeps_turn, points }
     }
-    names.iter().copied().find(|known| *known == name)
+
+    pub fn step(&self) -> Step {
+        Step { after: self.after.key, keeps_turn: self.keeps_turn, points: self.points }
+    }
+}
+
+/// A walk through the game, which goes on from where it was whenever a position is missing.
+#[derive(Default)]
+struct Search {
+    waiting: Vec<u128>,
+    seen: FxHashSet<u128>,
+}
+
+impl Search {
+    fn add(&mut self, keys: impl IntoIterator<Item = u128>) {
+        self.waiting.extend(keys.into_iter().filter(|&key| self.seen.insert(key)));
+    }
 }
 
 impl Rules {
-    fn at<T>(&self, method: &'static str, key: u128, work: impl FnOnce(Call<'_, '_>) -> T) -> T {
-        attach(|py| {
-            let argument = &self.traits.packing.unpack(py, key).unwrap_or_else(|fault| abandon(py, fault));
-            work(Call { game: &self.traits, method, argument })
+    pub fn new(traits: Traits, methods: Methods) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(1);
+        let (is_all_packed, is_answering, is_checked, memo, first_read, search) = Default::default();
+        Self {
+            number: MADE.fetch_add(1, Relaxed),
+            traits,
+            methods,
+            is_all_packed,
+            is_answering,
+            is_checked,
+            memo,
+            first_read,
+            search,
+        }
+    }
+
+    /// The position with this key. A table holds only its hash, so another process finds it by playing.
+    fn find<'py>(&self, py: Python<'py>, key: u128) -> Option<Bound<'py, PyAny>> {
+        let known = || self.traits.keys.position(py, key).unwrap_or_else(|fault| abandon(py, fault));
+        known().or_else(|| {
+            let roots = [Some(self.start().key), self.first_read.get().copied()];
+            lock(&self.search).add(roots.into_iter().flatten());
+            let mut moves = Vec::new();
+            while known().is_none() {
+                let next = lock(&self.search).waiting.last().copied()?;
+                let position = self.position(next);
+                moves.clear();
+                if self.ending(&position).is_none() {
+                    self.moves(&position, &mut moves);
+                }
+                // It waits until now, so that an exception loses nothing.
+                let mut search = lock(&self.search);
+                search.waiting.pop_if(|last| *last == next);
+                search.add(moves.iter().map(|chosen| chosen.after.key));
+            }
+            known()
         })
     }
 
-    fn describe(&self, argument: &Bound<'_, PyAny>, key: u128, lead: i32) -> Position {
-        let call = |method| Call { game: &self.traits, method, argument };
-        let layer = self.layer.as_ref().map_or(0, |layer| {
-            let (call, layer) = (call("layer"), call("layer").make(layer));
-            layer.extract().unwrap_or_else(|_| call.refuse(&layer, "a whole number from 0 up"))
+    fn call<'py, T>(
+        &self,
+        py: Python<'py>,
+        method: &'static str,
+        key: u128,
+        work: impl FnOnce(&Call<'_, 'py>) -> T,
+    ) -> T {
+        let argument = &self.find(py, key).unwrap_or_else(|| {
+            let message = format!("the table holds a position that the rules of {} do not reach", self.traits.name);
+            abandon(py, exception(py, "incompatible", message, None))
         });
-        let mut canonical = key;
-        self.each_image(&call("symmetries"), |image| canonical = canonical.min(image));
-        let side = self.to_move.as_ref().map(|to_move| {
-            let (call, given) = (call("to_move"), call("to_move").make(to_move));
-            side_name(&call.text(&given)).unwrap_or_else(|| call.refuse(&given, "one of two names"))
-        });
-        Position { key, canonical, layer, side, lead }
+        work(&Call { game: &self.traits, method, argument })
     }
 
-    fn each_image(&self, call: &Call<'_, '_>, mut visit: impl FnMut(u128)) {
-        if let Some(symmetries) = &self.symmetries {
-            call.items(&call.make(symmetries)).for_each(|image| visit(call.key(&image)));
+    fn described(&self, key: u128, describe: impl FnOnce() -> Position) -> Position {
+        let (kept, is_bare) = (self.traits.keys.count(), self.methods.is_bare());
+        {
+            let memo = lock(&self.memo);
+            if is_bare && !memo.has_room(kept) {
+                return Position::bare(key);
+            }
+            if let Some(known) = memo.position(key) {
+                return known;
+            }
         }
+        let position = if is_bare { Position::bare(key) } else { describe() };
+        lock(&self.memo).add_position(position, kept);
+        position
     }
 
     pub fn start(&self) -> Position {
         attach(|py| {
-            let argument = self.start.bind(py);
-            self.describe(argument, Call { game: &self.traits, method: "start", argument }.key(argument), 0)
+            let argument = self.methods.start.bind(py);
+            self.position(Call { game: &self.traits, method: "start", argument }.kept_key(argument))
         })
     }
 
     pub fn position(&self, key: u128) -> Position {
-        if self.layer.is_none() && self.symmetries.is_none() && self.to_move.is_none() {
-            return Position { key, canonical: key, layer: 0, side: None, lead: 0 };
-        }
-        self.at("", key, |call| self.describe(call.argument, key, 0))
+        let describe = |call: &Call<'_, '_>| self.methods.describe(&self.traits, call.argument, key);
+        attach(|py| self.described(key, || self.call(py, "", key, describe)))
     }
 
     pub fn images(&self, position: &Position) -> Vec<u128> {
-        let mut images = Vec::new();
-        self.at("symmetries", position.key, |call| self.each_image(&call, |image| images.push(image)));
-        images
+        attach(|py| self.call(py, "symmetries", position.key, |call| self.methods.images(call)))
     }
 
     pub fn ending(&self, position: &Position) -> Option<Ending> {
-        self.at("outcome", position.key, |call| {
-            let given = Some(call.make(&self.outcome)).filter(|given| !given.is_none())?;
-            if self.traits.points {
-                let points = given.extract().ok().filter(|_| !given.is_instance_of::<PyBool>());
-                return Some(Ending::Points(
-                    points.unwrap_or_else(|| call.refuse(&given, "None or the points that are left")),
-                ));
-            }
-            let name = given.extract::<&str>().ok();
-            let value = [Value::Loss, Value::Draw, Value::Win].into_iter().find(|value| name == Some(value.as_str()));
-            Some(Ending::Value(value.unwrap_or_else(|| call.refuse(&given, "None, 'win', 'draw' or 'loss'"))))
+        attach(|py| {
+            let known = lock(&self.memo).ending(position.key);
+            known.unwrap_or_else(|| {
+                let ending = self.call(py, "outcome", position.key, |call| self.methods.ending(call));
+                lock(&self.memo).add_ending(position.key, ending);
+                ending
+            })
         })
     }
 
     pub fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
-        self.at("moves", position.key, |call| {
-            let before = moves.len();
-            for (number, item) in call.items(&call.make(&self.moves)).enumerate() {
-                let (_, after, keeps_turn, points) = call.parts(&item);
-                let lead = position.lead.saturating_add(points);
-                let after =
-                    self.describe(&after, call.key(&after), if keeps_turn { lead } else { lead.saturating_neg() });
-                moves.push(Move { number, after, keeps_turn });
+        attach(|py| {
+            if let Some(known) = lock(&self.memo).moves(position.key) {
+                return moves.extend(known.enumerate().map(|(at, (after, step))| Move::new(position, at, after, step)));
             }
-            if moves.len() == before {
-                call.fail("gave no move, though `outcome` is None there".into(), None);
+            let first = moves.len();
+            self.call(py, "moves", position.key, |call| {
+                self.methods.each_move(call, |_, after, step| {
+                    let after = self.described(step.after, || self.methods.describe(&self.traits, after, step.after));
+                    moves.push(Move::new(position, moves.len() - first, after, step));
+                });
+            });
+            lock(&self.memo).add_moves(position.key, moves[first..].iter().map(Move::step), self.traits.keys.count());
+        });
+    }
+
+    /// Every answer names its moves, so this is where it is held against the rules as they now are.
+    pub fn named_moves(&self, position: &Position) -> Vec<(String, Step)> {
+        attach(|py| {
+            let moves = self.call(py, "moves", position.key, |call| self.methods.named_moves(call));
+            self.require_same_moves(position.key, moves.iter().map(|(_, step)| *step).collect());
+            moves.iter().for_each(|(_, step)| self.require_same_ending(py, step.after));
+            moves
+        })
+    }
+
+    /// Asks again what has been asked of this position, and refuses other results.
+    pub fn require_same(&self, key: u128) {
+        attach(|py| {
+            self.require_same_ending(py, key);
+            if lock(&self.memo).moves(key).is_some() {
+                let mut steps = Vec::new();
+                self.call(py, "moves", key, |call| self.methods.each_move(call, |_, _, step| steps.push(step)));
+                self.require_same_moves(key, steps);
             }
         });
     }
 
-    pub fn move_names(&self, position: &Position) -> Vec<String> {
-        self.at("moves", position.key, |call| {
-            let names: Vec<String> =
-                call.items(&call.make(&self.moves)).map(|item| call.text(&call.parts(&item).0)).collect();
-            let mut seen = HashSet::new();
-            match names.iter().find(|name| !seen.insert(*name)) {
-                Some(twice) => call.fail(format!("gave two moves the name {twice:?}"), None),
-                None => names,
-            }
-        })
+    pub fn first_keys(&self) -> Vec<u128> {
+        attach(|_| lock(&self.memo).first_keys())
     }
 
-    pub fn refuse_changed_moves(&self, position: &Position) -> ! {
-        self.at("moves", position.key, |call| call.fail("gives other moves from call to call".into(), None))
+    fn require_same_ending(&self, py: Python<'_>, key: u128) {
+        let known = lock(&self.memo).ending(key);
+        if known.is_some_and(|known| known != self.call(py, "outcome", key, |call| self.methods.ending(call))) {
+            self.refuse_change("outcome", key);
+        }
     }
 
-    /// An error is the game's own refusal of the text.
+    fn require_same_moves(&self, key: u128, mut now: Vec<Step>) {
+        let known = lock(&self.memo).moves(key).map(|moves| moves.map(|(_, step)| step).collect::<Vec<_>>());
+        let Some(mut known) = known else { return };
+        known.sort_unstable();
+        now.sort_unstable();
+        if known != now {
+            self.refuse_change("moves", key);
+        }
+    }
+
+    pub fn refuse_change(&self, method: &'static str, key: u128) -> ! {
+        let (kind, what) = match self.is_answering.load(Relaxed) {
+            true => ("incompatible", "has changed since the table was opened; solve the new rules"),
+            false => ("broken_rule", "gives other results from call to call"),
+        };
+        attach(|py| self.call(py, method, key, |call| call.fail_as(kind, what, None)))
+    }
+
+    /// The key of a position that a user gives, or what a position must be.
+    pub fn admit(&self, call: &Call<'_, '_>, given: &Bound<'_, PyAny>, is_plain: bool) -> Result<u128, String> {
+        let (keys, only_packed) = (&self.traits.keys, self.is_all_packed.load(Relaxed));
+        let keyed = call.check(keys.of(given)).filter(|keyed| !(only_packed && keys.is_hash(keyed.key)));
+        let keyed = keyed.ok_or_else(|| format!("one is {}", keys.describe(only_packed)))?;
+        // Only play makes the game's own classes.
+        if is_plain && keys.has_subclass() && self.find(given.py(), keyed.key).is_none() {
+            return Err("no play from the start reaches it".to_owned());
+        }
+        Ok(keys.keep(given, keyed))
+    }
+
     pub fn parse(&self, text: &str) -> Result<Position, String> {
         attach(|py| {
             let argument = &PyString::new(py, text).into_any();
-            let call = Call { game: &self.traits, method: "parse", argument };
-            let given = match self.parse.bind(py).call1((argument,)) {
-                Err(raised) if raised.is_instance_of::<PyValueError>(py) => {
-                    return Err(format!(
-                        "{} is not a position of {}: {}",
-                        quoted(argument),
-                        self.traits.name,
-                        raised.value(py)
-                    ));
-                }
-                given => call.check(given),
-            };
-            let refusal = || {
-                format!(
-                    "{} is not a position of {}, which is {}",
-                    quoted(argument),
-                    self.traits.name,
-                    self.traits.packing.describe()
-                )
-            };
-            Ok(self.describe(&given, self.traits.packing.pack(&given).ok_or_else(refusal)?, 0))
+            let call = &Call { game: &self.traits, method: "parse", argument };
+            let key = self.methods.parse(call).and_then(|given| self.admit(call, &given, self.methods.parses_plainly));
+            let key =
+                key.map_err(|why| format!("{} is not a position of {}: {why}", quoted(argument), self.traits.name))?;
+            self.first_read.get_or_init(|| key);
+            Ok(self.position(key))
         })
     }
 
     pub fn format(&self, position: &Position) -> String {
-        self.at("format", position.key, |call| call.text(&call.make(&self.format)))
+        attach(|py| self.call(py, "format", position.key, |call| self.methods.format(call)))
     }
 
     pub fn board(&self, position: &Position) -> Option<Vec<Vec<char>>> {
-        let board = self.board.as_ref()?;
-        let rows =
-            |call: Call<'_, '_>| call.items(&call.make(board)).map(|row| call.text(&row).chars().collect()).collect();
-        Some(self.at("board", position.key, rows))
+        attach(|py| self.call(py, "board", position.key, |call| self.methods.board(call)))
     }
 }
