@@ -52,9 +52,10 @@ def test_an_answer_has_every_field_of_the_commands_json(game, position, command)
 def test_no_field_of_the_jsons_schema_is_missing():
     """Some fields are written only for rare positions, which the test above could miss."""
     kinds = json.loads((Path(__file__).resolve().parents[2] / "docs/output.schema.json").read_text())["$defs"]
-    # An error is an exception, and only a batch has lines.
+    # An error is an exception, and the others are of a batch and of a solve's report.
+    others = {"error", "kind", "line", "table", "table_bytes", "seconds", "already_complete"}
     for kind, record in [("answer", hindsolve.Sample), ("move", hindsolve.RankedMove)]:
-        assert set(kinds[kind]["properties"]) - {"line", "error", "kind"} <= set(record.__match_args__)
+        assert set(kinds[kind]["properties"]) - others <= set(record.__match_args__)
 
 
 @pytest.mark.parametrize(
