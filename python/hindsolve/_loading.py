@@ -23,7 +23,7 @@ class OpenSpielGame(Protocol):
 
 Source: TypeAlias = Name | Game[Any] | OpenSpielGame
 
-_FILE = re.compile(r"(?P<path>.*?\.py)(:(?P<name>[^\W\d]\w*))?(\((?P<call>.*)\)|[,:](?P<options>.*))?")
+_FILE = re.compile(r"(?P<path>.*?\.(?i:py))(:(?P<name>[^\W\d]\w*))?(\((?P<call>.*)\)|[,:](?P<options>.*))?")
 
 
 def is_file(name: Name) -> bool:

@@ -47,7 +47,7 @@ class Table:
         return opened
 
     def _open(self, table: Name, rules: Rules | None) -> None:
-        self._rules, self._native = rules, _native.Table(table, False)
+        self._name, self._rules, self._native = table, rules, _native.Table(table, False)
         if rules and not rules.may_answer(self.game):
             raise _make("incompatible", f"this table is of {self.game}, and the rules are {rules.whole_name}")
         if not rules and self.game.startswith("python:"):
@@ -197,7 +197,7 @@ class Table:
         return f"<hindsolve.Table of {self.game}{f' in {self.path}' if self.path else ''}>"
 
     def __reduce__(self) -> tuple[Callable[..., Table], tuple[object, ...]]:
-        return _unpickle, (self.path or self.game, self._rules and self._rules.game, self.game)
+        return _unpickle, (self.path or self._name, self._rules and self._rules.game, self.game)
 
     def _require_whole(self, remedy: str) -> None:
         """Moves from the game's start may be legal from a later root too, and lead somewhere else."""
@@ -211,7 +211,7 @@ class Table:
         if first_column != 0 or self._native.shape is None:
             return self._native
         if self._from_zero is None:
-            again = _native.Table(self.path or self.game, True)
+            again = _native.Table(self.path or self._name, True)
             _require_game(again, self.game)
             self._from_zero = again
         return self._from_zero

@@ -94,6 +94,12 @@ def test_points_and_kept_turns_agree_with_minimax():
     assert table.query(after.position) == after
 
 
+def test_a_game_that_outgrows_what_is_remembered_of_it_is_still_right():
+    table = hindsolve.solve(Pile(500_000), "t")
+    piles = range(0, 500_001, 997)
+    assert table.label(piles).value.tolist() == [1 if pile % 3 else -1 for pile in piles]
+
+
 def test_positions_use_all_128_bits():
     class High(Pile):
         def moves(self, pile):

@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import pickle
+import shutil
 import signal
 import sys
 import threading
@@ -147,6 +148,14 @@ def test_a_table_works_in_other_processes(small, method):
         with multiprocessing.get_context(method).Pool(1) as pool:
             assert pool.apply_async(work, [table]).get(120) == here
         assert work(copy.deepcopy(table)) == here
+
+
+def test_a_game_file_goes_wherever_a_game_does():
+    shutil.copy(Path(__file__).resolve().parents[2] / "datasets/games/noughts.yaml", "mine.yaml")
+    table = hindsolve.open("mine.yaml")
+    assert pickle.loads(pickle.dumps(table)).query() == table.query() == hindsolve.solve(Path("mine.yaml"), "t").query()
+    Path("mine.yaml").unlink()
+    assert hindsolve.open("t").query().value == "draw"
 
 
 def test_a_fork_does_not_delete_a_table_that_was_solved_on_the_spot():

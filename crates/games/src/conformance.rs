@@ -72,7 +72,8 @@ fn check_after<G: Game>(game: &G, roots: &[G::Position], go_on: GoOn<'_>) -> Res
         }
     }
     // Wider keys are never used: `enumerate` refuses the game.
-    let false_twins = (game.key_bits() <= u128::BITS).then(|| merging::find_false_twins(game, roots, go_on));
+    let merges = game.key_bits() <= u128::BITS && game.merges_positions();
+    let false_twins = merges.then(|| merging::find_false_twins(game, roots, go_on));
     let Some((position, stored)) = false_twins.flatten() else { return Ok(()) };
     let cause = match game.key(&position) == game.key(&stored) {
         true => "the key leaves out something, for it stands",

@@ -242,6 +242,12 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// Whether two positions may share a canonical key, but for their points. If none can, none are searched for.
+    #[doc(hidden)]
+    fn merges_positions(&self) -> bool {
+        true
+    }
+
     /// The most threads that a solve should call the rules from.
     #[doc(hidden)]
     fn most_threads(&self) -> usize {

@@ -66,6 +66,10 @@ impl Game for PythonGame {
         self.1.clone()
     }
 
+    fn merges_positions(&self) -> bool {
+        self.0.methods.has_symmetries()
+    }
+
     fn most_threads(&self) -> usize {
         1
     }

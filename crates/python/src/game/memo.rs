@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::methods::{Ending, Position, Step};
 
-/// Together about 45 MB at most. Positions that are kept anyway come on top, each with room for so many moves.
+/// Together about 45 MB at most, and half that with few moves. Positions that are kept anyway come on top, each with room for so many moves.
 const MOST_POSITIONS: usize = 110_000;
 const MOST_MOVES: usize = 2_000_000;
 const MOVES_FOR_A_KEPT_POSITION: usize = 12;
@@ -36,9 +36,15 @@ impl Memo {
         self.numbers.get(&key).map(|&number| &self.nodes[number as usize])
     }
 
-    /// Whether it takes more, while `kept` positions are kept.
-    pub fn has_room(&self, kept: usize) -> bool {
-        self.nodes.len() < (MOST_POSITIONS + kept).min(u32::MAX as usize)
+    /// Forgets all but the first positions.
+    pub fn truncate(&mut self, positions: usize) {
+        self.nodes.truncate(positions);
+        self.nodes.shrink_to_fit();
+        self.numbers.retain(|_, number| (*number as usize) < positions);
+        self.numbers.shrink_to_fit();
+        for node in &mut self.nodes {
+            node.moves.take_if(|moves| moves.iter().any(|edge| edge.after as usize >= positions));
+        }
     }
 
     /// The keys of the positions that were met first.
@@ -61,13 +67,16 @@ impl Memo {
         }))
     }
 
-    pub fn add_position(&mut self, position: Position, kept: usize) {
-        if self.has_room(kept) {
+    /// Whether there was room, while `kept` positions are kept.
+    pub fn add_position(&mut self, position: Position, kept: usize) -> bool {
+        let has_room = self.nodes.len() < (MOST_POSITIONS + kept).min(u32::MAX as usize);
+        if has_room {
             self.numbers.entry(position.key).or_insert_with(|| {
                 self.nodes.push(Node { position, ending: None, moves: None });
                 self.nodes.len() as u32 - 1
             });
         }
+        has_room
     }
 
     pub fn add_ending(&mut self, key: u128, ending: Option<Ending>) {

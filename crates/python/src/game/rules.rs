@@ -13,6 +13,10 @@ use super::methods::{Ending, Methods, Position, Step};
 use crate::errors::{abandon, exception, lock};
 use crate::overseer::attach;
 
+/// After this many the memo keeps only its first positions, by which a change of the rules is noticed.
+const MOST_MISSES: u64 = 300_000;
+const POSITIONS_FOR_COMPARING: usize = 25_000;
+
 /// Only a thread that is attached takes its locks, and never across a call, so no fork finds one locked.
 pub struct Rules {
     /// No other rules of this process have it.
@@ -26,6 +30,8 @@ pub struct Rules {
     /// Whether they are known to pass the conformance check.
     pub is_checked: AtomicBool,
     memo: Mutex<Memo>,
+    /// How often it had no room for a position.
+    misses: AtomicU64,
     /// The first position that was read, which is a table's root if it has one of its own.
     first_read: OnceLock<u128>,
     search: Mutex<Search>,
@@ -68,7 +74,7 @@ impl Search {
 impl Rules {
     pub fn new(traits: Traits, methods: Methods) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(1);
-        let (is_all_packed, is_answering, is_checked, memo, first_read, search) = Default::default();
+        let (is_all_packed, is_answering, is_checked, memo, misses, first_read, search) = Default::default();
         Self {
             number: MADE.fetch_add(1, Relaxed),
             traits,
@@ -77,6 +83,7 @@ impl Rules {
             is_answering,
             is_checked,
             memo,
+            misses,
             first_read,
             search,
         }
@@ -119,20 +126,25 @@ impl Rules {
         work(&Call { game: &self.traits, method, argument })
     }
 
+    /// Whether the game is far past what the memo holds, so that looking there would only cost time.
+    fn has_outgrown_memo(&self) -> bool {
+        self.misses.load(Relaxed) > MOST_MISSES && self.traits.keys.count() == 0
+    }
+
     fn described(&self, key: u128, describe: impl FnOnce() -> Position) -> Position {
-        let (kept, is_bare) = (self.traits.keys.count(), self.methods.is_bare());
-        {
-            let memo = lock(&self.memo);
-            if is_bare && !memo.has_room(kept) {
-                return Position::bare(key);
-            }
-            if let Some(known) = memo.position(key) {
-                return known;
-            }
+        let describe = || if self.methods.is_bare() { Position::bare(key) } else { describe() };
+        if self.has_outgrown_memo() {
+            return describe();
         }
-        let position = if is_bare { Position::bare(key) } else { describe() };
-        lock(&self.memo).add_position(position, kept);
-        position
+        let known = lock(&self.memo).position(key);
+        known.unwrap_or_else(|| {
+            let position = describe();
+            let (mut memo, kept) = (lock(&self.memo), self.traits.keys.count());
+            if !memo.add_position(position, kept) && self.misses.fetch_add(1, Relaxed) == MOST_MISSES && kept == 0 {
+                memo.truncate(POSITIONS_FOR_COMPARING);
+            }
+            position
+        })
     }
 
     pub fn start(&self) -> Position {
@@ -143,6 +155,9 @@ impl Rules {
     }
 
     pub fn position(&self, key: u128) -> Position {
+        if self.methods.is_bare() && self.has_outgrown_memo() {
+            return Position::bare(key);
+        }
         let describe = |call: &Call<'_, '_>| self.methods.describe(&self.traits, call.argument, key);
         attach(|py| self.described(key, || self.call(py, "", key, describe)))
     }
@@ -153,9 +168,13 @@ impl Rules {
 
     pub fn ending(&self, position: &Position) -> Option<Ending> {
         attach(|py| {
+            let ask = || self.call(py, "outcome", position.key, |call| self.methods.ending(call));
+            if self.has_outgrown_memo() {
+                return ask();
+            }
             let known = lock(&self.memo).ending(position.key);
             known.unwrap_or_else(|| {
-                let ending = self.call(py, "outcome", position.key, |call| self.methods.ending(call));
+                let ending = ask();
                 lock(&self.memo).add_ending(position.key, ending);
                 ending
             })
@@ -164,7 +183,8 @@ impl Rules {
 
     pub fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
         attach(|py| {
-            if let Some(known) = lock(&self.memo).moves(position.key) {
+            let remembers = !self.has_outgrown_memo();
+            if remembers && let Some(known) = lock(&self.memo).moves(position.key) {
                 return moves.extend(known.enumerate().map(|(at, (after, step))| Move::new(position, at, after, step)));
             }
             let first = moves.len();
@@ -174,7 +194,10 @@ impl Rules {
                     moves.push(Move::new(position, moves.len() - first, after, step));
                 });
             });
-            lock(&self.memo).add_moves(position.key, moves[first..].iter().map(Move::step), self.traits.keys.count());
+            if remembers {
+                let steps = moves[first..].iter().map(Move::step);
+                lock(&self.memo).add_moves(position.key, steps, self.traits.keys.count());
+            }
         });
     }
 
