@@ -1,6 +1,7 @@
 """Positions as text, and what the compiled half leaves to Python in making their keys."""
 
 import ast
+import contextlib
 import enum
 import math
 import numbers
@@ -11,7 +12,6 @@ from fractions import Fraction
 from typing import Any
 
 _MAKERS: dict[str, Any] = {it.__name__: it for it in (frozenset, Fraction, Decimal, int, float, complex)}
-_QUOTES = ("'", '"', "(")
 
 
 def is_whole(value: object) -> bool:
@@ -22,17 +22,18 @@ def is_flat(value: object) -> bool:
     return isinstance(value, tuple) and all(map(is_whole, value))
 
 
-def is_bare(text: str) -> bool:
+def _is_bare(text: str) -> bool:
     """Whether a string can be its own notation."""
-    return text.isprintable() and text == text.strip() and text.lower() != "start" and text[:1] not in ("", *_QUOTES)
+    is_kept = text.isprintable() and text == text.strip() and text.lower() not in ("", "start")
+    return is_kept and read(text, "") == text
 
 
 def write(position: Any, start: object) -> str:
     """Whole numbers are `1,2,3`, and a string is itself, in a game that starts so. All else is as in Python."""
     if isinstance(start, str):
-        if isinstance(position, str) and is_bare(position):
+        if isinstance(position, str) and _is_bare(position):
             return str.__str__(position)
-        return text if (text := _literal(position)).startswith(_QUOTES) else f"({text})"
+        return _literal(position) if isinstance(position, str) else f"={_literal(position)}"
     if is_flat(start) and is_flat(position) and position:
         return ",".join(str(operator.index(number)) for number in position)
     if is_whole(position):
@@ -41,7 +42,11 @@ def write(position: Any, start: object) -> str:
 
 
 def read(text: str, start: object) -> Any:
-    if isinstance(start, str) and not text.startswith(_QUOTES):
+    if isinstance(start, str):
+        # It stands for itself, unless it is just how another position is written.
+        with contextlib.suppress(ValueError):
+            if text.startswith(("'", '"', "=")) and write(value := read(text.removeprefix("="), None), "") == text:
+                return value
         return text
     if re.fullmatch(r"[(\[]?[-+\d,\s]*[)\]]?", text) and is_flat(start):
         return tuple(map(int, text.strip("()[]").replace(",", " ").split()))

@@ -29,6 +29,8 @@ class Rules:
 
     def __init__(self, game: _loading.Source) -> None:
         self.game = _loading.load(game)
+        self.source = os.path.join(os.getcwd(), game) if isinstance(game, str | os.PathLike) else game
+        """What another process makes these rules from. It could not import a file's class."""
         self._name = (self.game.name or type(self.game).__name__).lower()
         if not re.fullmatch(r"[\w-]{1,40}", self._name):
             raise _make("bad_game", f"a game's name is up to 40 letters, digits, - and _, not {self._name!r}")
@@ -73,8 +75,9 @@ class Rules:
         """Whether this is notation. Where positions are strings, some are not their own."""
         if not isinstance(position, str):
             return False
-        is_own = isinstance(self._start, str) and self._is_left_out("parse") and not _positions.is_bare(position)
-        return not is_own or position == "start" or position.startswith(("'", '"', "("))
+        if position == "start" or not isinstance(self._start, str) or not self._is_left_out("parse"):
+            return True
+        return _positions.write(_positions.read(position, ""), "") == position
 
     def text(self, position: Any) -> str:
         """The notation of a position, or the notation itself."""

@@ -197,7 +197,7 @@ class Table:
         return f"<hindsolve.Table of {self.game}{f' in {self.path}' if self.path else ''}>"
 
     def __reduce__(self) -> tuple[Callable[..., Table], tuple[object, ...]]:
-        return _unpickle, (self.path or self._name, self._rules and self._rules.game, self.game)
+        return _unpickle, (self.path or self._name, self._rules and self._rules.source, self.game)
 
     def _require_whole(self, remedy: str) -> None:
         """Moves from the game's start may be legal from a later root too, and lead somewhere else."""

@@ -13,6 +13,7 @@ import value_games
 from golden_games import Pile
 
 import hindsolve
+from hindsolve import _positions
 from hindsolve._openspiel import _FORGETFUL, OpenSpiel
 
 NAMES = ["loss", "draw", "win"]
@@ -67,6 +68,16 @@ class Pile(hindsolve.Game):
     asking = "table = hindsolve.open('t', rules=Pile()); print(table.query(('pile', 9)).value)\n"
     counting = "print(sum((it.value == 'loss') == (eval(it.position)[1] % 3 == 0) for it in table.export(limit=500)))"
     assert script(game + asking + counting).split() == ["loss", "500"]
+
+
+def test_every_string_and_value_has_a_notation_of_its_own():
+    chooser = random.Random(1)
+    words = {"".join(chooser.choices("'\"=() a1,\n\\", k=chooser.randrange(6))) for _ in range(5000)}
+    for start in ["", 0, (0, 0), None]:
+        for position in [*words, "start", "=None", *value_games.Anything.SIZES]:
+            text = _positions.write(position, start)
+            assert text == text.strip() != "" and text.isprintable() and _positions.read(text, start) == position
+    assert [_positions.write(word, "") for word in ["()", "'a'", " a"]] == ["()", "'a'", "' a'"]
 
 
 def test_equal_values_are_one_position():
