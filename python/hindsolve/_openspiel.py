@@ -19,6 +19,8 @@ _FORGETFUL = frozenset(
 Others have rules of repetition, or counts of moves, that a state's string leaves out, and no test of two states can
 rule that out. There each history is a position of its own.
 """
+_UNLAYERED = frozenset({"breakthrough", "mancala", "nim"})
+"""Those of them in which games of many lengths lead to one position. In the others each move begins a layer."""
 
 
 def is_game(game: object) -> bool:
@@ -44,6 +46,7 @@ class OpenSpiel(Game[Any]):
         self._game = game
         self._arguments = dict(sorted(game.get_parameters().items()))
         self._is_forgetful = kind.short_name in _FORGETFUL and type(game).__module__.startswith("pyspiel")
+        self._is_layered = not (self._is_forgetful and kind.short_name in _UNLAYERED)
         self.name = kind.short_name[:40]
         self.points = bool(self._arguments.get("utility_margin"))
 
@@ -52,8 +55,11 @@ class OpenSpiel(Game[Any]):
             return tuple(state.history())
         player = state.current_player()
         if player < 0:
-            return str(state), _side(state), str(state.returns())
-        return str(state), player, tuple(state.legal_actions())
+            return str(state), self.layer(state), _side(state), str(state.returns())
+        return str(state), self.layer(state), player, tuple(state.legal_actions())
+
+    def layer(self, state: Any) -> int:
+        return int(state.move_number()) if self._is_layered else 0
 
     def start(self) -> Any:
         return self._game.new_initial_state()
