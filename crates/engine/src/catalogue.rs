@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use hindsolve_games::{ForGame, Game, GameList, GameName, Spec, conformance};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
+use hindsolve_tablebase::enumerate::clock_of;
 
 use crate::{Control, Estimate, Method, Outcome, Request, Resources, Settings, Stats, StatsOptions, methods};
 
@@ -20,6 +21,8 @@ pub trait Problem: Send + Sync {
     fn check(&self) -> Result<()>;
     /// See [`Method::estimate`].
     fn estimate(&self, resources: Resources, effort: Duration) -> Result<Estimate>;
+    /// See [`Method::work`].
+    fn work(&self) -> Result<Option<f64>>;
     /// See [`crate::solve`].
     fn solve(&self, folder: &Path, settings: &Settings) -> Result<Outcome>;
     /// See [`crate::count`].
@@ -37,6 +40,7 @@ impl ForGame for Poser {
         Self(|spec, request| {
             let game = G::from_spec(spec).map_err(|cause| Error::new(ErrorKind::BadGame, cause))?;
             let root = request.root(&game)?.filter(|root| game.start().as_ref() != Some(root));
+            let root = root.map(|root| clock_of(&game).map(|clock| clock.reset(&root)).unwrap_or(root));
             let from = root.map(|root| game.format_position(&root));
             let (method, request) =
                 methods::choose(&game, Request { game: GameName::of(&game), from, ..request.clone() })?;
@@ -92,6 +96,10 @@ impl<G: Game> Problem for Typed<G> {
 
     fn estimate(&self, resources: Resources, effort: Duration) -> Result<Estimate> {
         self.method.estimate(&self.game, &self.request, resources, effort)
+    }
+
+    fn work(&self) -> Result<Option<f64>> {
+        self.method.work(&self.game, &self.request)
     }
 
     fn solve(&self, folder: &Path, settings: &Settings) -> Result<Outcome> {

@@ -7,27 +7,19 @@
 mod message;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod wire;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
 
 use hindsolve_storage::{Error, ErrorKind, Result};
 
 pub(crate) use self::message::{Message, Report, Ticket};
+pub(crate) use self::wire::{POLL, Wire};
 use crate::{Control, Resources, machine};
 
-/// How long a rank sleeps between looks at the wire. MPI's own waiting would spin on a core.
-pub(crate) const POLL: Duration = Duration::from_millis(1);
 pub(crate) const LEADER: usize = 0;
-
-/// Carries messages between ranks. Those from one rank to another arrive in order.
-pub(crate) trait Wire: Send + Sync {
-    fn send(&self, to: usize, message: &[u8]);
-    /// The next message and its sender, if one has come.
-    fn poll(&self) -> Option<(usize, Vec<u8>)>;
-}
 
 /// This process's place among those that share a solve. The default is to be alone.
 #[derive(Clone)]
@@ -49,7 +41,7 @@ impl Cluster {
     /// Joins the MPI job that started this process. From here on, a panic ends the process, and with it the job.
     pub fn join() -> Result<Self> {
         #[cfg(feature = "mpi")]
-        return mpi::join();
+        return mpi::join().map(|([rank, size, on_host], wire)| Self { rank, size, on_host, wire: Some(wire) });
         #[cfg(not(feature = "mpi"))]
         Err(Error::new(
             ErrorKind::BadRequest,

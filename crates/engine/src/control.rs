@@ -17,9 +17,11 @@ pub struct Control(Arc<Shared>);
 struct Shared {
     interrupted: Arc<AtomicBool>,
     deadline: Option<Instant>,
-    grace: Duration,
     wrote_a_segment: AtomicBool,
     work_done: AtomicU64,
+    /// In nanoseconds of [`crate::Method::work`]. With an allowance of 0 there is no limit.
+    allowed: AtomicU64,
+    spent: AtomicU64,
     state: Mutex<State>,
 }
 
@@ -54,12 +56,20 @@ impl Control {
     /// gets up to ten seconds more to finish one segment.
     pub fn new(interrupted: Arc<AtomicBool>, time_limit: Option<Duration>) -> Self {
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self(Arc::new(Shared { interrupted, deadline, grace: GRACE, ..Shared::default() }))
+        Self(Arc::new(Shared { interrupted, deadline, ..Shared::default() }))
     }
 
-    /// A solve that is worth nothing unless it finishes in time.
-    pub fn strict(interrupted: Arc<AtomicBool>, time_limit: Duration) -> Self {
-        Self(Arc::new(Shared { interrupted, deadline: Instant::now().checked_add(time_limit), ..Shared::default() }))
+    /// Ends the solve with [`ErrorKind::TimeLimit`] once its tasks have spent more [`crate::Method::work`] than this.
+    pub fn allow(&self, work: f64) {
+        self.0.allowed.store((work * 1e9) as u64, Relaxed);
+    }
+
+    pub(crate) fn spend(&self, work: f64) -> Result<()> {
+        let (allowed, work) = (self.0.allowed.load(Relaxed), (work * 1e9) as u64);
+        if allowed > 0 && self.0.spent.fetch_add(work, Relaxed) + work > allowed {
+            return Err(Error::new(ErrorKind::TimeLimit, "the solve is more work than was allowed"));
+        }
+        Ok(())
     }
 
     /// An error if the solve should stop.
@@ -67,7 +77,7 @@ impl Control {
         if self.0.interrupted.load(Relaxed) {
             return Err(Error::new(ErrorKind::Interrupted, "stopped; the same command resumes"));
         }
-        let grace = if self.0.wrote_a_segment.load(Relaxed) { Duration::ZERO } else { self.0.grace };
+        let grace = if self.0.wrote_a_segment.load(Relaxed) { Duration::ZERO } else { GRACE };
         if self.0.deadline.is_some_and(|deadline| deadline.elapsed() > grace) {
             return Err(Error::new(ErrorKind::TimeLimit, "the time limit came; the same command resumes"));
         }

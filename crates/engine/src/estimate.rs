@@ -17,7 +17,7 @@ pub enum Basis {
 /// What a solve is expected to cost. `None` is unknown. Sizes are in bytes, and may pass 2^64.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Estimate {
-    /// Wall time on this machine with the given threads; see [`crate::machine::slowness`].
+    /// Wall time with a core like this machine's for each thread; see [`crate::machine::slowness`].
     pub seconds: Option<f64>,
     /// Peak anonymous memory under the given cap.
     pub memory_bytes: Option<f64>,

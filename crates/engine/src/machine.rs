@@ -6,10 +6,10 @@ use std::fs;
 use std::hint::black_box;
 use std::io;
 use std::path::Path;
-use std::sync::OnceLock;
 use std::time::Instant;
 
 use memmap2::MmapMut;
+use once_cell::race::OnceBox;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, System};
 
 /// The cores that this process may use.
@@ -35,7 +35,7 @@ pub fn available_memory() -> u64 {
 
 /// The anonymous memory that this process has resident now. Only Linux tells it apart from mapped files.
 pub fn anonymous_memory() -> Option<u64> {
-    figure(&fs::read_to_string("/proc/self/status").ok()?, "RssAnon:")?.checked_mul(1024)
+    cgroup::figure(&fs::read_to_string("/proc/self/status").ok()?, "RssAnon:")?.checked_mul(1024)
 }
 
 /// Zeroed memory straight from the system. It starts on a page, has huge pages where it can, is taken only as it is
@@ -69,10 +69,10 @@ pub fn free_disk(path: &Path) -> Option<u64> {
 /// Measured once, in about a millisecond, as the best of many short runs, so that a busy moment does not count.
 pub fn slowness() -> f64 {
     const REFERENCE_SECONDS: f64 = 1.115e-5;
-    static MEASURED: OnceLock<f64> = OnceLock::new();
+    static MEASURED: OnceBox<f64> = OnceBox::new();
     *MEASURED.get_or_init(|| {
         let mut table = vec![1; 1 << 9];
-        (0..100).map(|_| time_hashing(&mut table)).fold(f64::INFINITY, f64::min) / REFERENCE_SECONDS
+        Box::new((0..100).map(|_| time_hashing(&mut table)).fold(f64::INFINITY, f64::min) / REFERENCE_SECONDS)
     })
 }
 
@@ -88,9 +88,4 @@ fn time_hashing(table: &mut [u32]) -> f64 {
     }
     black_box(state);
     start.elapsed().as_secs_f64()
-}
-
-/// The number after a label, in one of Linux's lists of figures.
-fn figure(list: &str, label: &str) -> Option<u64> {
-    list.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next()?.parse().ok())
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use hindsolve_games::Game;
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 
-use crate::{Estimate, Request, Scheduler, Stats, StatsOptions, machine};
+use crate::{Estimate, Request, Resources, Scheduler, Stats, StatsOptions, machine};
 
 /// What a method is called, and what may be asked of it.
 #[derive(Debug)]
@@ -49,51 +49,6 @@ pub struct MethodOption {
     pub usual: Option<u32>,
 }
 
-/// What a solve may use. It never changes the table's bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Resources {
-    /// Threads that compute.
-    pub threads: usize,
-    /// The cap on the process's anonymous memory, in bytes.
-    pub memory: u64,
-}
-
-impl Resources {
-    /// What the program itself needs before any task runs.
-    pub const OVERHEAD: u64 = 12 << 20;
-    /// The smallest cap that is accepted.
-    pub const LEAST_MEMORY: u64 = 16 << 20;
-    /// The most threads that are accepted.
-    pub const MOST_THREADS: usize = 1024;
-
-    /// These limits, with all cores and half the available memory for those left out.
-    pub fn new(threads: Option<usize>, memory: Option<u64>) -> Result<Self> {
-        let threads = threads.unwrap_or_else(|| machine::cores().min(Self::MOST_THREADS));
-        let memory = memory.unwrap_or_else(|| (machine::available_memory() / 2).max(Self::LEAST_MEMORY));
-        if !(1..=Self::MOST_THREADS).contains(&threads) {
-            let message = format!("--threads must be from 1 to {}, not {threads}", Self::MOST_THREADS);
-            return Err(Error::new(ErrorKind::BadRequest, message));
-        }
-        if memory < Self::LEAST_MEMORY {
-            let [given, least] = [memory, Self::LEAST_MEMORY].map(crate::units::bytes);
-            let message = format!("no solve fits in --memory {given}: the least is {least}");
-            return Err(Error::new(ErrorKind::WillNotFit, message));
-        }
-        Ok(Self { threads, memory })
-    }
-
-    /// The memory that tasks may share.
-    pub fn task_memory(self) -> u64 {
-        self.memory.saturating_sub(Self::OVERHEAD)
-    }
-}
-
-impl Default for Resources {
-    fn default() -> Self {
-        Self { threads: machine::cores(), memory: (machine::available_memory() / 2).max(Self::LEAST_MEMORY) }
-    }
-}
-
 /// One way to solve a game. A method takes the types of game that it is implemented for.
 pub trait Method<G: Game>: Sync {
     /// Its name and options.
@@ -117,6 +72,14 @@ pub trait Method<G: Game>: Sync {
     /// Predicts the solve, spending at most about `effort` on sampling. Every solve starts with a brief one, so for
     /// a small game it must be far quicker than that. It works even where [`Method::plan`] finds the game too large.
     fn estimate(&self, game: &G, request: &Request, resources: Resources, effort: Duration) -> Result<Estimate>;
+
+    /// The solve's seconds on one core of the machine that the estimates were fitted on, if they can be foreseen. It
+    /// decides what is solved on the spot, so it must not depend on the clock, and an estimate that times a sample will
+    /// not do. A method that cannot foresee them well reports them as it goes, with [`Job::spend`](crate::Job::spend).
+    fn work(&self, game: &G, request: &Request) -> Result<Option<f64>> {
+        let estimate = self.estimate(game, request, Resources { threads: 1, memory: 4 << 30 }, Duration::ZERO)?;
+        Ok(estimate.seconds.map(|seconds| seconds / machine::slowness()))
+    }
 
     /// The most threads that this much memory can keep at work: on a solve from `root`, or with none on a count.
     fn most_threads(&self, _game: &G, _root: Option<&G::Position>, _memory: u64) -> usize {

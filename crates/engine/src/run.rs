@@ -5,28 +5,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use hindsolve_games::Game;
-use hindsolve_storage::{Access, Error, ErrorKind, Folder, Locking, Plan, Result, Store};
+use hindsolve_storage::{Access, Error, ErrorKind, Folder, Plan, Result, Store};
 use hindsolve_tablebase::instructions::Instructions;
 
-use crate::{Cluster, Control, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions};
+use crate::{Control, Estimate, Method, Request, Resources, Scheduler, Settings, Stats, StatsOptions};
 
 /// What a solve spends on its own estimate.
 const BRIEF_EFFORT: Duration = Duration::from_millis(50);
-
-/// How to run. None of it changes a table's bytes.
-#[derive(Clone, Default)]
-pub struct Settings {
-    /// Threads and memory.
-    pub resources: Resources,
-    /// Start even if the work does not seem to fit.
-    pub force: bool,
-    /// Whether to lock the folder.
-    pub locking: Locking,
-    /// Stopping and progress.
-    pub control: Control,
-    /// The processes that share the solve.
-    pub cluster: Cluster,
-}
 
 impl Settings {
     fn suited_to<G: Game>(&self, method: &dyn Method<G>, game: &G, root: Option<&G::Position>) -> Self {
@@ -83,7 +68,9 @@ fn solve_plan(
         if !settings.force {
             estimate.require_fit(&plan.game, path, settings.resources)?;
         }
-        settings.control.expect_seconds(estimate.seconds.map(|alone| alone / settings.cluster.size() as f64));
+        let crowding = (settings.resources.threads as f64 / crate::machine::cores() as f64).max(1.0);
+        let share = crowding / settings.cluster.size() as f64;
+        settings.control.expect_seconds(estimate.seconds.map(|alone| alone * share));
     }
     let scheduler = Scheduler::open(path, plan, settings)?;
     // An unfinished table keeps its own plan, and so the encoding that it was begun in.

@@ -6,6 +6,7 @@ mod gate;
 mod job;
 mod leader;
 mod ledger;
+mod rank;
 mod step;
 mod stopwatch;
 #[cfg(test)]
@@ -20,30 +21,21 @@ use hindsolve_storage::{Error, ErrorKind, Folder, Plan, Result, SegmentId, Segme
 pub use self::job::Job;
 use self::leader::Leader;
 use self::ledger::Ledger;
+use self::rank::{Rank, Work};
+use self::step::subject;
 pub use self::step::{Step, Task};
 use self::stopwatch::Stopwatch;
 use self::workers::Workers;
 use crate::cluster::{LEADER, Message, out_of_turn};
-use crate::{Cluster, Control, Resources, Settings, units};
+use crate::{Control, Resources, Settings, units};
 
 const STACK_BYTES: usize = 16 << 20;
 
-/// A method's way to do one task: read files that exist, and append the new one's payload.
-type Work<'a> = dyn Fn(&Job<'_>, &mut SegmentWriter) -> Result<()> + Sync + 'a;
-
 /// Runs a method's steps in one folder.
 pub struct Scheduler {
-    store: Store,
+    rank: Rank,
     /// Only the leader has one.
     ledger: Option<Ledger>,
-    cluster: Cluster,
-    /// Tells this process's temporary files from those of other ranks, and of a dead job's stragglers.
-    writer: u32,
-    pool: rayon::ThreadPool,
-    resources: Resources,
-    force: bool,
-    control: Control,
-    stopwatch: Option<Stopwatch>,
 }
 
 impl Scheduler {
@@ -65,61 +57,61 @@ impl Scheduler {
             None => (open_shared(path)?, fastrand::u32(1..)),
         };
         let (cluster, control) = (cluster.clone(), control.clone());
-        Ok(Self { store, ledger, cluster, writer, pool, resources, force, control, stopwatch })
+        Ok(Self { rank: Rank { store, cluster, writer, pool, resources, force, control, stopwatch }, ledger })
     }
 
     /// The folder being written, with its plan. Tasks read their inputs from it.
     pub fn store(&self) -> &Store {
-        &self.store
+        &self.rank.store
     }
 
     /// The threads, and the memory cap.
     pub fn resources(&self) -> Resources {
-        self.resources
+        self.rank.resources
     }
 
     /// Refuses a report that would take more than the cap while it is made, and else gives the bytes left over.
     pub(crate) fn room_for_report(&self, rows: u64, bytes: u64) -> Result<u64> {
         // No task runs meanwhile, so less is held back than for a solve.
         let needed = bytes.saturating_add(Resources::OVERHEAD / 2);
-        if self.force || needed <= self.resources.memory {
-            return Ok(self.resources.memory.saturating_sub(needed));
+        if self.rank.force || needed <= self.rank.resources.memory {
+            return Ok(self.rank.resources.memory.saturating_sub(needed));
         }
-        let (rows, [needed, given]) = (units::count(rows), [needed, self.resources.memory].map(units::bytes));
+        let (rows, [needed, given]) = (units::count(rows), [needed, self.rank.resources.memory].map(units::bytes));
         let message = format!("a report of {rows} rows needs about {needed} of memory, and --memory allows {given}");
         Err(Error::new(ErrorKind::WillNotFit, message))
     }
 
     /// An error if the solve should stop, for loops outside tasks.
     pub fn check(&self) -> Result<()> {
-        self.control.check()
+        self.rank.control.check()
     }
 
     /// For work outside tasks to report its progress to.
     pub(crate) fn control(&self) -> &Control {
-        &self.control
+        &self.rank.control
     }
 
     /// Runs something outside any task in the scheduler's pool, so that rayon keeps to `--threads`.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.pool.install(work)
+        self.rank.pool.install(work)
     }
 
     /// Says what all the tasks of the solve will cost together, or revises that. A method that calls
     /// [`Scheduler::build`] only once need not.
     pub fn expect_cost(&self, cost: f64) {
-        self.control.expect_work(cost, false);
+        self.rank.control.expect_work(cost, false);
     }
 
     /// As [`Scheduler::expect_cost`], when the true cost may be any amount more. No time left is shown.
     pub fn expect_cost_of_at_least(&self, cost: f64) {
-        self.control.expect_work(cost, true);
+        self.rank.control.expect_work(cost, true);
     }
 
     /// Whether all these files are there and sound. Kept ones that are will be in the manifest.
     pub fn has(&self, files: &[SegmentId]) -> Result<bool> {
         self.ask_ledger(("has", files), |ledger| {
-            Ok(self.install(|| ledger.are_sound(files, &self.control))?.into_iter().all(|sound| sound))
+            Ok(self.install(|| ledger.are_sound(files, &self.rank.control))?.into_iter().all(|sound| sound))
         })
     }
 
@@ -141,23 +133,24 @@ impl Scheduler {
 
     fn build_erased(&self, steps: &[Step], work: &Work<'_>) -> Result<()> {
         match &self.ledger {
-            Some(ledger) => Leader { scheduler: self, ledger, steps }.build(work),
-            None => Workers::with(self, steps, work, |workers| self.follow(steps, workers)).0,
+            Some(ledger) => Leader { rank: &self.rank, ledger, steps }.build(work),
+            None => Workers::with(&self.rank, steps, work, |workers| self.follow(steps, workers)).0,
         }
     }
 
     /// Does the tasks that the leader hands out, until it says that all the steps are done.
     fn follow(&self, steps: &[Step], workers: &Workers<'_, '_>) -> Result<()> {
-        self.cluster.arrive(subject(steps), self.resources.threads);
+        self.rank.cluster.arrive(subject(steps), self.rank.resources.threads);
         loop {
-            self.control.check()?;
-            match self.cluster.poll()? {
+            self.rank.control.check()?;
+            match self.rank.cluster.poll()? {
                 Some((_, Message::Run(ticket))) => workers.start(ticket)?,
                 Some((_, Message::Proceed(_))) => return Ok(()),
                 Some((rank, other)) => return Err(out_of_turn(rank, &other)),
-                None => {
-                    workers.next_report()?.into_iter().for_each(|it| self.cluster.send(LEADER, &Message::Report(it)))
-                }
+                None => workers
+                    .next_report()?
+                    .into_iter()
+                    .for_each(|it| self.rank.cluster.send(LEADER, &Message::Report(it))),
             }
         }
     }
@@ -174,13 +167,10 @@ impl Scheduler {
 
     /// Has the leader consult its ledger, once every rank has come this far.
     fn ask_ledger(&self, subject: impl Hash, ask: impl FnOnce(&Ledger) -> Result<bool>) -> Result<bool> {
-        self.cluster.agree(subject, &self.control, || ask(self.ledger.as_ref().expect("only the leader is asked")))
+        self.rank
+            .cluster
+            .agree(subject, &self.rank.control, || ask(self.ledger.as_ref().expect("only the leader is asked")))
     }
-}
-
-/// What ranks must agree on for a ticket to mean the same task to all of them.
-fn subject(steps: &[Step]) -> Vec<Vec<SegmentId>> {
-    steps.iter().map(|step| step.tasks.iter().map(Task::output).collect()).collect()
 }
 
 /// The folder that the leader has claimed.

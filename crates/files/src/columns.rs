@@ -48,6 +48,7 @@ const COLUMNS: &[(&str, Follows, Fill)] = &[
         row.found.filter(|it| !it.notes.is_empty()).map(|it| joined(it.notes.iter().map(String::as_str)))
     }),
     ("explanation", |table, with_moves| with_moves && explains(table), |row| text(row.answer()?.explanation()?)),
+    ("plies_to_zeroing", may_zero, |row| Some(Number(verdict(row)?.plies_to_zeroing()?.into()))),
 ];
 
 /// The columns of one output.
@@ -85,6 +86,10 @@ impl Columns {
 
 fn verdict(row: &Row<'_>) -> Option<Verdict> {
     row.ranked.map(RankedMove::verdict).or(row.found.map(|found| found.verdict))
+}
+
+fn may_zero(table: &Table, with_moves: bool) -> bool {
+    table.rules().obeys_clock() || with_moves && table.rules().has_clock()
 }
 
 fn explains(table: &Table) -> bool {

@@ -2,8 +2,8 @@
 
 use crate::{Value, Verdict};
 
-/// The plies with no capture or pawn move after which either player of chess may claim a draw.
-const FIFTY_MOVES: u32 = 100;
+/// The plies with no capture or pawn move after which a game of chess is drawn, unless the last of them mates.
+pub(crate) const FIFTY_MOVES: u32 = 100;
 
 /// What came with a position and is no part of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,15 +41,10 @@ impl Annotation {
 
     /// What to tell whoever is given this verdict on the position.
     pub fn notes(&self, verdict: Verdict) -> Vec<String> {
-        let left = self.quiet_plies.map(|quiet| FIFTY_MOVES.saturating_sub(quiet));
-        let too_few = left.filter(|&left| verdict.plies_to_end().is_some_and(|plies| plies > left));
-        let rule = too_few.map(|left| match left {
-            0 => "The fifty-move rule, which tables ignore, already lets either side claim a draw.".to_owned(),
-            _ => format!(
-                "The fifty-move rule, which tables ignore, leaves only {left} {} for a mate, a capture or a pawn move.",
-                if left == 1 { "ply" } else { "plies" }
-            ),
-        });
+        // Any other count is the position's own, and is obeyed.
+        let is_long = self.quiet_plies == Some(0) && verdict.plies_to_end().is_some_and(|plies| plies > FIFTY_MOVES);
+        let rule =
+            is_long.then(|| "This is chess with no fifty-move rule; add ,fifty to the game's name for one.".to_owned());
         self.notes.iter().cloned().chain(rule).collect()
     }
 }

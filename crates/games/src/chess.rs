@@ -1,5 +1,6 @@
-//! Chess endings of up to five men, with no castling and no fifty-move rule.
+//! Chess endings of up to five men, with no castling.
 
+mod counter;
 mod epd;
 mod fen;
 mod geometry;
@@ -18,11 +19,12 @@ pub use rules::{Move, Position};
 
 use crate::text::quoted;
 use crate::{Annotation, Board, Cell, Game, GameError, Guide, Index, Key, Layer, Route, Spec, Style, Value};
-use geometry::{Square, Symmetry};
+use counter::{Counter, FIFTY_MOVES};
+use geometry::{Role, Square, Symmetry};
 use material::Material;
 use numbering::Numbering;
 
-const LIMITS: &str = "chess tables hold up to 5 men, with no castling and no fifty-move rule";
+const LIMITS: &str = "chess tables hold up to 5 men, with no castling";
 
 /// A chess ending, with every ending that its captures and promotions lead to, for either colour.
 ///
@@ -46,17 +48,18 @@ impl Game for Chess {
 
     const NAME: &'static str = "chess";
     const EXAMPLE: &'static str = "chess:KQvKR";
-    const SUMMARY: &'static str = "Chess endings of up to five men, with no castling or fifty-move rule";
+    const SUMMARY: &'static str =
+        "Chess endings of up to five men, with no castling; chess:KQvKR,fifty obeys the fifty-move rule";
 
     fn from_spec(spec: &Spec) -> Result<Self, GameError> {
         let missing = || GameError::new(format!("chess needs the men of an ending, as in chess:KQvKR; {LIMITS}"));
         let material = spec.size().ok_or_else(missing)?.parse()?;
-        spec.allow_options(&[]).map_err(|error| GameError::new(format!("{error}; {LIMITS}")))?;
-        Ok(Self { material, numbering: Numbering::new(material) })
+        spec.allow_options(&["fifty"]).map_err(|error| GameError::new(format!("{error}; {LIMITS}")))?;
+        Ok(Self { material, numbering: Numbering::new(material, spec.flag("fifty")?) })
     }
 
     fn spec(&self) -> String {
-        format!("chess:{}", self.material)
+        self.numbering.name(self.numbering.fifty)
     }
 
     fn start(&self) -> Option<Position> {
@@ -65,7 +68,10 @@ impl Game for Chess {
 
     #[inline]
     fn outcome(&self, position: &Position) -> Option<Value> {
-        (!position.can_move()).then(|| if position.is_in_check(position.turn) { Value::Loss } else { Value::Draw })
+        match position.can_move() {
+            true => (position.counter.plies() == FIFTY_MOVES).then_some(Value::Draw),
+            false => Some(if position.is_in_check(position.turn) { Value::Loss } else { Value::Draw }),
+        }
     }
 
     #[inline]
@@ -75,7 +81,12 @@ impl Game for Chess {
 
     #[inline]
     fn play(&self, position: &Position, chosen: Move) -> Position {
-        position.play(chosen)
+        let after = position.play(chosen);
+        if !self.numbering.counts(position) {
+            return after;
+        }
+        let is_pawn = position.men.iter().any(|man| man.role() == Role::Pawn && man.square() == chosen.from);
+        Position { counter: position.counter.after(is_pawn || position.occupied() & chosen.to.bit() != 0), ..after }
     }
 
     #[inline]
@@ -107,7 +118,10 @@ impl Game for Chess {
 
     fn parse_annotated(&self, text: &str) -> Result<(Position, Annotation), GameError> {
         let refuse = |cause: String| GameError::new(format!("the position {} {cause}", quoted(text)));
-        let (position, annotation) = notation::parse(text.trim()).map_err(refuse)?;
+        let (mut position, mut annotation) = notation::parse(text.trim()).map_err(refuse)?;
+        if let Some(plies) = annotation.quiet_plies.take_if(|plies| *plies > 0) {
+            position.counter = Counter::new(plies, !self.numbering.fifty);
+        }
         let material = Material::of(position.men);
         if !self.material.leads_to(material) {
             return Err(refuse(format!("is not in {} or an ending it leads to; ask chess:{material}", self.spec())));

@@ -2,9 +2,11 @@
 
 mod bulk;
 mod check;
+mod clock;
 
 pub use bulk::{Bulk, Exit, RankSet};
 pub use check::{check_index, check_place, place_of};
+pub use clock::Clock;
 
 use crate::Layer;
 
@@ -91,6 +93,12 @@ pub trait Index<Position>: Sync {
     /// Appends what a position from [`Index::unrank`] adds to `stats`. If that is nothing,
     /// the position and its symmetric images are counted under their [`Layer`].
     fn tally(&self, _position: &Position, _up_to_symmetry: bool, _tallies: &mut Vec<Tally>) {}
+
+    /// The rule that draws a game which stays too long in one layer, if there is one.
+    #[doc(hidden)]
+    fn clock(&self) -> Option<&dyn Clock<Position>> {
+        None
+    }
 
     /// A quicker way through the moves, which the built-in games have.
     #[doc(hidden)]

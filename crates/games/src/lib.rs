@@ -46,7 +46,7 @@ pub use guide::{Guide, Remark};
 #[doc(hidden)]
 pub use hooks::{Arrays, Countdown};
 #[doc(hidden)]
-pub use index::{Bulk, Exit, RankSet, check_index, check_place, place_of};
+pub use index::{Bulk, Clock, Exit, RankSet, check_index, check_place, place_of};
 pub use index::{Index, Place, Rank, Tally};
 #[doc(hidden)]
 pub use list::{ForGame, GameList, GameName};

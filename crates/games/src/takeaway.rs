@@ -3,7 +3,7 @@
 mod guide;
 mod period;
 
-use std::sync::OnceLock;
+use once_cell::race::OnceBox;
 
 use period::LosingPiles;
 
@@ -30,7 +30,7 @@ pub struct Takeaway {
     /// Ascending, and never empty.
     takes: Vec<u64>,
     misere: bool,
-    losing: OnceLock<LosingPiles>,
+    losing: OnceBox<LosingPiles>,
 }
 
 /// The counters left.
@@ -50,11 +50,11 @@ impl Takeaway {
         }
         takes.sort_unstable();
         takes.dedup();
-        Ok(Self { start: pile, takes, misere, losing: OnceLock::new() })
+        Ok(Self { start: pile, takes, misere, losing: OnceBox::new() })
     }
 
     fn losing(&self) -> &LosingPiles {
-        self.losing.get_or_init(|| LosingPiles::find(&self.takes, self.misere))
+        self.losing.get_or_init(|| LosingPiles::find(&self.takes, self.misere).into())
     }
 }
 

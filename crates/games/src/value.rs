@@ -66,6 +66,7 @@ impl fmt::Display for Value {
 pub struct Verdict {
     value: Value,
     plies_to_end: Option<u32>,
+    plies_to_zeroing: Option<u8>,
     margin: Option<i32>,
 }
 
@@ -73,13 +74,28 @@ impl Verdict {
     /// A verdict. A draw has no distance, whatever is passed.
     #[inline]
     pub fn new(value: Value, plies_to_end: Option<u32>) -> Self {
-        Self { value, plies_to_end: plies_to_end.filter(|_| value != Value::Draw), margin: None }
+        Self {
+            value,
+            plies_to_end: plies_to_end.filter(|_| value != Value::Draw),
+            plies_to_zeroing: None,
+            margin: None,
+        }
+    }
+
+    /// A verdict under the fifty-move rule, with its [`Verdict::plies_to_zeroing`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn zeroing(value: Value, plies: u32) -> Self {
+        Self {
+            plies_to_zeroing: plies.try_into().ok().filter(|_| value != Value::Draw),
+            ..Self::new(value, (plies == 0).then_some(0))
+        }
     }
 
     /// The verdict in a game with points. It has no distance.
     #[inline]
     pub fn of_margin(margin: i32) -> Self {
-        Self { value: Value::of_margin(margin), plies_to_end: None, margin: Some(margin) }
+        Self { value: Value::of_margin(margin), plies_to_end: None, plies_to_zeroing: None, margin: Some(margin) }
     }
 
     /// The verdict of a position in which the game is over.
@@ -101,6 +117,13 @@ impl Verdict {
         self.plies_to_end
     }
 
+    /// Under the fifty-move rule, single moves up to and with the next capture, pawn move or mate, the winner hurrying
+    /// and the loser delaying: Syzygy's DTZ. `None` for a draw, and from a table that ignores the rule.
+    #[inline]
+    pub fn plies_to_zeroing(self) -> Option<u32> {
+        self.plies_to_zeroing.map(u32::from)
+    }
+
     /// In a game with points, the final total of the side to move less its opponent's.
     #[inline]
     pub fn margin(self) -> Option<i32> {
@@ -113,6 +136,7 @@ impl Verdict {
         Self {
             value: self.value.opposite(),
             plies_to_end: self.plies_to_end.and_then(|plies| plies.checked_add(1)),
+            plies_to_zeroing: self.plies_to_zeroing.and_then(|plies| plies.checked_add(1)),
             margin: self.margin.map(i32::saturating_neg),
         }
     }
@@ -121,7 +145,8 @@ impl Verdict {
 impl Ord for Verdict {
     /// An unknown distance counts as longer than any known one.
     fn cmp(&self, other: &Self) -> Ordering {
-        let length = |verdict: &Self| verdict.plies_to_end.map_or(u64::MAX, u64::from);
+        let length =
+            |it: &Self| (it.plies_to_end.map_or(u64::MAX, u64::from), it.plies_to_zeroing.map_or(u16::MAX, u16::from));
         (self.value, self.margin).cmp(&(other.value, other.margin)).then_with(|| match self.value {
             Value::Win => length(other).cmp(&length(self)),
             Value::Draw | Value::Loss => length(self).cmp(&length(other)),
@@ -136,10 +161,13 @@ impl PartialOrd for Verdict {
 }
 
 impl fmt::Display for Verdict {
-    /// `draw`, `win`, `win in 3 plies` or `win by 4`.
+    /// `draw`, `win`, `win in 3 plies`, `win, 3 plies to zeroing` or `win by 4`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(margin) = self.margin.filter(|&margin| margin != 0) {
             return f.pad(&format!("{} by {}", self.value, margin.unsigned_abs()));
+        }
+        if let Some(plies @ 1..) = self.plies_to_zeroing {
+            return f.pad(&format!("{}, {plies} {} to zeroing", self.value, if plies == 1 { "ply" } else { "plies" }));
         }
         match self.plies_to_end {
             None | Some(0) => self.value.fmt(f),

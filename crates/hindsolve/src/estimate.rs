@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hindsolve_engine::{Basis, Estimate, Problem, Resources};
+use hindsolve_engine::{Basis, Estimate, Problem, Resources, machine};
 use hindsolve_query::Result;
 use serde_json::{Value as Json, json};
 
@@ -25,7 +25,13 @@ impl<'a> Forecast<'a> {
     /// For a solve into this folder, or into its default one.
     pub fn new(problem: &'a dyn Problem, folder: Option<PathBuf>, resources: Resources) -> Result<Self> {
         let folder = folder.unwrap_or_else(|| default_folder(problem.request()));
-        let estimate = problem.estimate(resources, EFFORT)?;
+        let mut estimate = problem.estimate(resources, EFFORT)?;
+        if is_projected(resources) && estimate.seconds.is_some() {
+            let (threads, cores) = (resources.threads, machine::cores());
+            let note =
+                format!("The time is projected for {threads} cores like the {cores} here, and is likely to be low.");
+            estimate.note = Some(estimate.note.map_or_else(|| note.clone(), |first| format!("{first} {note}")));
+        }
         let shortfall = estimate.shortfall(&folder, resources).map(|lack| format!("it {lack}"));
         // No machine lifts a method's own limit, so that is named first.
         let obstacle = problem.check().err().map(|refusal| refusal.to_string()).or(shortfall);
@@ -61,8 +67,14 @@ impl<'a> Forecast<'a> {
             "obstacle": self.obstacle,
             "basis": self.basis().0,
             "note": estimate.note,
+            "projected": is_projected(self.resources),
         })
     }
+}
+
+/// Whether the time is that of a larger machine.
+fn is_projected(resources: Resources) -> bool {
+    resources.threads > machine::cores()
 }
 
 /// A figure as a JSON integer, unless it is too large for one.

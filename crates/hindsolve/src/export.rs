@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::vec;
 
+use hindsolve_engine::Resources;
 use hindsolve_query::{Contents, Error, ErrorKind, Position, Result, Table, Value};
 use rayon::prelude::*;
 
@@ -26,6 +27,7 @@ const LARGEST_ROUND: usize = 4096;
 pub struct Export {
     value: Option<Value>,
     ply: Option<u32>,
+    memory: Option<u64>,
     stop: Arc<AtomicBool>,
 }
 
@@ -54,6 +56,12 @@ impl Export {
         Self { ply: ply.into(), ..self }
     }
 
+    /// Caps the memory at this many bytes, and not at half of what is available. Only positions that must be found by
+    /// play need any, and past the cap the list ends with [`ErrorKind::WillNotFit`].
+    pub fn memory(self, bytes: impl Into<Option<u64>>) -> Self {
+        Self { memory: bytes.into(), ..self }
+    }
+
     /// Stops with [`ErrorKind::Interrupted`] soon after this flag is set.
     pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
@@ -61,7 +69,7 @@ impl Export {
 
     /// Begins to list a finished table.
     pub fn run(&self, table: &Table) -> Result<Exported> {
-        let contents = table.contents(self.ply, self.value)?;
+        let contents = table.contents(self.ply, self.value, Resources::new(None, self.memory)?.task_memory())?;
         Ok(Exported { table: table.clone(), export: self.clone(), contents, round: 1, ready: Vec::new().into_iter() })
     }
 }

@@ -16,19 +16,19 @@ const LARGEST_RULES: u64 = 1 << 20;
 #[derive(Clone, Debug)]
 pub struct Registry {
     pub(crate) catalogue: Catalogue,
-    pub(crate) opening: OpenOptions,
+    pub(crate) open_options: OpenOptions,
     load: fn(&str) -> Option<String>,
 }
 
 impl Registry {
     /// The games that come with hindsolve.
     pub fn builtin() -> Self {
-        Self { catalogue: Catalogue::builtin(), opening: OpenOptions::new(), load: |_| None }
+        Self { catalogue: Catalogue::builtin(), open_options: OpenOptions::new(), load: |_| None }
     }
 
     /// Adds a game of your own, under [`Game::NAME`]. It replaces any game of that name.
     pub fn with<G: Game>(self) -> Self {
-        Self { catalogue: self.catalogue.with_own::<G>(), opening: self.opening.with::<G>(), ..self }
+        Self { catalogue: self.catalogue.with_own::<G>(), open_options: self.open_options.with::<G>(), ..self }
     }
 
     /// Lets a file that is a program stand for a game. `load` gives the whole name of the game in it, or `None` for
@@ -54,21 +54,21 @@ impl Registry {
         };
         let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy().replace([':', ','], "-");
         let game = GameName::defined(stem + rest, reader, Some(read_rules(path)?));
-        let rules = self.opening.without_table(game.clone());
+        let rules = self.open_options.without_table(game.clone());
         rules.map(|_| Some(game)).map_err(|error| Error::new(error.kind(), format!("{path}: {error}")))
     }
 
     /// How tables of these games are opened.
     #[doc(hidden)]
-    pub fn opening(&self) -> OpenOptions {
-        self.opening.clone()
+    pub fn open_options(&self) -> OpenOptions {
+        self.open_options.clone()
     }
 
     /// Reads a user's request, whose root is written with columns counted from 0 or from 1.
     #[doc(hidden)]
     pub fn pose(&self, request: &Request, columns_from_zero: bool) -> Result<Box<dyn Problem>> {
         let game = self.game_in_file(&request.game.name)?.unwrap_or_else(|| request.game.clone());
-        let rules = self.opening.clone().columns_from_zero(columns_from_zero).without_table(game.clone())?;
+        let rules = self.open_options.clone().columns_from_zero(columns_from_zero).without_table(game.clone())?;
         let from = request.from.as_deref().map(|text| rules.format(&rules.parse(text)?)).transpose()?;
         Request { game, from, ..request.clone() }.pose(&self.catalogue)
     }

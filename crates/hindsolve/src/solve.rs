@@ -98,6 +98,6 @@ impl Solve {
             ..Settings::default()
         };
         problem.solve(folder.as_ref(), &settings)?;
-        self.registry.opening.open(folder)
+        self.registry.open_options.open(folder)
     }
 }

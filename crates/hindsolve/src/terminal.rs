@@ -12,7 +12,6 @@ pub mod signals;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::time::Duration;
 
 use hindsolve_engine::Control;
 use hindsolve_query::{OpenOptions, Result};
@@ -22,6 +21,7 @@ use crate::Registry;
 use crate::locate::{Found, Host, Located, QuickSolve};
 
 /// What every command is given.
+#[derive(Clone)]
 pub(crate) struct Context {
     pub registry: Registry,
     pub quiet: bool,
@@ -33,8 +33,8 @@ pub(crate) struct Context {
 
 impl Context {
     /// Looks up a TABLE argument.
-    pub fn locate(&self, name: &Path, opening: OpenOptions) -> Result<Located<'_>> {
-        Located::find(self, name, opening)
+    pub fn locate(&self, name: &Path, open_options: OpenOptions) -> Result<Located<'_>> {
+        Located::find(self, name, open_options)
     }
 }
 
@@ -47,9 +47,13 @@ impl Host for Context {
         &self.program
     }
 
-    fn watch(&self, title: &str, limit: Duration, solve: QuickSolve<'_>) -> Result<Option<Found>> {
+    fn boxed(&self) -> Box<dyn Host> {
+        Box::new(self.clone())
+    }
+
+    fn watch(&self, title: &str, solve: QuickSolve<'_>) -> Result<Option<Found>> {
         let signals = SignalGuard::begin();
-        let control = Control::strict(signals.flag(), limit);
+        let control = Control::new(signals.flag(), None);
         progress::watch(title, &control, self.quiet, || solve(&control))
     }
 }

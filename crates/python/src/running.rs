@@ -125,11 +125,17 @@ impl Host for Interpreter {
         "hindsolve"
     }
 
-    fn watch(&self, _: &str, limit: Duration, solve: QuickSolve<'_>) -> Result<Option<Found>> {
+    fn boxed(&self) -> Box<dyn Host> {
+        Box::new(Self)
+    }
+
+    fn watch(&self, _: &str, solve: QuickSolve<'_>) -> Result<Option<Found>> {
+        // A rule that never returns does no work that could be counted.
+        const STUCK_AFTER: Duration = Duration::from_secs(20);
         let stop = Arc::default();
-        let control = Control::strict(Arc::clone(&stop), limit);
+        let control = Control::new(Arc::clone(&stop), None);
         Python::attach(|py| {
-            let solved = watched_for(py, Some(limit), &stop, |_| Ok(()), || Ok(solve(&control)));
+            let solved = watched_for(py, Some(STUCK_AFTER), &stop, |_| Ok(()), || Ok(solve(&control)));
             solved.unwrap_or_else(|exception| errors::abandon(py, exception))
         })
     }

@@ -97,7 +97,7 @@ impl Table {
     #[new]
     fn new(py: Python<'_>, name: PathBuf, from_zero: bool) -> PyResult<Self> {
         let located =
-            detached(py, || Located::find(&Interpreter, &name, REGISTRY.opening().columns_from_zero(from_zero)))?;
+            detached(py, || Located::find(&Interpreter, &name, REGISTRY.open_options().columns_from_zero(from_zero)))?;
         Ok(Self { located, answering: OnceLock::new(), stored: OnceLock::new() })
     }
 

@@ -7,15 +7,21 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::{Route, Verdict};
 
-/// `None` in a game with no scores, and `Some(None)` in a table with no distances.
-pub(crate) type Score = Option<Option<i32>>;
+/// What only some games have beside a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Measures {
+    /// `None` in a game with no scores, and `Some(None)` in a table with no distances.
+    pub score: Option<Option<i32>>,
+    /// Whether even a draw has the field `plies_to_zeroing`.
+    pub obeys_clock: bool,
+}
 
 /// A legal move and what it is worth.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RankedMove {
     pub(crate) notation: String,
     pub(crate) verdict: Verdict,
-    pub(crate) score: Score,
+    pub(crate) measures: Measures,
     pub(crate) route: Option<Route>,
     pub(crate) ends_game: bool,
     pub(crate) keeps_turn: bool,
@@ -46,7 +52,7 @@ impl RankedMove {
 
     /// The game's own score, in a table with distances: see [`Table::score`](crate::Table::score).
     pub fn score(&self) -> Option<i32> {
-        self.score.flatten()
+        self.measures.score.flatten()
     }
 
     /// Where the move shows on [`Table::board`](crate::Table::board).
@@ -73,7 +79,7 @@ pub struct Answer {
     pub(crate) to_move: Option<&'static str>,
     pub(crate) finished: bool,
     pub(crate) verdict: Verdict,
-    pub(crate) score: Score,
+    pub(crate) measures: Measures,
     pub(crate) moves: Vec<RankedMove>,
     pub(crate) best_move: Option<usize>,
     pub(crate) explanation: Option<String>,
@@ -103,7 +109,7 @@ impl Answer {
 
     /// The game's own score, in a table with distances: see [`Table::score`](crate::Table::score).
     pub fn score(&self) -> Option<i32> {
-        self.score.flatten()
+        self.measures.score.flatten()
     }
 
     /// The legal moves, best first.
@@ -121,7 +127,7 @@ impl Answer {
         self.best_move.map(|at| &self.moves[at])
     }
 
-    /// Sentences on what the position's text said and the table ignores, such as a count for the fifty-move rule.
+    /// Sentences on what the position's text said and the table ignores.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -136,7 +142,7 @@ impl Serialize for RankedMove {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("move", &self.notation)?;
-        serialize_verdict(&mut map, self.verdict, self.score)?;
+        serialize_verdict(&mut map, self.verdict, self.measures)?;
         self.ends_game.then(|| map.serialize_entry("ends_game", &true)).transpose()?;
         self.keeps_turn.then(|| map.serialize_entry("keeps_turn", &true)).transpose()?;
         map.end()
@@ -150,18 +156,25 @@ impl Serialize for Answer {
         map.serialize_entry("position", &self.position)?;
         self.to_move.map(|side| map.serialize_entry("to_move", side)).transpose()?;
         map.serialize_entry("finished", &self.finished)?;
-        serialize_verdict(&mut map, self.verdict, self.score)?;
+        serialize_verdict(&mut map, self.verdict, self.measures)?;
         serialize_moves(&mut map, self)?;
         serialize_notes(&mut map, &self.notes)?;
         map.end()
     }
 }
 
-pub(crate) fn serialize_verdict<M: SerializeMap>(map: &mut M, verdict: Verdict, score: Score) -> Result<(), M::Error> {
+pub(crate) fn serialize_verdict<M: SerializeMap>(
+    map: &mut M,
+    verdict: Verdict,
+    measures: Measures,
+) -> Result<(), M::Error> {
     map.serialize_entry("value", verdict.value().as_str())?;
     map.serialize_entry("plies_to_end", &verdict.plies_to_end())?;
     verdict.margin().map(|margin| map.serialize_entry("margin", &margin)).transpose()?;
-    score.map_or(Ok(()), |score| map.serialize_entry("score", &score))
+    if measures.obeys_clock || verdict.plies_to_zeroing().is_some() {
+        map.serialize_entry("plies_to_zeroing", &verdict.plies_to_zeroing())?;
+    }
+    measures.score.map_or(Ok(()), |score| map.serialize_entry("score", &score))
 }
 
 pub(crate) fn serialize_moves<M: SerializeMap>(map: &mut M, answer: &Answer) -> Result<(), M::Error> {

@@ -6,8 +6,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use hindsolve_games::connect::{self, Connect};
-use hindsolve_tablebase::search::Search;
+use hindsolve_games::Key;
 
 use crate::rules::Derived;
 use crate::{Error, ErrorKind, Position, Result, Table, Value, Verdict};
@@ -77,7 +76,7 @@ impl Table {
         let mut auditor = Auditor {
             table: self,
             deepest,
-            arrivals: self.connect().filter(|_| deepest.is_some()).map(Arrivals::new),
+            arrivals: deepest.map(|_| Arrivals::default()),
             audit: Audit::default(),
             probes: 0,
             random: Rng::with_seed(options.seed),
@@ -107,21 +106,19 @@ struct Auditor<'a> {
 }
 
 /// The positions of a book's deepest ply that have been checked.
+#[derive(Default)]
 struct Arrivals {
-    search: Search,
     count: u64,
-    searched: HashSet<connect::Position>,
+    searched: HashSet<Option<Key>>,
 }
 
 impl Arrivals {
-    fn new(game: &Connect) -> Self {
-        Self { search: Search::new(game, false), count: 0, searched: HashSet::new() }
-    }
-
     /// Counts a position, and says whether it is a new one that takes a search.
-    fn add(&mut self, position: &Position) -> bool {
+    fn add(&mut self, table: &Table, position: &Position) -> bool {
         self.count += 1;
-        position.inner.downcast_ref().is_some_and(|&at| self.search.is_needed_for(&at) && self.searched.insert(at))
+        let rules = table.rules();
+        rules.takes_a_search(position).unwrap_or(false)
+            && rules.key(position).is_ok_and(|key| self.searched.insert(key))
     }
 }
 
@@ -156,7 +153,7 @@ impl Auditor<'_> {
         if let Some(arrivals) = &mut self.arrivals
             && is_deepest(self.table, self.deepest, position)?
         {
-            self.audit.searched += u64::from(arrivals.add(position));
+            self.audit.searched += u64::from(arrivals.add(self.table, position));
         }
         self.probes += moves + 1;
         if !is_sound {

@@ -1,10 +1,9 @@
-//! Tables that search: books, which keep only the opening of Connect, and boards with no table at all.
+//! Tables that search: books, which keep only the first plies, and boards with no table at all.
 
 use std::time::Duration;
 
 use hindsolve_storage::Store;
-use hindsolve_tablebase::diagram::Layout;
-use hindsolve_tablebase::search::Limit;
+use hindsolve_tablebase::Limit;
 
 use crate::{Error, ErrorKind, OpenOptions, Result, Table};
 
@@ -51,7 +50,6 @@ impl Table {
     /// For a book, the last ply that is answered with no search.
     #[doc(hidden)]
     pub fn last_kept_ply(&self) -> Option<usize> {
-        let layout = Layout::read(self.connect().filter(|_| self.searches())?, self.store()?.plan()).ok()?;
-        Some(layout.last_answered())
+        self.rules().last_kept_ply()
     }
 }

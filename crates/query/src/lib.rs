@@ -21,11 +21,11 @@ mod answer;
 mod audit;
 mod book;
 mod contents;
+mod first_position;
 mod info;
 mod line;
 mod lookup;
 mod open;
-mod opening;
 mod position;
 mod review;
 mod rules;
@@ -39,7 +39,7 @@ pub use contents::Contents;
 pub use hindsolve_games::{Board, Cell, Route, Style, Value, Verdict};
 pub use hindsolve_storage::{Error, ErrorKind, Result};
 #[doc(hidden)]
-pub use hindsolve_tablebase::search::Limit;
+pub use hindsolve_tablebase::Limit;
 pub use info::Info;
 pub use line::Line;
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::answer::{Score, serialize_moves, serialize_notes, serialize_verdict};
+use crate::answer::{Measures, serialize_moves, serialize_notes, serialize_verdict};
 use crate::{Answer, Position, Result, Table, Verdict};
 
 /// What a batch says of one position.
@@ -11,7 +11,7 @@ pub struct Lookup {
     pub finished: bool,
     /// The value for the side to move.
     pub verdict: Verdict,
-    score: Score,
+    measures: Measures,
     /// Absent unless the moves were asked for.
     pub answer: Option<Answer>,
     /// See [`Answer::notes`].
@@ -21,7 +21,7 @@ pub struct Lookup {
 impl Lookup {
     /// See [`Answer::score`].
     pub fn score(&self) -> Option<i32> {
-        self.score.flatten()
+        self.measures.score.flatten()
     }
 }
 
@@ -33,11 +33,10 @@ impl Table {
             return self.answer(position).map(Lookup::from);
         }
         let verdict = self.probe(position)?;
-        let score = self.rules().greatest_score().map(|_| self.score(position, verdict));
         Ok(Lookup {
             finished: self.outcome(position)?.is_some(),
             verdict,
-            score,
+            measures: self.measures(position, verdict),
             answer: None,
             notes: position.notes(verdict),
         })
@@ -46,8 +45,9 @@ impl Table {
 
 impl From<Answer> for Lookup {
     fn from(answer: Answer) -> Self {
-        let (finished, verdict, score, notes) = (answer.finished, answer.verdict, answer.score, answer.notes.clone());
-        Self { finished, verdict, score, answer: Some(answer), notes }
+        let (finished, verdict, measures, notes) =
+            (answer.finished, answer.verdict, answer.measures, answer.notes.clone());
+        Self { finished, verdict, measures, answer: Some(answer), notes }
     }
 }
 
@@ -55,7 +55,7 @@ impl Serialize for Lookup {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("finished", &self.finished)?;
-        serialize_verdict(&mut map, self.verdict, self.score)?;
+        serialize_verdict(&mut map, self.verdict, self.measures)?;
         self.answer.as_ref().map(|answer| serialize_moves(&mut map, answer)).transpose()?;
         serialize_notes(&mut map, &self.notes)?;
         map.end()

@@ -1,27 +1,45 @@
 //! Opening a table: from the game named in its plan to that game's rules and the method's reader.
 
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 use std::sync::Arc;
 
 use hindsolve_games::{ForGame, Game, GameError, GameList, GameName, Spec, Verdict};
 use hindsolve_storage::{Access, Store};
+use hindsolve_tablebase::enumerate::{Obeying, clocked};
 use hindsolve_tablebase::{self as tablebase, Probe};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::position::GameId;
 use crate::rules::Typed;
-use crate::{Error, ErrorKind, Result, Table};
+use crate::{Error, ErrorKind, Position, Result, Table};
 
 /// How many bytes of positioned reads a table keeps.
 const CACHE_BYTES: u64 = 128 << 20;
 
-/// Makes the tables of one type of game, given the number of the first column.
+/// Makes the tables of one type of game.
 #[derive(Clone, Copy, Debug)]
-struct Opener(fn(&Spec, Source, u8) -> Result<Table>);
+struct Opener(fn(&Spec, Source, &OpenOptions) -> Result<Table>);
 
 impl ForGame for Opener {
     fn of<G: Game>() -> Self {
         Self(open_game::<G>)
+    }
+}
+
+type Find = dyn Fn(&str) -> Result<Table> + Send + Sync;
+
+#[derive(Clone)]
+struct Finder(Arc<Find>);
+
+// Options were safe to unwind through before they could hold a function, and programs may count on that.
+impl UnwindSafe for Finder {}
+impl RefUnwindSafe for Finder {}
+
+impl fmt::Debug for Finder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Finder")
     }
 }
 
@@ -40,6 +58,7 @@ pub struct OpenOptions {
     games: GameList<Opener>,
     access: Access,
     first_column: u8,
+    finder: Option<Finder>,
 }
 
 impl Default for OpenOptions {
@@ -51,7 +70,7 @@ impl Default for OpenOptions {
 impl OpenOptions {
     /// The options of [`Table::open`]: the built-in games, memory maps, and columns counted from 1.
     pub fn new() -> Self {
-        Self { games: GameList::builtin(), access: Access::Mapped, first_column: 1 }
+        Self { games: GameList::builtin(), access: Access::Mapped, first_column: 1, finder: None }
     }
 
     /// Also opens tables of a game of your own. It replaces any game of the same name. Each table is checked against
@@ -73,6 +92,12 @@ impl OpenOptions {
         self
     }
 
+    /// Gives tables a way to the table of another game, for the positions that the fifty-move rule may decide.
+    #[doc(hidden)]
+    pub fn finding(self, find: impl Fn(&str) -> Result<Table> + Send + Sync + 'static) -> Self {
+        Self { finder: Some(Finder(Arc::new(find))), ..self }
+    }
+
     /// Opens the table in this folder or packed file. It costs the same for any size: segments are opened and checked as needed.
     pub fn open(&self, folder: impl AsRef<Path>) -> Result<Table> {
         self.open_store(Store::open(folder.as_ref(), self.access)?)
@@ -83,7 +108,7 @@ impl OpenOptions {
         let plan = store.plan().clone();
         let found = self.games.find(&tablebase::game_of(&plan));
         let (opener, spec) = found.map_err(|_| plan.unusable("the game is not built into this program"))?;
-        opener.0(&spec, Source::Files(store), self.first_column).map_err(|error| match error.kind() {
+        opener.0(&spec, Source::Files(store), self).map_err(|error| match error.kind() {
             ErrorKind::BadGame => plan.unusable(&error.to_string()),
             _ => error,
         })
@@ -93,19 +118,19 @@ impl OpenOptions {
     #[doc(hidden)]
     pub fn without_table(&self, game: impl Into<GameName>) -> Result<Table> {
         let (opener, spec) = self.games.find(&game.into()).map_err(bad_game)?;
-        opener.0(&spec, Source::Rules, self.first_column)
+        opener.0(&spec, Source::Rules, self)
     }
 
     /// A table with no files that answers every position by a search, if a method has one for the game.
     #[doc(hidden)]
     pub fn by_search(&self, game: &GameName) -> Result<Option<Table>> {
         let (opener, spec) = self.games.find(game).map_err(bad_game)?;
-        Ok(Some(opener.0(&spec, Source::Search, self.first_column)?).filter(Table::searches))
+        Ok(Some(opener.0(&spec, Source::Search, self)?).filter(Table::searches))
     }
 }
 
-fn open_game<G: Game>(spec: &Spec, source: Source, first_column: u8) -> Result<Table> {
-    let game = G::from_spec(spec).map_err(bad_game)?.counting_columns_from(first_column);
+fn open_game<G: Game>(spec: &Spec, source: Source, options: &OpenOptions) -> Result<Table> {
+    let game = G::from_spec(spec).map_err(bad_game)?.counting_columns_from(options.first_column);
     let (game, mut methods) = (Arc::new(game), tablebase::readings::<G>());
     let Source::Files(store) = source else {
         let search = matches!(source, Source::Search).then(|| methods.find_map(|method| method.search(&game)));
@@ -126,20 +151,29 @@ fn open_game<G: Game>(spec: &Spec, source: Source, first_column: u8) -> Result<T
     if spec.is_own() {
         tablebase::require_agreement(&*game, &*table, plan)?;
     }
+    let table = clocked(Arc::clone(&game), table, obeying::<G>(options.finder.clone()));
     let (root, distance) = (tablebase::root(&*game, plan)?, plan.distance);
-    Ok(Table::new(game.spec(), Some(store), Box::new(Typed { id: id_of(&*game), root, game, distance, table })))
+    Ok(Table::new(game.spec(), Some(store), Box::new(Typed { id: id_of(&game.spec()), root, game, distance, table })))
 }
 
 fn with_no_files<G: Game>(game: Arc<G>, table: Box<dyn Probe<G>>) -> Table {
     Table::new(
         game.spec(),
         None,
-        Box::new(Typed { id: id_of(&*game), root: game.start(), game, distance: true, table }),
+        Box::new(Typed { id: id_of(&game.spec()), root: game.start(), game, distance: true, table }),
     )
 }
 
-fn id_of(game: &impl Game) -> GameId {
-    GameId(xxh3_64(game.spec().as_bytes()))
+fn obeying<G: Game>(finder: Option<Finder>) -> Obeying<G> {
+    Box::new(move |game, position| {
+        let missing = || Error::new(ErrorKind::OutsideTable, format!("solve {game} and ask that table"));
+        let table = finder.as_ref().ok_or_else(missing)?.0(game)?;
+        table.probe(&Position { game: id_of(game), inner: Arc::new(position.clone()), annotation: None })
+    })
+}
+
+fn id_of(game: &str) -> GameId {
+    GameId(xxh3_64(game.as_bytes()))
 }
 
 fn bad_game(cause: GameError) -> Error {

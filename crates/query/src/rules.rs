@@ -3,16 +3,15 @@
 pub(crate) mod guide;
 pub(crate) mod hooks;
 
-use std::any::Any;
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use hindsolve_games::connect::Connect;
 use hindsolve_games::{Board, Effect, Game, Key, Layer, Value, Verdict};
 use hindsolve_tablebase::Probe;
-use hindsolve_tablebase::enumerate::Code;
+use hindsolve_tablebase::enumerate::{Code, clock_limit};
 
+use crate::answer::Measures;
 use crate::position::GameId;
 use crate::{Error, ErrorKind, Limit, Position, RankedMove, Result};
 
@@ -48,7 +47,6 @@ pub trait Rules: guide::Guidance + hooks::Hooks + Send + Sync {
     /// Gives each move's place in [`Game::all_moves`], its verdict and whether it ends the game, unnamed and unsorted.
     fn visit_moves(&self, position: &Position, visit: &mut dyn FnMut(usize, Verdict, bool)) -> Result<()>;
     fn derive(&self, position: &Position) -> Result<Derived>;
-    fn connect(&self) -> Option<&Connect>;
     fn score(&self, position: &Position, verdict: Verdict) -> Option<i32>;
     fn segments_total(&self) -> Option<u64>;
     /// The same, with its searches under this limit, if it has any.
@@ -101,46 +99,45 @@ impl<G: Game> Typed<G> {
         moves
     }
 
-    /// An unfinished position's code, and whether it holds a distance.
-    fn look_up(&self, position: &G::Position) -> Result<(Code, bool)> {
-        if self.game.has_points() {
-            return Ok((self.table.code(position)?, true));
+    /// A position's verdict. In a game with points its code tells more: how to make progress.
+    #[inline]
+    fn look_up(&self, position: &G::Position, outcome: Option<Value>) -> Result<(Verdict, Code)> {
+        let game = &*self.game;
+        if game.has_points() {
+            let code = outcome.map_or_else(|| self.table.code(position), |it| Code::finished(game, position, it))?;
+            return Ok((code.verdict_at(game, position), code));
         }
-        let verdict = self.table.probe(position).or_else(|error| match error.kind() {
-            ErrorKind::OutsideTable | ErrorKind::Unfinished => {
-                self.game.known_value(position).map(|value| Verdict::new(value, None)).ok_or(error)
-            }
-            _ => Err(error),
-        })?;
-        Ok((Code::new(verdict.value(), verdict.plies_to_end().unwrap_or(0)), verdict.plies_to_end().is_some()))
-    }
-
-    /// Any position's code, and whether it holds a distance.
-    fn code(&self, position: &G::Position) -> Result<(Code, bool)> {
-        match self.game.outcome(position) {
-            Some(outcome) => Ok((Code::finished(&*self.game, position, outcome)?, true)),
-            None => self.look_up(position),
-        }
-    }
-
-    fn verdict(&self, position: &G::Position, code: Code, has_distance: bool) -> Verdict {
-        match has_distance || self.game.has_points() {
-            true => code.verdict_at(&*self.game, position),
-            false => Verdict::new(code.value(), None),
-        }
+        let verdict = match outcome {
+            Some(outcome) if clock_limit(game).is_some() => Verdict::zeroing(outcome, 0),
+            Some(outcome) => Verdict::finished(outcome),
+            None => self.table.probe(position).or_else(|error| match error.kind() {
+                ErrorKind::OutsideTable | ErrorKind::Unfinished => {
+                    game.known_value(position).map(|value| Verdict::new(value, None)).ok_or(error)
+                }
+                _ => Err(error),
+            })?,
+        };
+        Ok((verdict, Code::DRAW))
     }
 
     /// A move's verdict and code, and whether it ends the game. Without distances even a last move has none, so that
     /// a position and its best move always agree.
     fn judge(&self, position: &G::Position, chosen: G::Move) -> Result<(Verdict, Code, bool)> {
-        let after = self.game.play(position, chosen);
-        let outcome = self.game.outcome(&after);
-        let (code, has_distance) = match outcome {
-            Some(outcome) => (Code::finished(&*self.game, &after, outcome)?, self.distance),
-            None => self.look_up(&after)?,
+        let (game, after) = (&*self.game, self.game.play(position, chosen));
+        let outcome = game.outcome(&after);
+        let (next, code) = self.look_up(&after, outcome)?;
+        if game.has_points() {
+            let code = code.before(Effect::of(game, position, chosen, &after))?;
+            return Ok((code.verdict_at(game, position), code, outcome.is_some()));
+        }
+        let value = if game.keeps_turn(position, chosen) { next.value() } else { next.value().opposite() };
+        let verdict = match next.plies_to_zeroing() {
+            Some(plies) => {
+                Verdict::zeroing(value, if game.layer(&after) == game.layer(position) { plies + 1 } else { 1 })
+            }
+            None => Verdict::new(value, next.plies_to_end().filter(|_| self.distance).map(|plies| plies + 1)),
         };
-        let code = code.before(Effect::of(&*self.game, position, chosen, &after))?;
-        Ok((self.verdict(position, code, has_distance), code, outcome.is_some()))
+        Ok((verdict, code, outcome.is_some()))
     }
 
     fn read_move(&self, position: &G::Position, notation: &str) -> Result<G::Move> {
@@ -256,17 +253,21 @@ impl<G: Game> Rules for Typed<G> {
 
     fn probe(&self, position: &Position) -> Result<Verdict> {
         let position = self.unwrap(position)?;
-        self.code(position).map(|(code, has_distance)| self.verdict(position, code, has_distance))
+        self.look_up(position, self.game.outcome(position)).map(|(verdict, _)| verdict)
     }
 
     fn moves(&self, position: &Position, most: usize) -> Result<Vec<RankedMove>> {
         let position = self.unwrap(position)?;
+        let obeys_clock = clock_limit(&*self.game).is_some();
         let rank = |(number, chosen)| {
             let (verdict, code, ends_game) = self.judge(position, chosen)?;
             Ok(RankedMove {
                 notation: self.game.format_move(position, chosen),
                 verdict,
-                score: self.game.greatest_score().map(|_| self.typed_score(position, verdict)),
+                measures: Measures {
+                    score: self.game.greatest_score().map(|_| self.typed_score(position, verdict)),
+                    obeys_clock,
+                },
                 route: self.game.route(position, chosen),
                 ends_game,
                 keeps_turn: self.game.keeps_turn(position, chosen),
@@ -291,8 +292,8 @@ impl<G: Game> Rules for Typed<G> {
 
     fn derive(&self, position: &Position) -> Result<Derived> {
         let position = self.unwrap(position)?;
-        let (code, has_distance) = self.code(position)?;
-        let (stored, moves) = (self.verdict(position, code, has_distance), self.legal_moves(position));
+        let ((stored, code), moves) =
+            (self.look_up(position, self.game.outcome(position))?, self.legal_moves(position));
         let mut best = (stored, code, 0);
         for (number, &chosen) in (0..).zip(&moves) {
             let (verdict, code, _) = self.judge(position, chosen)?;
@@ -302,14 +303,13 @@ impl<G: Game> Rules for Typed<G> {
         }
         let is_sound = match self.game.has_points() {
             true => code == best.1,
-            // A position that a theorem answers has no distance, though its moves may.
-            false => stored == best.0 || stored == Verdict::new(best.0.value(), None),
+            // A position that a theorem or another table answers has no distance, though its moves may.
+            false if stored.plies_to_end().is_none() && best.0.plies_to_end().is_some() => {
+                stored.value() == best.0.value()
+            }
+            false => stored == best.0,
         };
         Ok(Derived { stored, verdict: best.0, is_sound, best: best.2, moves: moves.len() as u64 })
-    }
-
-    fn connect(&self) -> Option<&Connect> {
-        (&*self.game as &dyn Any).downcast_ref()
     }
 
     fn score(&self, position: &Position, verdict: Verdict) -> Option<i32> {

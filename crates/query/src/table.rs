@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use hindsolve_games::connect::Connect;
 use hindsolve_storage::Store;
 
+use crate::answer::Measures;
 use crate::rules::Rules;
 use crate::{Answer, Board, Error, ErrorKind, OpenOptions, Position, RankedMove, Result, Value, Verdict};
 
@@ -100,7 +100,7 @@ impl Table {
             to_move: self.to_move(position)?,
             finished: self.outcome(position)?.is_some(),
             verdict,
-            score: self.rules().greatest_score().map(|_| self.score(position, verdict)),
+            measures: self.measures(position, verdict),
             best_move: self.choose(position, &moves)?,
             moves,
             notes: position.notes(verdict),
@@ -167,10 +167,9 @@ impl Table {
         self.rules().score(position, verdict)
     }
 
-    /// The rules, if the game is Connect.
-    #[doc(hidden)]
-    pub fn connect(&self) -> Option<&Connect> {
-        self.rules().connect()
+    pub(crate) fn measures(&self, position: &Position, verdict: Verdict) -> Measures {
+        let score = self.rules().greatest_score().map(|_| self.score(position, verdict));
+        Measures { score, obeys_clock: self.rules().obeys_clock() }
     }
 
     /// The position after the move with this number, modulo the number of moves; `None` once the game is over.

@@ -1,7 +1,8 @@
 // The server's answers. Every rule of every game is on that side.
 
 /** @typedef {"win" | "draw" | "loss"} Value */
-/** @typedef {{ value: Value, plies_to_end: number | null, margin?: number | null }} Verdict */
+/** @typedef {{ plies_to_end: number | null, plies_to_zeroing?: number | null }} Distance */
+/** @typedef {Distance & { value: Value, margin?: number | null }} Verdict */
 /** @typedef {[row: number, column: number]} Cell */
 /** @typedef {{ from: Cell | null, via?: Cell[], to: Cell }} Route */
 /** @typedef {{ name: string, game?: string, error?: string }} Listing */

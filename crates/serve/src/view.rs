@@ -19,10 +19,10 @@ use window::Window;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Request {
-    /// Where the game began. Empty means the table's opening for `seed`.
+    /// Where the game began. Empty means the table's first position for `seed`.
     from: String,
     seed: u64,
-    /// The side that a random opening is won for; empty for either.
+    /// The side that a random first position is won for; empty for either.
     winner: String,
     /// A board that was set up, in place of `from`.
     arranged: Option<Arrangement>,

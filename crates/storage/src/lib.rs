@@ -12,6 +12,7 @@ mod id;
 mod manifest;
 mod mapping;
 mod pack;
+mod packing;
 mod plan;
 mod records;
 mod segment;

@@ -3,7 +3,9 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+
+use once_cell::race::OnceBox;
 
 use crate::envelope::{self, Opened};
 use crate::id::{self, is_segment_name};
@@ -113,7 +115,7 @@ impl Store {
 
     /// A segment that is opened when it is first needed, and then kept open.
     pub fn lazy(&self, id: SegmentId) -> LazySegment {
-        LazySegment { store: self.clone(), id, segment: OnceLock::new() }
+        LazySegment { store: self.clone(), id, segment: OnceBox::new() }
     }
 
     /// Reads and checks every byte of the segment with this file name.
@@ -185,7 +187,7 @@ impl Store {
 pub struct LazySegment {
     store: Store,
     id: SegmentId,
-    segment: OnceLock<Segment>,
+    segment: OnceBox<Segment>,
 }
 
 impl LazySegment {
@@ -200,8 +202,7 @@ impl LazySegment {
 
     #[cold]
     fn open(&self) -> Result<&Segment> {
-        let segment = self.store.segment(self.id)?;
-        Ok(self.segment.get_or_init(|| segment))
+        self.segment.get_or_try_init(|| self.store.segment(self.id).map(Box::new))
     }
 }
 

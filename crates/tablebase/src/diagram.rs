@@ -6,6 +6,8 @@
 //! Encoding 1 has a diagram for each profile of each kept ply. Encoding 2 may stop at some ply, past which a probe
 //! searches, and may hold its shallow plies as a [`list`].
 
+mod boards;
+mod colouring;
 mod encoding;
 mod keep;
 mod layout;

@@ -2,6 +2,7 @@
 
 pub mod by_index;
 pub mod by_key;
+mod clocked;
 mod code;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use hindsolve_games::Game;
 use hindsolve_storage::{Result, Store};
 
+pub use self::clocked::{Obeying, clock_limit, clock_of, clocked};
 pub use self::code::Code;
 use crate::{Probe, Reading};
 

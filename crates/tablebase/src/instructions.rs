@@ -2,16 +2,19 @@
 #![allow(unsafe_code)]
 
 use std::env;
-use std::sync::LazyLock;
 
 use hindsolve_storage::{Error, ErrorKind, Result};
+use once_cell::race::OnceBox;
 
 /// The environment variable that caps the instructions, and its values, slowest first.
 const CAP: &str = "HINDSOLVE_INSTRUCTIONS";
 const NAMES: [&str; 3] = ["portable", "avx2", "avx512"];
 
-static CHOSEN: LazyLock<Result<Instructions>> =
-    LazyLock::new(|| Instructions::up_to(&env::var_os(CAP).unwrap_or_default().to_string_lossy()));
+#[inline]
+fn chosen() -> &'static Result<Instructions> {
+    static CHOSEN: OnceBox<Result<Instructions>> = OnceBox::new();
+    CHOSEN.get_or_init(|| Box::new(Instructions::up_to(&env::var_os(CAP).unwrap_or_default().to_string_lossy())))
+}
 
 /// A set of instructions. Holding a value proves that the processor has them.
 pub trait Compile: Copy {
@@ -92,12 +95,12 @@ impl Instructions {
     /// The fastest that this processor has and `HINDSOLVE_INSTRUCTIONS` allows. A bad value there allows only portable
     /// ones; [`Instructions::check_cap`] reports it.
     pub fn best() -> Self {
-        *CHOSEN.as_ref().unwrap_or(&Self::Portable)
+        *chosen().as_ref().unwrap_or(&Self::Portable)
     }
 
     /// An error if `HINDSOLVE_INSTRUCTIONS` names no set of instructions.
     pub fn check_cap() -> Result<()> {
-        CHOSEN.clone().map(drop)
+        chosen().clone().map(drop)
     }
 
     /// As `HINDSOLVE_INSTRUCTIONS` spells it.

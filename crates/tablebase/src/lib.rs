@@ -3,16 +3,19 @@
 //! **Internal to hindsolve.** Nothing here is stable.
 
 mod agreement;
+mod limit;
 mod methods;
 mod probe;
 
 pub mod bits;
 pub mod diagram;
 pub mod enumerate;
+pub mod glance;
 pub mod instructions;
 pub mod search;
 pub mod sieve;
 
 pub use agreement::require_agreement;
+pub use limit::Limit;
 pub use methods::readings;
-pub use probe::{Probe, Reading, game_of, root};
+pub use probe::{Listed, Probe, Reading, game_of, root};

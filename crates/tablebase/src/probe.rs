@@ -5,10 +5,13 @@ use std::sync::Arc;
 use hindsolve_games::{Game, GameName, Value, Verdict};
 use hindsolve_storage::{Plan, Result, Store};
 
+use crate::Limit;
 use crate::enumerate::Code;
-use crate::search::Limit;
 
 pub(crate) const NUMBERS_AT_ONCE: usize = 4096;
+
+/// About how many positions there are, and each in turn. `None` is a step that found nothing.
+pub type Listed<Position> = (f64, Box<dyn Iterator<Item = Option<Position>> + Send>);
 
 /// How one method's tables are read.
 pub trait Reading<G: Game>: Sync {
@@ -41,6 +44,31 @@ pub trait Probe<G: Game>: Send + Sync {
     /// If some positions are answered by a search, the same table with that search under another limit.
     fn searching_within(&self, _limit: Limit) -> Option<Box<dyn Probe<G>>> {
         None
+    }
+
+    /// If the table searches only past some ply, that ply.
+    fn last_kept_ply(&self) -> Option<usize> {
+        None
+    }
+
+    /// In such a table, whether the value of this position, were it not stored, would take more than a glance.
+    fn takes_a_search(&self, _position: &G::Position) -> bool {
+        false
+    }
+
+    /// All that the root reaches, or reaches in so many plies, if the table can list it with no memory.
+    fn list(&self, _ply: Option<u32>) -> Option<Listed<G::Position>> {
+        None
+    }
+
+    /// If the numbers go to symmetric positions apart, and only the positions of one value are stored, that value.
+    fn stores_only(&self) -> Option<Value> {
+        None
+    }
+
+    /// Whether a numbered position's symmetric images all belong to the table too.
+    fn holds_every_image(&self) -> bool {
+        true
     }
 
     /// How many numbers [`Probe::numbered`] takes, if the table numbers its positions. `verify --deep` and `sample`

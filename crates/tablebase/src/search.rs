@@ -2,63 +2,22 @@
 //!
 //! It finds lines by its own shifts and shares no logic with the diagrams, so each is a check on the other.
 
-mod bits;
-mod board;
 mod known;
 mod negamax;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
 
 use hindsolve_games::connect::{Connect, Position};
 use hindsolve_games::{Game, Value, Verdict};
-use hindsolve_storage::{Error, ErrorKind, Result};
+use hindsolve_storage::Result;
 
-use self::negamax::Negamax;
-use crate::Probe;
+use self::known::Score;
+use self::negamax::{Negamax, Scorer};
+use crate::glance::{Glance, board};
+use crate::{Limit, Probe};
 
-/// Pascal Pons' score for the side to move: 0 for a draw, and further from 0 the sooner the game is won.
-type Score = i32;
-
-/// The empty cells that would make a line for the mover, and for the opponent.
-pub(crate) type Threats = [u128; 2];
-
-/// When searches give up. The default is never.
-#[derive(Clone, Debug, Default)]
-pub struct Limit {
-    /// From this time on, with [`ErrorKind::TimeLimit`].
-    pub deadline: Option<Instant>,
-    /// Once one search has taken this long, likewise.
-    pub each: Option<Duration>,
-    /// Once this is set, with [`ErrorKind::Interrupted`].
-    pub stop: Option<Arc<AtomicBool>>,
-}
-
-impl Limit {
-    /// The limit of all the searches from now on, as if they were one.
-    pub fn starting_now(&self) -> Self {
-        let end = self.each.and_then(|each| Instant::now().checked_add(each));
-        Self { deadline: self.deadline.into_iter().chain(end).min(), ..self.clone() }
-    }
-
-    fn check(&self) -> Result<()> {
-        if self.stop.as_ref().is_some_and(|stop| stop.load(Relaxed)) {
-            Err(Error::new(ErrorKind::Interrupted, "the search was stopped"))
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(Error::new(ErrorKind::TimeLimit, "the time limit came before the search had an answer"))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// [`Negamax`], whatever its width and its kind of lines.
-trait Scorer: Send + Sync {
-    /// The score of an unfinished position; only its sign, unless it is to be `exact`.
-    fn score(&self, position: &Position, exact: bool, limit: &Limit) -> Result<Score>;
-    fn at_a_glance(&self, mover: u128, filled: u128, ply: usize) -> Result<Score, Threats>;
-}
+/// With more empty cells than this, a search that is not over after so much work will not be soon.
+const HOPELESS: (usize, f64) = (38, 0.2);
 
 /// A search of one game. Clones share what has been found, and so may any number of threads.
 #[derive(Clone)]
@@ -66,6 +25,7 @@ pub struct Search {
     game: Connect,
     distance: bool,
     limit: Limit,
+    glance: Glance,
     scorer: Arc<dyn Scorer>,
 }
 
@@ -78,7 +38,7 @@ impl Search {
             (false, true) => Arc::new(Negamax::<u128, true>::new(game)),
             (false, false) => Arc::new(Negamax::<u128, false>::new(game)),
         };
-        Self { game: *game, distance, limit: Limit::default(), scorer }
+        Self { game: *game, distance, limit: Limit::default(), glance: Glance::new(game, distance), scorer }
     }
 
     /// The same search, under another limit.
@@ -88,15 +48,7 @@ impl Search {
 
     /// Whether a position's verdict takes a search, and is not plain from a move or two.
     pub fn is_needed_for(&self, position: &Position) -> bool {
-        self.at_a_glance(position.mover(), position.filled(), position.ply()).is_err()
-    }
-
-    /// The verdict of stones that hold a line or fill the board, or of which the mover wins at once or must lose at
-    /// once. They need not be reachable. Listed plies leave out exactly these, and are coded by the threats of all others, so
-    /// this is part of the format.
-    #[inline]
-    pub(crate) fn at_a_glance(&self, mover: u128, filled: u128, ply: usize) -> Result<Verdict, Threats> {
-        self.scorer.at_a_glance(mover, filled, ply).map(|score| self.verdict(score, ply))
+        self.glance.at(position.mover(), position.filled()).is_err()
     }
 
     fn verdict(&self, score: Score, ply: usize) -> Verdict {
@@ -111,7 +63,14 @@ impl Search {
 
 impl Probe<Connect> for Search {
     fn probe(&self, position: &Position) -> Result<Verdict> {
-        Ok(self.verdict(self.scorer.score(position, self.distance, &self.limit)?, position.ply()))
+        if let Ok(verdict) = self.glance.at(position.mover(), position.filled()) {
+            return Ok(verdict);
+        }
+        let mut limit = self.limit.starting_now();
+        if self.game.cells() - position.ply() > HOPELESS.0 {
+            limit.work = limit.work.map(|work| work.min(HOPELESS.1));
+        }
+        Ok(self.verdict(self.scorer.score(position, self.distance, &limit)?, position.ply()))
     }
 
     fn segments_total(&self) -> Option<u64> {

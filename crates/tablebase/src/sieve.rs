@@ -39,7 +39,8 @@ impl Reading<Chomp> for Tables {
 
 /// Opens a table for probing. No segment is read yet.
 pub fn open(game: Arc<Chomp>, store: Store) -> Result<Box<dyn Probe<Chomp>>> {
-    Ok(Box::new(Answers { losing: Losing::open(&game, &store)?, game }))
+    let root = crate::root(&*game, store.plan())?.filter(|_| store.plan().from.is_some());
+    Ok(Box::new(Answers { losing: Losing::open(&game, &store)?, root, game }))
 }
 
 /// The name of the segment with this number.
@@ -101,6 +102,8 @@ impl Losing {
 struct Answers {
     game: Arc<Chomp>,
     losing: Losing,
+    /// Unless it is the whole bar.
+    root: Option<Position>,
 }
 
 impl Answers {
@@ -129,6 +132,10 @@ impl Probe<Chomp> for Answers {
         Some(self.losing.segments.len() as u64)
     }
 
+    fn stores_only(&self) -> Option<Value> {
+        Some(Value::Loss)
+    }
+
     fn numbers(&self) -> Option<u64> {
         Some(self.losing.layout.ranks().total())
     }
@@ -150,10 +157,16 @@ impl Probe<Chomp> for Answers {
 
     fn numbered(&self, number: u64) -> Result<Option<Position>> {
         let (ranks, whole) = (self.losing.layout.ranks(), self.game.ranks());
-        Ok((1..ranks.total()).contains(&number).then(|| {
+        let is_reached = |position: &Position| {
+            let fits =
+                |root| self.game.strips(position).iter().zip(self.game.strips(root)).all(|(it, most)| it <= most);
+            self.root.as_ref().is_none_or(fits)
+        };
+        let position = (1..ranks.total()).contains(&number).then(|| {
             let mut strips = vec![0; ranks.rows()];
             ranks.unrank(number, &mut strips);
             self.game.position(Key(whole.rank(whole.rows(), strips).into()))
-        }))
+        });
+        Ok(position.filter(is_reached))
     }
 }

@@ -9,7 +9,7 @@ use mpi::Threading;
 use mpi::environment::Universe;
 use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Source};
 
-use super::{Cluster, POLL, Wire};
+use super::wire::{POLL, Wire};
 use crate::control::lock;
 
 /// The status with which Rust ends a program that panics.
@@ -24,7 +24,8 @@ struct Link {
     early: VecDeque<(usize, Vec<u8>)>,
 }
 
-pub(super) fn join() -> Result<Cluster> {
+/// Gives this rank, the number of ranks and the number on this host, and the wire.
+pub(super) fn join() -> Result<([usize; 3], Arc<dyn Wire>)> {
     let refuse = |cause: &str| Error::new(ErrorKind::Incompatible, format!("cannot join the cluster: {cause}"));
     let started = mpi::initialize_with_threading(Threading::Serialized);
     let (universe, threading) = started.ok_or_else(|| refuse("this process has already used MPI"))?;
@@ -40,7 +41,7 @@ pub(super) fn join() -> Result<Cluster> {
     let world = universe.world();
     let (rank, size, on_host) = (world.rank() as usize, world.size() as usize, world.split_shared(0).size() as usize);
     let wire = Mpi(Mutex::new(Link { universe, early: VecDeque::new() }));
-    Ok(Cluster { rank, size, on_host, wire: Some(Arc::new(wire)) })
+    Ok(([rank, size, on_host], Arc::new(wire)))
 }
 
 impl Wire for Mpi {

@@ -120,7 +120,6 @@ impl<'a> Model<'a> {
         let cache = (DECODED * largest_ply).min(CACHE_FOR_A_THREAD as f64 * threads);
         let memory = Resources::OVERHEAD as f64 + cache + threads * self.kernel_bytes();
         let work: f64 = layout.plies().map(|ply| self.seconds(ply)).sum();
-        let cores = resources.threads.min(machine::cores()) as f64;
 
         let (likely, enough) = (KernelPool::budget_for(self.kernel_bytes()), self.least_memory());
 
@@ -128,7 +127,7 @@ impl<'a> Model<'a> {
         let is_fitted = (empty_cells <= MOST_FITTED_CELLS && all_plies <= MOST_FITTED_BYTES) || all_plies < 1e6;
         let doubt = if empty_cells <= 49 { "expect a factor of three" } else { "it may be out tenfold or more" };
         Estimate {
-            seconds: Some(work * machine::slowness() / cores + SECONDS_FOR_A_PLY * self.plies.len() as f64),
+            seconds: Some((work / threads + SECONDS_FOR_A_PLY * self.plies.len() as f64) * machine::slowness()),
             memory_bytes: Some(memory.min(resources.memory as f64)),
             least_memory_bytes: Some(enough),
             margin_bytes: enough - likely,

@@ -6,6 +6,7 @@
 
 mod buffer;
 mod intern;
+mod memory;
 mod operand;
 mod overlap;
 mod reorder;
@@ -14,76 +15,18 @@ mod tests;
 mod tuples;
 mod words;
 
-use std::ops::Range;
-
 use bytemuck::cast;
 use hindsolve_tablebase::diagram::{CONSTANTS, Diagram, Instructions, Leaf, Node, Side};
 
 use self::buffer::{Allowance, Buffer};
 pub use self::buffer::{Outgrown, Result};
 use self::intern::{Interner, Key, RUN};
+pub use self::memory::Kernel;
+use self::memory::{Growing, MOST_FIELDS, States, Words};
 pub use self::operand::Operand;
 pub use self::overlap::size;
 use self::tuples::{Lane, Run, Tuples};
 pub use self::words::Precision;
-use self::words::Words;
-
-/// The longest tuple. Operands that do not fit take another pass.
-const MOST_FIELDS: usize = 8;
-
-/// The states that a descent ended on, which lie at the start of the kernel's first buffer of states.
-#[derive(Clone, Copy)]
-struct States {
-    count: usize,
-    /// The length of each.
-    fields: usize,
-}
-
-/// One thread's working memory, kept from one diagram to the next.
-pub struct Kernel {
-    instructions: Instructions,
-    allowance: Allowance,
-    slots: Buffer<u32>,
-    /// The states of the level in hand, and of the next.
-    states: [Buffer<u32>; 2],
-    /// For each state that has been passed, its places among the next level's states.
-    edges: Buffer<Node>,
-    /// Where each level that has been passed lies in `edges`.
-    passed: Vec<Range<usize>>,
-    /// For each state of a level, its node in the result; and the same for the level above.
-    places: [Buffer<u32>; 2],
-    /// How many paths reach each state of a level, and of the next.
-    paths: [Buffer<u64>; 2],
-    words: Words,
-    result: Growing,
-}
-
-/// The result so far.
-#[derive(Default)]
-struct Growing {
-    nodes: Buffer<Node>,
-    used: usize,
-    levels: Vec<Range<usize>>,
-}
-
-impl Growing {
-    fn restart(&mut self, depth: usize) {
-        self.used = 0;
-        self.levels.clear();
-        self.levels.resize(depth, 0..0);
-    }
-
-    /// Room for a level of up to this many nodes.
-    fn room(&mut self, nodes: usize, allowance: &mut Allowance) -> Result<&mut [Node]> {
-        Ok(&mut self.nodes.room(self.used + nodes, allowance)?[self.used..])
-    }
-
-    /// Keeps the first `nodes` of the room as this level.
-    fn keep(&mut self, level: usize, nodes: usize) {
-        self.levels[level] = self.used..self.used + nodes;
-        self.used += nodes;
-    }
-}
 
 impl Kernel {
     /// A kernel that fails rather than hold more than `memory` bytes.

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use hindsolve_storage::{Error, ErrorKind, Result, SegmentWriter, Store};
-use hindsolve_tablebase::diagram::list::{self, Colourings, Frequencies};
+use hindsolve_tablebase::diagram::list::{Colourings, Frequencies};
 use hindsolve_tablebase::diagram::{Diagram, Instructions, Keep, Layout, Ply, Profile, Side, directory};
-use hindsolve_tablebase::search::Search;
+use hindsolve_tablebase::glance::Glance;
 use rayon::prelude::*;
 
 use super::kernel::{Kernel, Operand};
@@ -34,8 +34,7 @@ pub fn thin(source: &Layout, table: &Store, scheduler: &Scheduler) -> Result<()>
     let layout = Layout::read(&source.game, scheduler.store().plan())?;
     let step = |ply| {
         let bytes = source.value_files(ply).filter_map(|file| table.file_bytes(&file.file_name())).sum::<u64>() as f64;
-        let listing =
-            if layout.lists(ply) { list::colourings(&layout, ply) as f64 * BYTES_FOR_A_COLOURING } else { 0.0 };
+        let listing = if layout.lists(ply) { layout.colourings(ply) as f64 * BYTES_FOR_A_COLOURING } else { 0.0 };
         let task = |file| Task::new(file, (bytes + listing) / layout.segments(ply) as f64);
         Step::new(format!("ply {ply}"), layout.value_files(ply).map(task))
     };
@@ -70,13 +69,13 @@ fn write_list(
     job: &Job,
     writer: &mut SegmentWriter,
 ) -> Result<()> {
-    let (ply, search) = (job.output.layer as usize, Search::new(&layout.game, layout.distance));
+    let (ply, glance) = (job.output.layer as usize, Glance::new(&layout.game, layout.distance));
     let profiles = layout.profiles.count(ply);
     let batches = (0..profiles).step_by(PROFILES_AT_ONCE as usize).map(|at| at..profiles.min(at + PROFILES_AT_ONCE));
     let stored = |rank: u64| {
         job.advance(0.5 / profiles as f64)?;
         let profile = Some(layout.profiles.unrank(ply, rank)).filter(|profile| layout.stores(profile));
-        profile.map(|profile| Ok((Colourings::new(layout, &search, &profile), read(&profile)?))).transpose()
+        profile.map(|profile| Ok((Colourings::new(layout, &glance, &profile), read(&profile)?))).transpose()
     };
 
     let frequencies = Mutex::new(Frequencies::new(layout, ply));

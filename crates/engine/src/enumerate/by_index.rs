@@ -12,23 +12,28 @@ mod passes;
 mod retrograde;
 mod seeds;
 mod sets;
+mod walk;
 mod walker;
 
 use std::time::Duration;
 
 use hindsolve_games::{Game, GameError, Place};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, SegmentId, SegmentWriter, Store};
-use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_index::{ENCODING_VERSION, Layout, Span, Values, broken_rule, index_of};
+use hindsolve_tablebase::enumerate::{Code, clock_limit};
 
-use self::graph::{Graph, IndexedGame};
+use self::graph::Graph;
 use self::pack::pack;
 use self::passes::{Budget, Passes};
 use self::retrograde::solve_layer;
+use self::walk::IndexedGame;
 use crate::{About, Estimate, Job, Method, Request, Resources, Scheduler, Stats, StatsOptions, Step, Task};
 
 /// With more, the offsets in a segment's directory could overflow.
 const MOST_RANKS: u64 = 1 << 50;
+/// What a rank typically takes in a game with a `Bulk`, and in any other.
+const BULK_RANK_SECONDS: f64 = 0.22e-6;
+const RANK_SECONDS: f64 = 1e-6;
 
 /// The `enumerate` method, by index.
 pub struct ByIndex;
@@ -39,7 +44,7 @@ impl<G: Game> Method<G> for ByIndex {
     }
 
     fn claims(&self, game: &G, request: &Request) -> bool {
-        game.index().is_some() && request.from.is_none()
+        game.index().is_some() && request.from.is_none() || clock_limit(game).is_some()
     }
 
     fn plan(&self, game: &G, request: &Request) -> Result<Plan> {
@@ -57,6 +62,11 @@ impl<G: Game> Method<G> for ByIndex {
     fn estimate(&self, game: &G, _: &Request, resources: Resources, effort: Duration) -> Result<Estimate> {
         let layout = choose_layout(game)?;
         Ok(estimate::estimate(&IndexedGame::new(game, &layout)?, &layout, resources, effort))
+    }
+
+    fn work(&self, game: &G, _: &Request) -> Result<Option<f64>> {
+        let rank_seconds = if index_of(game)?.bulk().is_some() { BULK_RANK_SECONDS } else { RANK_SECONDS };
+        Ok(Some(choose_layout(game)?.numbers() as f64 * rank_seconds))
     }
 
     fn solve(&self, game: &G, scheduler: &Scheduler) -> Result<()> {

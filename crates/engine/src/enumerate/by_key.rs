@@ -15,6 +15,7 @@ mod group;
 mod links;
 mod lookup;
 mod sample;
+mod unfolded;
 mod unpacked;
 mod width;
 
@@ -22,7 +23,7 @@ use std::time::Duration;
 
 use hindsolve_games::Game;
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
-use hindsolve_tablebase::enumerate::by_key::{Address, CONTENTS, Contents, encoding_version};
+use hindsolve_tablebase::enumerate::by_key::{Address, CONTENTS, Contents, encoding_version, reaches_every_image};
 
 use self::estimate::Guess;
 use self::expand::{Expand, Word};
@@ -68,6 +69,17 @@ impl<G: Game> Method<G> for ByKey {
         Ok(Estimate { memory_bytes, least_memory_bytes, ..estimate })
     }
 
+    fn work(&self, game: &G, request: &Request) -> Result<Option<f64>> {
+        self.check(game, request)?;
+        let root = require_root(game, request.root(game)?)?;
+        let formula = game.reachable(&root);
+        let guess = match formula.and_then(|positions| Width::of(game, &root).in_place_of_sample(positions)) {
+            Some(sample) => Guess::unsampled(sample),
+            None => estimate::guess_alike(game, Address::of(game, &root), formula)?,
+        };
+        Ok(guess.work(Expand::<u128>::move_work(game)))
+    }
+
     fn most_threads(&self, game: &G, root: Option<&G::Position>, memory: u64) -> usize {
         root.map_or_else(Width::default, |root| Width::of(game, root)).most_threads(memory)
     }
@@ -85,7 +97,10 @@ impl<G: Game> Method<G> for ByKey {
     }
 
     fn count(&self, game: &G, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
-        count::count(game, table, options, scheduler)
+        let root = require_root(game, hindsolve_tablebase::root(game, table.plan())?)?;
+        let unfolded = |first| unfolded::count(game, &root, table, first, scheduler);
+        let is_lopsided = !options.up_to_symmetry && !reaches_every_image(game, table.plan());
+        count::count(game, table, options, is_lopsided.then_some(&unfolded), scheduler)
     }
 }
 

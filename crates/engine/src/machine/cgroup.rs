@@ -3,7 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use super::figure;
+/// The number after a label, in one of Linux's lists of figures.
+pub(super) fn figure(list: &str, label: &str) -> Option<u64> {
+    list.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next()?.parse().ok())
+}
 
 /// The names that one version of control groups uses.
 struct Version {

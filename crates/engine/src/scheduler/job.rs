@@ -43,6 +43,11 @@ impl<'a> Job<'a> {
         self.check()
     }
 
+    /// Reports [`Method::work`](crate::Method::work) that has been found to be needed, and does [`Job::check`].
+    pub fn spend(&self, work: f64) -> Result<()> {
+        self.control.spend(work).and_then(|()| self.check())
+    }
+
     /// Counts work that was really done, in the method's own unit, such as nodes built.
     pub fn count_work(&self, units: u64) {
         self.control.count_work(units);

@@ -3,8 +3,9 @@
 use hindsolve_storage::{Error, ErrorKind, Result, Written};
 
 use super::ledger::{Ledger, Remaining};
+use super::rank::{Rank, Work};
+use super::step::{Step, Task, subject};
 use super::workers::Workers;
-use super::{Scheduler, Step, Task, Work, subject};
 use crate::cluster::{LEADER, Message, Report, Ticket, out_of_turn};
 use crate::{Resources, units};
 
@@ -12,7 +13,7 @@ use crate::{Resources, units};
 const SPARE_TASKS: usize = 3;
 
 pub(super) struct Leader<'a> {
-    pub scheduler: &'a Scheduler,
+    pub rank: &'a Rank,
     pub ledger: &'a Ledger,
     pub steps: &'a [Step],
 }
@@ -29,12 +30,12 @@ struct Load {
 
 impl Leader<'_> {
     pub fn build(&self, work: &Work<'_>) -> Result<()> {
-        let Scheduler { cluster, control, resources, .. } = self.scheduler;
+        let Rank { cluster, control, resources, .. } = self.rank;
         let threads = [resources.threads].into_iter().chain(cluster.gather(subject(self.steps), control)?);
         let mut loads: Vec<Load> = threads.map(|threads| Load { threads, computing: 0, unwritten: 0 }).collect();
-        let remaining = self.scheduler.install(|| self.ledger.remaining(self.steps, control))?;
+        let remaining = self.rank.pool.install(|| self.ledger.remaining(self.steps, control))?;
         self.announce(&remaining)?;
-        let (outcome, late) = Workers::with(self.scheduler, self.steps, work, |workers| {
+        let (outcome, late) = Workers::with(self.rank, self.steps, work, |workers| {
             remaining.into_iter().enumerate().try_for_each(|(at, left)| {
                 self.run_step(at, &left.tasks, &mut loads, workers)?;
                 self.ledger.discard(left.spent)
@@ -47,7 +48,7 @@ impl Leader<'_> {
 
     /// Tells the user what lies ahead, and refuses now a task that could not run later.
     fn announce(&self, remaining: &[Remaining]) -> Result<()> {
-        let control = &self.scheduler.control;
+        let control = &self.rank.control;
         let mut undone = 0.0;
         for (step, left) in self.steps.iter().zip(remaining) {
             for task in left.tasks.iter().map(|&place| &step.tasks[place]) {
@@ -67,7 +68,7 @@ impl Leader<'_> {
     }
 
     fn require_memory(&self, step: &Step, task: &Task) -> Result<()> {
-        let Scheduler { force, resources, .. } = *self.scheduler;
+        let Rank { force, resources, .. } = *self.rank;
         if force || task.memory <= resources.task_memory() {
             return Ok(());
         }
@@ -79,7 +80,7 @@ impl Leader<'_> {
 
     /// Runs these tasks of one step. The first failure, on any rank, is the one reported.
     fn run_step(&self, at: usize, mut waiting: &[usize], loads: &mut [Load], workers: &Workers<'_, '_>) -> Result<()> {
-        let Scheduler { cluster, control, .. } = self.scheduler;
+        let Rank { cluster, control, .. } = self.rank;
         while !waiting.is_empty() || loads.iter().any(|load| load.unwritten > 0) {
             control.check()?;
             if let Some(rank) = least_busy(loads, waiting.len()) {
@@ -111,9 +112,9 @@ impl Leader<'_> {
         self.ledger.commit(&Written { id: task.output, writer, bytes, checksum })?;
         loads[rank].unwritten -= 1;
         if rank != LEADER {
-            self.scheduler.control.advance(task.cost);
+            self.rank.control.advance(task.cost);
         }
-        self.scheduler.control.segment_written();
+        self.rank.control.segment_written();
         Ok(())
     }
 }

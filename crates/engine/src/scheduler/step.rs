@@ -72,3 +72,8 @@ impl Task {
         self.output.kept || self.held
     }
 }
+
+/// What ranks must agree on for a ticket to mean the same task to all of them.
+pub(super) fn subject(steps: &[Step]) -> Vec<Vec<SegmentId>> {
+    steps.iter().map(|step| step.tasks.iter().map(Task::output).collect()).collect()
+}

@@ -10,7 +10,8 @@ use std::thread::{self, Scope};
 use hindsolve_storage::{Error, ErrorKind, Result, SegmentWriter};
 
 use super::gate::Gate;
-use super::{Job, Scheduler, Step, Work};
+use super::rank::{Rank, Work};
+use super::{Job, Step};
 use crate::cluster::{POLL, Report, Ticket};
 
 pub(super) struct Workers<'scope, 'env> {
@@ -21,7 +22,7 @@ pub(super) struct Workers<'scope, 'env> {
 
 /// What the drivers share.
 struct Bench<'a> {
-    scheduler: &'a Scheduler,
+    rank: &'a Rank,
     steps: &'a [Step],
     work: &'a Work<'a>,
     gate: Gate,
@@ -33,14 +34,14 @@ impl Workers<'_, '_> {
     /// Runs `direct` with the workers. When it returns, tasks still under way are abandoned, and what they had to report
     /// is given along with its result.
     pub fn with(
-        scheduler: &Scheduler,
+        rank: &Rank,
         steps: &[Step],
         work: &Work<'_>,
         direct: impl FnOnce(&Workers<'_, '_>) -> Result<()>,
     ) -> (Result<()>, Vec<Report>) {
         let (sender, reports) = mpsc::channel();
-        let gate = Gate::new(scheduler.resources.threads, scheduler.resources.task_memory());
-        let bench = Bench { scheduler, steps, work, gate, abandoned: AtomicBool::new(false), reports: sender };
+        let gate = Gate::new(rank.resources.threads, rank.resources.task_memory());
+        let bench = Bench { rank, steps, work, gate, abandoned: AtomicBool::new(false), reports: sender };
         let (outcome, reports) = thread::scope(|scope| {
             let workers = Workers { scope, bench: &bench, reports };
             let outcome = direct(&workers);
@@ -63,14 +64,14 @@ impl Workers<'_, '_> {
 
     /// The next news of a task, or its failure. On a cluster it waits only briefly, as the wire needs watching too.
     pub fn next_report(&self) -> Result<Option<Report>> {
-        let alone = self.bench.scheduler.cluster.size() == 1;
+        let alone = self.bench.rank.cluster.size() == 1;
         if alone { self.reports.recv().ok() } else { self.reports.recv_timeout(POLL).ok() }.transpose()
     }
 }
 
 impl Bench<'_> {
     fn run(&self, ticket: Ticket) -> Result<Report> {
-        let Scheduler { store, pool, control, stopwatch, writer, .. } = self.scheduler;
+        let Rank { store, pool, control, stopwatch, writer, .. } = self.rank;
         let (step, place) = (&self.steps[ticket.step as usize], ticket.task as usize);
         let task = &step.tasks[place];
         let job = Job::new((ticket.step as usize, place), task, control, &self.abandoned);

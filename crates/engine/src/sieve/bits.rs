@@ -6,8 +6,9 @@ use hindsolve_games::chomp::Ranks;
 use hindsolve_tablebase::bits::word_at;
 
 use super::lanes::{BITS, BYTES, Lanes};
-use super::leaves::LEAF_VECTORS;
 
+/// The size of a leaf, in vectors. Larger leaves mean fewer of them, but tables that outgrow the cache.
+pub(super) const LEAF_VECTORS: usize = 2;
 /// The most bits that one word holds, wherever in a byte they start.
 const SHORT: usize = 56;
 

@@ -97,7 +97,7 @@ pub(super) fn estimate(ranks: &Ranks, resources: Resources) -> Estimate {
     let times = positions / FITTED_POSITIONS;
     let beyond = format!("The bar has {times:.0} times the positions of the largest that the model was fitted to.");
     Estimate {
-        seconds: Some(0.02 + cpu_seconds(ranks, cut) * machine::slowness() / workers),
+        seconds: Some((0.02 + cpu_seconds(ranks, cut) / workers) * machine::slowness()),
         memory_bytes: Some(fixed + worker * workers),
         least_memory_bytes: Some((fixed + least.bytes() as f64).max(Resources::LEAST_MEMORY as f64)),
         peak_disk_bytes: Some(table_bytes),

@@ -6,9 +6,9 @@
 
 use hindsolve_games::chomp::Ranks;
 
-use super::bits::{self, first_vectors, room, unite, vector_from, vectors, vectors_mut};
+use super::bits::{self, LEAF_VECTORS, first_vectors, room, unite, vector_from, vectors, vectors_mut};
 use super::lanes::{BITS, BYTES, Lanes};
-use super::leaves::{LEAF_VECTORS, Leaf};
+use super::leaves::Leaf;
 
 /// The positions of some last rows, under first rows that are fixed.
 #[derive(Clone, Copy, Debug)]

@@ -6,10 +6,9 @@ use hindsolve_games::chomp::Ranks;
 use rayon::prelude::*;
 
 use super::bits;
+use super::bits::LEAF_VECTORS;
 use super::lanes::{BITS, BYTES};
 
-/// The size of a leaf, in vectors. Larger leaves mean fewer of them, but tables that outgrow the cache.
-pub(super) const LEAF_VECTORS: usize = 2;
 const LEAF_BYTES: usize = LEAF_VECTORS * BYTES;
 
 /// A set over a leaf, on cache lines of its own.

@@ -2,6 +2,7 @@
 
 mod bulk;
 mod endings;
+mod fifty;
 mod graphs;
 mod maze;
 mod naive;

@@ -8,8 +8,8 @@ use hindsolve_engine::Request;
 use hindsolve_games::connect::{Connect, Position};
 use hindsolve_games::{Game, Verdict};
 use hindsolve_storage::ErrorKind;
-use hindsolve_tablebase::Probe;
-use hindsolve_tablebase::search::{Limit, Search};
+use hindsolve_tablebase::search::Search;
+use hindsolve_tablebase::{Limit, Probe};
 use rayon::prelude::*;
 
 use crate::{Table, game, minimax};
@@ -84,4 +84,31 @@ fn a_limit_stops_a_hopeless_search_and_spoils_no_later_answer() {
         assert_eq!(search.within(limit).probe(&Position::default()).unwrap_err().kind(), kind);
     }
     assert_eq!(search.probe(&game.parse_position("4455").unwrap()).unwrap().to_string(), "win in 3 plies");
+}
+
+/// A child has none of its parent's other threads, so it must never wait for one.
+#[test]
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn a_child_that_is_forked_as_a_search_begins_can_search() {
+    let game = game("7x6");
+    let position = game.parse_position("2252576253462244111563365343671351441").unwrap();
+    for delay in 0..40 {
+        let search = Search::new(&game, true);
+        std::thread::scope(|scope| {
+            scope.spawn(|| search.probe(&position).unwrap());
+            (0..delay * 2000).for_each(|turn| _ = std::hint::black_box(turn));
+            let mut status = -1;
+            // SAFETY: the child only searches, and leaves without unwinding. The alarm ends one that hangs.
+            unsafe {
+                let child = libc::fork();
+                if child == 0 {
+                    libc::alarm(120);
+                    libc::_exit(search.probe(&position).is_err().into());
+                }
+                libc::waitpid(child, &mut status, 0);
+            }
+            assert_eq!(status, 0);
+        });
+    }
 }

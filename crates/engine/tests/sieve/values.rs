@@ -39,7 +39,7 @@ fn a_root_is_solved_in_the_smallest_bar_that_holds_it() {
         }
         let numbered = (0..=table.probe.numbers().unwrap()).filter_map(|number| table.probe.numbered(number).unwrap());
         let numbered: HashSet<Vec<u32>> = numbered.map(|position| table.game.row_lengths(&position)).collect();
-        assert_eq!(numbered, minimax::solve(&[6; 4]).into_keys().collect::<HashSet<_>>());
+        assert_eq!(numbered, minimax::solve(&[6, 5, 5, 2]).into_keys().collect::<HashSet<_>>());
     }
 }
 

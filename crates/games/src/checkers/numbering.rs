@@ -6,7 +6,8 @@
 mod bulk;
 
 use std::cmp::Reverse;
-use std::sync::OnceLock;
+
+use once_cell::race::OnceBox;
 
 use super::rules::{Colour, Squares, square};
 use super::{MOST_PIECES, Position};
@@ -102,7 +103,7 @@ pub(super) struct Numbering {
     runs: Vec<Option<Run>>,
     pieces: usize,
     /// Only a solve needs them.
-    images: OnceLock<bulk::Images>,
+    images: OnceBox<bulk::Images>,
 }
 
 impl Numbering {
@@ -113,7 +114,7 @@ impl Numbering {
             .filter(|material| (1..=pieces).contains(&material.iter().sum()))
             .collect();
         materials.sort_by_key(|&material| depth(material));
-        let mut numbering = Self { layers: Vec::new(), runs: vec![None; base.pow(4)], pieces, images: OnceLock::new() };
+        let mut numbering = Self { layers: Vec::new(), runs: vec![None; base.pow(4)], pieces, images: OnceBox::new() };
         for (layer, materials) in (0..).map(Layer).zip(materials.chunk_by(|&a, &b| depth(a) == depth(b))) {
             let mut runs: Vec<Run> = Vec::new();
             for &material in materials {

@@ -148,5 +148,5 @@ pub(super) fn format(position: &Position) -> String {
     };
     let board = grid(position).iter().map(rank).collect::<Vec<_>>().join("/");
     let target = position.en_passant.map_or("-".to_owned(), |passed| passed.to_string());
-    format!("{board} {} - {target} 0 1", &position.turn.name()[..1])
+    format!("{board} {} - {target} {} 1", &position.turn.name()[..1], position.counter.plies())
 }

@@ -6,13 +6,18 @@ use crate::{Board, Cell, Game, GameError, Guide, Remark};
 
 impl Guide<Position, Move> for Chess {
     fn rules(&self) -> String {
-        "Checkmate wins, and stalemate or a third repetition draws. There is no castling and no fifty-move rule.".into()
+        let fifty = if self.numbering.fifty { "" } else { ", if the position came with a count of them" };
+        format!(
+            "Checkmate wins, and stalemate or a third repetition draws. There is no castling. Fifty moves with no \
+             capture or pawn move draw too{fifty}."
+        )
     }
 
     fn remark(&self, position: &Position) -> Option<Remark> {
         let king = position.king(position.turn);
         let king = Cell { row: usize::from(7 - king.row()), column: usize::from(king.file()) };
-        match (position.is_in_check(position.turn), self.outcome(position).is_some()) {
+        match (position.is_in_check(position.turn), !position.can_move()) {
+            (_, false) if self.outcome(position).is_some() => Some(Remark::new("the fifty-move rule")),
             (true, true) => Some(Remark::new("checkmate").at([king])),
             (true, false) => Some(Remark::new("check").at([king])),
             (false, true) => Some(Remark::new("stalemate")),

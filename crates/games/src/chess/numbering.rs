@@ -11,10 +11,11 @@ use std::sync::Arc;
 
 use self::kings::KingPairs;
 use self::shape::{CLASSES, Setup, Shape, class, stage};
+use super::counter::{Counter, FIFTY_MOVES};
 use super::geometry::{Colour, Man, Role, Square, Symmetry};
 use super::material::ORDERS;
 use super::{Material, Position};
-use crate::{Bulk, Index, Layer, Place, Rank, Tally};
+use crate::{Bulk, Clock, Index, Layer, Place, Rank, Tally};
 
 /// How positions with some classes of men map to their layer.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +35,8 @@ fn view_slot([a, b, c]: [Man; 3]) -> usize {
 #[derive(Clone, Debug)]
 pub(super) struct Numbering {
     named: Material,
+    /// Whether tables obey the fifty-move rule.
+    pub fifty: bool,
     shapes: Vec<Shape>,
     /// By [`view_slot`]. The endings that this one does not lead to have none.
     views: Vec<Option<View>>,
@@ -66,7 +69,7 @@ fn all_men() -> impl Iterator<Item = [Man; 3]> {
 }
 
 impl Numbering {
-    pub fn new(named: Material) -> Self {
+    pub fn new(named: Material, fifty: bool) -> Self {
         let kings = [false, true].map(|pawns| Arc::new(KingPairs::new(pawns)));
         let reached = all_men().filter(|&men| named.leads_to(Material::of(men)));
         let mut shapes: Vec<Shape> = reached.map(|men| Shape::new(men, &kings)).collect();
@@ -81,7 +84,17 @@ impl Numbering {
                 }
             }
         }
-        Self { named, shapes, views }
+        Self { named, fifty, shapes, views }
+    }
+
+    pub fn name(&self, fifty: bool) -> String {
+        format!("chess:{}{}", self.named, if fifty { ",fifty" } else { "" })
+    }
+
+    /// Whether the fifty-move rule holds for this position.
+    #[inline]
+    pub fn counts(&self, position: &Position) -> bool {
+        self.fifty || position.counter.is_invoked()
     }
 
     /// The place of the position, whatever its right to take in passing. `None` for men outside this ending.
@@ -109,7 +122,7 @@ impl Numbering {
         }
         let images = Symmetry::all(true).map(|symmetry| position.image(symmetry));
         let mut images = images.flat_map(|image| [image, image.with_colours_swapped()]);
-        images.find(|&image| Position { en_passant: None, ..image } == stored).unwrap_or(*position)
+        images.find(|&image| self.reset(&Position { en_passant: None, ..image }) == stored).unwrap_or(*position)
     }
 }
 
@@ -151,7 +164,29 @@ impl Index<Position> for Numbering {
         }
     }
 
+    fn clock(&self) -> Option<&dyn Clock<Position>> {
+        Some(self)
+    }
+
     fn bulk(&self) -> Option<&dyn Bulk<Position>> {
         Some(self)
+    }
+}
+
+impl Clock<Position> for Numbering {
+    fn limit(&self) -> Option<u32> {
+        self.fifty.then_some(FIFTY_MOVES)
+    }
+
+    fn obeying_game(&self) -> String {
+        self.name(true)
+    }
+
+    fn plies_left(&self, position: &Position) -> Option<u32> {
+        self.counts(position).then(|| FIFTY_MOVES - position.counter.plies())
+    }
+
+    fn reset(&self, position: &Position) -> Position {
+        Position { counter: Counter::default(), ..*position }
     }
 }

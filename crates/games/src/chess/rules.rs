@@ -1,5 +1,6 @@
 //! Moves and unmoves with two kings and at most three other men.
 
+use super::counter::Counter;
 use super::geometry::{Colour, Man, Role, Square, Squares, Symmetry, between, each, king_steps};
 use super::material::greatest_first;
 
@@ -12,6 +13,7 @@ pub struct Position {
     pub(super) turn: Colour,
     /// The square that a pawn has just passed, if the mover may take it there.
     pub(super) en_passant: Option<Square>,
+    pub(super) counter: Counter,
 }
 
 /// A chess move.
@@ -26,7 +28,7 @@ pub struct Move {
 impl Position {
     #[inline]
     pub(super) fn new(kings: [Square; 2], men: [Man; 3], turn: Colour) -> Self {
-        Self { kings, men: greatest_first(men), turn, en_passant: None }
+        Self { kings, men: greatest_first(men), turn, en_passant: None, counter: Counter::default() }
     }
 
     #[inline]
@@ -171,7 +173,8 @@ impl Position {
     pub(super) fn image(&self, symmetry: Symmetry) -> Self {
         let men = self.men.map(|man| if man.is_present() { man.on(symmetry.apply(man.square())) } else { man });
         let kings = self.kings.map(|king| symmetry.apply(king));
-        Self { en_passant: self.en_passant.map(|passed| symmetry.apply(passed)), ..Self::new(kings, men, self.turn) }
+        let en_passant = self.en_passant.map(|passed| symmetry.apply(passed));
+        Self { en_passant, counter: self.counter, ..Self::new(kings, men, self.turn) }
     }
 
     /// The same position with the colours exchanged and the board turned over.
@@ -179,6 +182,10 @@ impl Position {
         let over = |square: Square| square.seen_by(Colour::Black);
         let men = self.men.map(Man::with_colour_swapped);
         let kings = [over(self.kings[1]), over(self.kings[0])];
-        Self { en_passant: self.en_passant.map(over), ..Self::new(kings, men, self.turn.other()) }
+        Self {
+            en_passant: self.en_passant.map(over),
+            counter: self.counter,
+            ..Self::new(kings, men, self.turn.other())
+        }
     }
 }

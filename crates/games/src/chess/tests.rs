@@ -23,7 +23,8 @@ fn samples(men: &str, count: usize) -> (Chess, Vec<Position>) {
 /// Compares the moves, the outcome and the positions reached with cozy-chess's, and counts captures in passing.
 fn compare_with_peer(game: &Chess, position: &Position, peer: &cozy_chess::Board, depth: u32) -> usize {
     let fen = game.format_position(position);
-    assert_eq!(game.parse_position(&peer.to_string()).as_ref(), Ok(position), "{fen}");
+    let uncounted = peer.to_string().split(' ').take(4).collect::<Vec<_>>().join(" ");
+    assert_eq!(game.parse_position(&uncounted).as_ref(), Ok(position), "{fen}");
     assert_eq!(game.parse_position(&fen).as_ref(), Ok(position));
     assert_eq!(game.position(game.key(position)), *position);
     let mut expected = Vec::new();
@@ -111,7 +112,7 @@ fn mistakes_are_named() {
         ("chess:QvK", "king first"),
         ("chess:KXvK", "'X'"),
         ("chess:KKvK", "'K'"),
-        ("chess:KRvK,castling", "no castling and no fifty-move rule"),
+        ("chess:KRvK,castling", "no castling"),
     ] {
         let error = Chess::from_spec(&name.parse().unwrap()).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");

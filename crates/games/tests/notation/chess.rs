@@ -20,7 +20,6 @@ fn a_fen_is_found_in_whatever_holds_it() {
         "https://example.org/analysis/7k/8/5K2/8/8/8/8/R7_w_-_-_0_1",
         "example.org/analysis/standard/7k/8/5K2/8/8/8/8/R7_w_-_-_0_1?color=white#0",
         "https://example.org/analysis?flip=false&fen=7k%2F8%2F5K2%2F8%2F8%2F8%2F8%2FR7+w+-+-+0+1&tab=1",
-        "position fen 8/7k/5K2/8/8/8/8/1R6 w - - 0 1 moves b1a1 h7h8",
     ] {
         assert_eq!(read(&game::<Chess>("chess:KRvK"), text), ROOK, "{text}");
     }
@@ -56,11 +55,20 @@ fn what_a_table_ignores_is_noted() {
             .concat()
     };
     assert!(notes("KQkq - 0 1", 3).contains("no man here can have them"));
-    assert!(notes("- - 96 120", 5).contains("leaves only 4 plies"));
-    assert!(notes("- - hmvc 99;", 3).contains("leaves only 1 ply"));
-    assert!(notes("- - 96 120 moves a1a2 h8h7", 3).contains("leaves only 2 plies"));
-    assert!(notes("- - 100 120", 3).contains("claim a draw"));
-    assert_eq!(notes("- - 97 120", 3), "");
+    assert!(notes("- - 0 1", 101).contains("no fifty-move rule"));
+    assert_eq!(notes("- - 0 1", 100) + &notes("- - 97 120", 3), "");
+}
+
+#[test]
+fn a_counter_is_kept_however_it_is_given() {
+    for (text, counter) in [
+        ("7k/8/5K2/8/8/8/8/R7 w - - 96 120", 96),
+        ("7k/8/5K2/8/8/8/8/R7 w - - hmvc 99;", 99),
+        ("7k/8/5K2/8/8/8/8/R7 w - - 99999999999 1", 100),
+        ("position fen 8/7k/5K2/8/8/8/8/1R6 w - - 0 1 moves b1a1 h7h8", 2),
+    ] {
+        assert_eq!(read(&game::<Chess>("chess:KRvK"), text), ROOK.replace(" 0 ", &format!(" {counter} ")), "{text}");
+    }
 }
 
 #[test]

@@ -28,8 +28,8 @@ use crate::terminal::signals::SignalGuard;
 
 /// Positions are sampled this many at a time, so that a signal is soon noticed.
 const SAMPLES_AT_ONCE: u64 = 200;
-/// A book of a large board may stop too early to be searched from, so a search this long ends the sample.
-const LONGEST_SEARCH: std::time::Duration = std::time::Duration::from_secs(10);
+/// A book of a large board may stop too early to be searched from, so a search of this much work ends the sample.
+const LONGEST_SEARCH: f64 = 10.0;
 
 #[derive(clap::Args)]
 #[command(after_help = "--time-limit is for the whole plan. The other options overrule the plan's own.")]
@@ -122,7 +122,7 @@ impl Runner<'_> {
             let solve = || entry.problem.solve(&entry.folder, &settings);
             let was_complete = progress::watch(title, &settings.control, self.context.quiet, solve)?.was_complete;
             seconds = Some(start.elapsed().as_secs_f64());
-            self.verify(&self.context.registry.opening.open(&entry.folder)?, entry.samples, was_complete)?;
+            self.verify(&self.context.registry.open_options.open(&entry.folder)?, entry.samples, was_complete)?;
             Ok(if was_complete { State::Skipped } else { State::Solved })
         });
         let panicked = |_| Err(Failure::new(Status::WentWrong, "panic", "the solve panicked; see standard error"));
@@ -156,7 +156,8 @@ impl Runner<'_> {
                 store.verify(&name)?;
             }
         }
-        let limit = Limit { each: Some(LONGEST_SEARCH), deadline: self.deadline, stop: Some(self.signals.flag()) };
+        let limit =
+            Limit { each: None, deadline: self.deadline, work: Some(LONGEST_SEARCH), stop: Some(self.signals.flag()) };
         for seed in (0..samples).step_by(SAMPLES_AT_ONCE as usize) {
             self.interruption()?;
             let options = AuditOptions { samples: Some(SAMPLES_AT_ONCE.min(samples - seed)), seed, at: None };

@@ -65,7 +65,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
 
     let signals = SignalGuard::begin();
     let settings = RunOptions { threads: Some(threads), ..RunOptions::default() }.settings(&signals)?;
-    let (opening, runs) = (context.registry.opening(), args.runs.unwrap_or(if args.quick { 1 } else { 3 }));
+    let (open_options, runs) = (context.registry.open_options(), args.runs.unwrap_or(if args.quick { 1 } else { 3 }));
     let mut report = Benchmark::new(threads, runs);
     let mut times = vec![[Times::default(), Times::default()]; cases.len()];
     for run in 1..=runs {
@@ -82,13 +82,13 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
             let together = solves::solve_apart(&context.relaunch, number, args.quick, threads, folder.path())?;
             times[0].push(alone.seconds);
             times[1].push(together.seconds);
-            let table = opening.open(folder.path())?;
+            let table = open_options.open(folder.path())?;
             case.check(&table, alone.digest == together.digest)?;
             if case.method == diagram::NAME {
-                report.book.measure(&table, new_folder()?.path(), &opening, &settings)?;
+                report.book.measure(&table, new_folder()?.path(), &open_options, &settings)?;
             }
             if run == runs {
-                report.results.push(measure(case, times, &together, table, folder.path(), &opening)?);
+                report.results.push(measure(case, times, &together, table, folder.path(), &open_options)?);
             }
         }
     }
@@ -111,7 +111,7 @@ fn measure(
     together: &solves::Timing,
     table: Table,
     folder: &Path,
-    opening: &OpenOptions,
+    open_options: &OpenOptions,
 ) -> CommandResult<Measured> {
     let positions = probes::positions(&table)?;
     let (table_bytes, warm_probe_seconds) = (table.info()?.table_bytes, probes::warm(&table, &positions)?);
@@ -133,7 +133,7 @@ fn measure(
         table_bytes,
         bytes_per_position: table_bytes as f64 / case.positions as f64,
         warm_probe_seconds,
-        cold_probe_seconds: probes::cold(opening, folder, &positions)?,
+        cold_probe_seconds: probes::cold(open_options, folder, &positions)?,
         spread: on_all.spread(),
         spread_on_one_thread: on_one.spread(),
         instructions: Instructions::best().name().to_owned(),

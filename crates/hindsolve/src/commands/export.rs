@@ -11,7 +11,7 @@ use super::estimate::roughly;
 use crate::Export;
 use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
-use crate::terminal::options::{ColumnOption, SearchOption, ValueOption};
+use crate::terminal::options::{ColumnOption, SearchOption, ValueOption, parse_size};
 use crate::terminal::output::{Format, Out, tell};
 use crate::terminal::rows::Rows;
 use crate::terminal::signals::SignalGuard;
@@ -34,6 +34,9 @@ pub(crate) struct Args {
     /// Stop after this many positions
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
+    /// The most memory to use in finding positions by play, such as 512M [default: half of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
     /// Give the moves' values too, which is much slower
     #[arg(long)]
     moves: bool,
@@ -47,13 +50,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
-    let source = context.locate(&args.table, opening)?.within(args.search.limit());
+    let open_options = context.registry.open_options().columns_from_zero(args.columns.is_zero());
+    let source = context.locate(&args.table, open_options)?.within(args.search.limit());
     // A table solved on the spot has a folder to delete.
     let signals = (!source.is_on_disk()).then(SignalGuard::begin);
     let stop = signals.as_ref().map(SignalGuard::flag).unwrap_or_default();
     let found = source.whole()?;
-    let positions = Export::new().value(args.value.value).ply(args.ply).stop_flag(stop).run(&found.table)?;
+    let positions =
+        Export::new().value(args.value.value).ply(args.ply).memory(args.memory).stop_flag(stop).run(&found.table)?;
     let limit = args.limit.unwrap_or(usize::MAX);
     if let Some(size) = positions.size().filter(|size| size.min(limit as f64) >= HUGE) {
         let size = roughly(size);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use hindsolve_engine::units;
 use hindsolve_query::Info;
+use hindsolve_tablebase::enumerate;
 
 use crate::locate::foreign;
 use crate::terminal::Context;
@@ -19,10 +20,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let opening = context.registry.opening();
-    let info = match foreign(&args.table, &opening) {
+    let open_options = context.registry.open_options();
+    let info = match foreign(&args.table, &open_options) {
         Some(store) => Info::of(&store)?,
-        None => context.locate(&args.table, opening)?.whole()?.table.info()?,
+        None => context.locate(&args.table, open_options)?.whole()?.table.info()?,
     };
     match args.output.format {
         Format::Json => json_line(out, &info)?,
@@ -43,6 +44,7 @@ fn describe(info: Info) -> Vec<Vec<String>> {
     let holds = match (info.points, info.distance) {
         (true, _) => "margins",
         (false, true) => "values and distances",
+        (false, false) if info.method == enumerate::NAME => "values and plies to zeroing",
         (false, false) => "win, draw or loss",
     };
     let rows = [

@@ -36,7 +36,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let found = context.locate(&args.table, context.registry.opening())?.whole()?;
+    let found = context.locate(&args.table, context.registry.open_options())?.whole()?;
     let (game, source) = (found.table.game(), found.table.store().expect("a whole table has files"));
     let signals = SignalGuard::begin();
     let (resources, control) = (Resources::new(args.threads, args.memory)?, Control::new(signals.flag(), None));
@@ -49,7 +49,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         _ => error,
     })?;
 
-    let (info, file) = (context.registry.opening().open(&args.file)?.info()?, args.file.to_string_lossy());
+    let (info, file) = (context.registry.open_options().open(&args.file)?.info()?, args.file.to_string_lossy());
     let mut fields = json_object(&info);
     fields.insert("table".to_owned(), file.as_ref().into());
     match args.output.format {

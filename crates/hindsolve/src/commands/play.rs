@@ -50,8 +50,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
-    let source = context.locate(&args.table, opening)?;
+    let open_options = context.registry.open_options().columns_from_zero(args.columns.is_zero());
+    let source = context.locate(&args.table, open_options)?;
     // Caught, so that the folder of a table solved on the spot is deleted.
     let signals = SignalGuard::begin();
     let source = source.within(Limit { stop: Some(signals.flag()), ..args.search.limit() });
@@ -59,7 +59,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let found = asked.as_ref().map_or_else(|| source.whole_if_worthwhile(), |root| source.covering(root))?;
     let table = &found.table;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
-    let root = asked.map_or_else(|| table.opening(seed), Ok)?;
+    let root = asked.map_or_else(|| table.first_position(seed), Ok)?;
 
     let (seat, name) = choose_seat(table, &root, &args.side)?;
     let history = History::new(table, root, seat)?;

@@ -41,8 +41,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
-    let source = context.locate(&args.table, opening)?;
+    let open_options = context.registry.open_options().columns_from_zero(args.columns.is_zero());
+    let source = context.locate(&args.table, open_options)?;
     if let Some(file) = &args.batch {
         return batch::run(args, file, &source.within(args.search.limit()), out);
     }

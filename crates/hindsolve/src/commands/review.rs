@@ -36,8 +36,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
-    let source = context.locate(&args.table, opening)?.within(args.search.limit());
+    let open_options = context.registry.open_options().columns_from_zero(args.columns.is_zero());
+    let source = context.locate(&args.table, open_options)?.within(args.search.limit());
     let file = PositionFile::open(&args.file, args.input.input, &source.table)?;
     let found = source.whole_if_worthwhile()?;
     let (table, format) = (&found.table, args.output.format);

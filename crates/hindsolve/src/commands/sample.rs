@@ -60,8 +60,8 @@ struct SampleRow<'a> {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
-    let source = context.locate(&args.table, opening)?.within(args.search.limit());
+    let open_options = context.registry.open_options().columns_from_zero(args.columns.is_zero());
+    let source = context.locate(&args.table, open_options)?.within(args.search.limit());
     // A table solved on the spot has a folder to delete.
     let signals = (!source.is_on_disk()).then(SignalGuard::begin);
     let stop = signals.as_ref().map(SignalGuard::flag).unwrap_or_default();

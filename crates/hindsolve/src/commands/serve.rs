@@ -94,14 +94,15 @@ fn open_those_here(context: &Context) -> Result<Vec<(PathBuf, Result<Found>)>> {
     let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).chain([".".into()]).collect();
     paths.retain(|path| path.join("plan").is_file() || path.to_string_lossy().ends_with(PACKED));
     paths.sort();
-    let opening = context.registry.opening().positioned_reads(true);
-    let mut opened: Vec<_> = paths.into_iter().map(|path| (opening.open(&path).map(Found::lasting), path)).collect();
+    let open_options = context.registry.open_options().positioned_reads(true);
+    let mut opened: Vec<_> =
+        paths.into_iter().map(|path| (open_options.open(&path).map(Found::lasting), path)).collect();
 
     // The book is left out if a table of the user's answers all that it does, and as quickly.
     let usual = default_folder(&Request::new(BUILT_IN));
     let is_taken = opened.iter().any(|(_, path)| path.file_stem() == usual.file_stem());
     let name = if is_taken { PathBuf::from("built-in") } else { usual };
-    let first = opening.open_built_in(BUILT_IN).ok().map(|book| {
+    let first = open_options.open_built_in(BUILT_IN).ok().map(|book| {
         let is_as_good = |own: &Table| {
             is_whole_game(own, BUILT_IN) && is_finished(own) && own.has_distances() && depth(own) >= depth(&book)
         };
@@ -115,7 +116,7 @@ fn open_those_here(context: &Context) -> Result<Vec<(PathBuf, Result<Found>)>> {
 }
 
 fn open(context: &Context, name: &Path) -> Result<(PathBuf, Found)> {
-    let source = context.locate(name, context.registry.opening().positioned_reads(true))?;
+    let source = context.locate(name, context.registry.open_options().positioned_reads(true))?;
     // A built-in book has no file to be named after.
     let folder = match source.table.store().filter(|store| store.path().exists()) {
         Some(store) => store.path().to_owned(),

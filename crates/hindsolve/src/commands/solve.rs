@@ -5,10 +5,10 @@ mod root;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use hindsolve_engine::{Cluster, Request, Settings, units};
-use hindsolve_query::{Answer, Table, Verdict};
+use hindsolve_query::{Answer, Limit, Table, Verdict};
 use hindsolve_storage::{Access, Store};
 
 use crate::locate::{default_folder, shell_word};
@@ -55,9 +55,9 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let Some(concluded) = cluster.conclude(attempt) else { return Ok(()) };
     let (folder, outcome) = concluded?;
 
-    let table = context.registry.opening().columns_from_zero(args.request.columns.is_zero()).open(&folder)?;
+    let table = context.registry.open_options().columns_from_zero(args.request.columns.is_zero()).open(&folder)?;
     // A book that keeps only its root has to search even the first moves.
-    let table = table.with_time_limit(Duration::from_secs(1));
+    let table = table.within(&Limit { work: Some(1.0), ..Limit::default() });
     let solved = Solved {
         root: root::answer(&table, args)?,
         verdict: table.start().map(|root| table.probe(&root)).transpose()?,
@@ -128,7 +128,7 @@ fn example_position(table: &Table) -> Option<String> {
     const PLIES: usize = 2;
     const LONGEST: usize = 110;
     let Some(mut position) = table.start() else {
-        return table.format(&table.opening(1).ok()?).ok();
+        return table.format(&table.first_position(1).ok()?).ok();
     };
     let mut played = Vec::new();
     for _ in 0..PLIES {

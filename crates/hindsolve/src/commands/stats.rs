@@ -43,7 +43,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let source = context.locate(&args.table, context.registry.opening())?;
+    let source = context.locate(&args.table, context.registry.open_options())?;
     let game = source.table.game();
     let countdown = source.table.rules().countdown();
     if args.bars && countdown.is_none() {

@@ -48,12 +48,12 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let mut findings = Findings::default();
-    let opening = context.registry.opening().columns_from_zero(args.columns.is_zero());
-    if let Some(store) = foreign(&args.table, &opening).filter(|_| !args.deep && args.against.is_none()) {
+    let open_options = context.registry.open_options().columns_from_zero(args.columns.is_zero());
+    if let Some(store) = foreign(&args.table, &open_options).filter(|_| !args.deep && args.against.is_none()) {
         check_files(Some(&store), &mut findings)?;
         return findings.report(out, args.output.format);
     }
-    match context.locate(&args.table, opening) {
+    match context.locate(&args.table, open_options) {
         Ok(source) => check(args, &source.within(args.search.limit()), &mut findings)?,
         Err(error) => findings.add_damage(error)?,
     }

@@ -49,7 +49,7 @@ fn request_named(name: &str, stem: &str) -> Option<Request> {
 
 /// The best of a game's tables that have their default names: finished, then whole or deepest, then the most telling.
 /// One that cannot be opened is an error, unless another is finished and whole.
-pub(super) fn usual_table(opening: &OpenOptions, game: &str) -> Result<Option<Table>> {
+pub(super) fn usual_table(open_options: &OpenOptions, game: &str) -> Result<Option<Table>> {
     let (stem, entries) = (stem(game), std::fs::read_dir(".").into_iter().flatten().flatten());
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     let ranked = |it: Request, name| (!it.distance, it.method, it.options, name);
@@ -57,7 +57,7 @@ pub(super) fn usual_table(opening: &OpenOptions, game: &str) -> Result<Option<Ta
     names.sort();
     let mut found = Vec::new();
     for (.., name) in names {
-        match opening.open(name) {
+        match open_options.open(name) {
             Ok(table) if !is_whole_game(&table, game) => {}
             Ok(table) if is_finished(&table) && !table.searches() => return Ok(Some(table)),
             opened => found.push(opened),

@@ -105,7 +105,7 @@ fn chess_is_read_from_epd_and_pgn() {
 
     assert!(with_position(&desk, "query t", "7k/8/5K2/8/8/8/8/R7 w KQkq - 0 1", "").contains("no man here"));
     let late = query(&desk, "8/8/8/3k4/8/8/1R6/6K1 w - - 96 120");
-    assert!(late["plies_to_end"] == 29 && late["notes"][0].as_str().unwrap().contains("only 4 plies"), "{late}");
+    assert!(late["value"] == "draw", "{late}");
     assert_eq!(query(&desk, ROOK).get("notes"), None);
     let played = with_position(&desk, "play t", ROOK, "Kg6\nRa8#\n");
     assert!(played.contains("f6g6") && !played.contains("not a legal"), "{played}");

@@ -40,6 +40,7 @@ fn the_schema_has_the_fields_that_are_printed() {
         ("answer", "query kalah:3x2", ""),
         ("answer", "query nim:3+4", ""),
         ("answer", "query chess:KRvK --batch -", "7k/8/5K2/8/8/8/8/R7 w KQ -\n8/8/8 w"),
+        ("answer", "query chess:KRvK,fifty 7k/8/5K2/8/8/8/8/R7_w", ""),
         ("answer", "sample t -n 2", ""),
         ("answer", "export t --moves --limit 2", ""),
         ("review", "review t -", "23114\n9"),

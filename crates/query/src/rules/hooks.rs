@@ -1,6 +1,10 @@
-//! What only some games answer, over positions of any type. Nothing here reads a table.
+//! What only some games or tables answer, over positions of any type. Nothing here reads a file.
 
-use hindsolve_games::{Countdown, Game, Key};
+use std::sync::Arc;
+
+use hindsolve_games::{Countdown, Game, Key, Value};
+use hindsolve_tablebase::Listed;
+use hindsolve_tablebase::enumerate::{clock_limit, clock_of};
 
 use super::{Typed, bad_position};
 use crate::{Position, Result};
@@ -23,6 +27,20 @@ pub trait Hooks {
     fn parse_array(&self, cells: &[i8]) -> Result<(Key, u64)>;
     /// The position of such a key.
     fn position(&self, key: Key) -> Position;
+    /// Whether verdicts have [`Verdict::plies_to_zeroing`](crate::Verdict::plies_to_zeroing).
+    fn obeys_clock(&self) -> bool;
+    /// Whether some verdicts may.
+    fn has_clock(&self) -> bool;
+    /// [`Probe::takes_a_search`](hindsolve_tablebase::Probe::takes_a_search).
+    fn takes_a_search(&self, position: &Position) -> Result<bool>;
+    /// [`Probe::last_kept_ply`](hindsolve_tablebase::Probe::last_kept_ply).
+    fn last_kept_ply(&self) -> Option<usize>;
+    /// [`Probe::list`](hindsolve_tablebase::Probe::list).
+    fn list(&self, ply: Option<u32>) -> Option<Listed<Position>>;
+    /// [`Probe::stores_only`](hindsolve_tablebase::Probe::stores_only).
+    fn stores_only(&self) -> Option<Value>;
+    /// [`Probe::holds_every_image`](hindsolve_tablebase::Probe::holds_every_image).
+    fn holds_every_image(&self) -> bool;
 }
 
 impl<G: Game> Hooks for Typed<G> {
@@ -59,5 +77,35 @@ impl<G: Game> Hooks for Typed<G> {
 
     fn position(&self, key: Key) -> Position {
         self.wrap(self.game.position(key))
+    }
+
+    fn obeys_clock(&self) -> bool {
+        clock_limit(&*self.game).is_some()
+    }
+
+    fn has_clock(&self) -> bool {
+        clock_of(&*self.game).is_some()
+    }
+
+    fn takes_a_search(&self, position: &Position) -> Result<bool> {
+        Ok(self.table.takes_a_search(self.unwrap(position)?))
+    }
+
+    fn last_kept_ply(&self) -> Option<usize> {
+        self.table.last_kept_ply()
+    }
+
+    fn list(&self, ply: Option<u32>) -> Option<Listed<Position>> {
+        let ((size, positions), game) = (self.table.list(ply)?, self.id);
+        let wrap = move |position| Position { game, inner: Arc::new(position), annotation: None };
+        Some((size, Box::new(positions.map(move |step| step.map(wrap)))))
+    }
+
+    fn stores_only(&self) -> Option<Value> {
+        self.table.stores_only()
+    }
+
+    fn holds_every_image(&self) -> bool {
+        self.table.holds_every_image()
     }
 }

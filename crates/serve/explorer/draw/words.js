@@ -32,8 +32,9 @@ export function counted(count, one, many) {
  * Such as `win in 5`, or in a game with points `win by 4`.
  * @param {Verdict} verdict
  */
-export function worth({ value, plies_to_end, margin }) {
+export function worth({ value, plies_to_end, plies_to_zeroing, margin }) {
   if (typeof margin === "number") return margin === 0 ? value : `${value} by ${Math.abs(margin)}`;
+  if (plies_to_zeroing) return `${value}, zeroing in ${plies_to_zeroing}`;
   return plies_to_end === null ? value : `${value} in ${plies_to_end}`;
 }
 
@@ -127,7 +128,7 @@ export function alternatives(best) {
  * @param {Mistake} mistake
  */
 export function blame(view, line, ply, { before, after, best }) {
-  const [had, left] = [before, after].map((verdict) => worth({ ...verdict, plies_to_end: null }));
+  const [had, left] = [before, after].map(({ value, margin = null }) => worth({ value, margin, plies_to_end: null }));
   const side = sideName(view, line.history[ply - 1]?.seat ?? 0);
   return `${side} played ${line.moves[ply - 1]}, turning a ${had} into a ${left}. Better was ${alternatives(best)}.`;
 }

@@ -28,7 +28,7 @@ impl Beginning {
             return arrange(table, arrangement).map(at);
         }
         if request.from.trim().is_empty() {
-            return opening(table, request).map(at);
+            return first_position(table, request).map(at);
         }
         match (table.parse(&request.from).map_err(for_the_page), unfold(table, &request.from)) {
             (Ok(position), Some((unfolded, end))) if table.format(&end)? == table.format(&position)? => Ok(unfolded),
@@ -42,7 +42,7 @@ impl Beginning {
 
 fn arrange(table: &Table, Arrangement { rows, to_move }: &Arrangement) -> Result<Position> {
     // The game is given a board of its own shape and its own letters, whatever was sent.
-    let mut board = table.board(&table.opening(0)?)?.unwrap_or(Board::new(Style::Grid, Vec::new()));
+    let mut board = table.board(&table.first_position(0)?)?.unwrap_or(Board::new(Style::Grid, Vec::new()));
     let pieces = table.guidance().pieces();
     for (number, cells) in board.rows.iter_mut().enumerate() {
         let mut sent = rows.get(number).map_or("", String::as_str).chars();
@@ -55,17 +55,17 @@ fn arrange(table: &Table, Arrangement { rows, to_move }: &Arrangement) -> Result
 }
 
 /// A table stores each ending for one colour, so a win for the other is its mirror image.
-fn opening(table: &Table, request: &Request) -> Result<Position> {
-    let opening = table.opening(request.seed)?;
+fn first_position(table: &Table, request: &Request) -> Result<Position> {
+    let first = table.first_position(request.seed)?;
     if table.start().is_some() {
-        return Ok(opening);
+        return Ok(first);
     }
-    let reply = table.successor(&opening, 0)?;
+    let reply = table.successor(&first, 0)?;
     let winner = match request.winner.as_str() {
-        "" => table.to_move(reply.as_ref().filter(|_| request.seed % 2 == 1).unwrap_or(&opening))?.unwrap_or_default(),
+        "" => table.to_move(reply.as_ref().filter(|_| request.seed % 2 == 1).unwrap_or(&first))?.unwrap_or_default(),
         named => named,
     };
-    Ok(table.guidance().image_for(&opening, winner)?.unwrap_or(opening))
+    Ok(table.guidance().image_for(&first, winner)?.unwrap_or(first))
 }
 
 /// As many moves from the start as the text spells, if any, and the position after them.

@@ -142,5 +142,9 @@ fn grade(played: &ReviewedMove, keeps_turn: bool) -> serde_json::Value {
 }
 
 fn worth(verdict: Verdict) -> serde_json::Value {
-    json!({ "value": verdict.value().as_str(), "plies_to_end": verdict.plies_to_end(), "margin": verdict.margin() })
+    let mut worth = json!({ "value": verdict.value().as_str(), "plies_to_end": verdict.plies_to_end(), "margin": verdict.margin() });
+    if let Some(plies) = verdict.plies_to_zeroing() {
+        worth["plies_to_zeroing"] = plies.into();
+    }
+    worth
 }

@@ -6,7 +6,8 @@ use hindsolve_games::connect::{Connect, Position};
 use hindsolve_games::{Game, Value, Verdict};
 use hindsolve_storage::{Plan, Result, SegmentId};
 
-use super::{Keep, Leaf, Levels, Profile, Profiles, Side, Square, list, order};
+use super::colouring::{MOST_DEPTH, choose};
+use super::{Keep, Leaf, Levels, Profile, Profiles, Side, Square, order};
 
 /// Listing a ply visits each of its colourings, so one with more than this stays as diagrams.
 const MOST_LISTED_COLOURINGS: u64 = 1 << 29;
@@ -73,8 +74,8 @@ impl Layout {
     }
 
     fn listing_shallow_plies(mut self) -> Self {
-        let shallow = self.plies().take(1 + list::MOST_DEPTH.min(self.squares.len() / 2));
-        self.listed = shallow.take_while(|&ply| list::colourings(&self, ply) <= MOST_LISTED_COLOURINGS).count();
+        let shallow = self.plies().take(1 + MOST_DEPTH.min(self.squares.len() / 2));
+        self.listed = shallow.take_while(|&ply| self.colourings(ply) <= MOST_LISTED_COLOURINGS).count();
         for ply in self.plies() {
             if self.lists(ply) || !self.keeps(ply) {
                 self.segment_profiles[ply - self.root.ply()] = self.profiles.count(ply);
@@ -112,9 +113,7 @@ impl Layout {
             return Err(plan.unusable("its cells or segments do not fit the board"));
         }
         layout.segment_profiles = spans.to_vec();
-        if layout.listed > 1 + list::MOST_DEPTH
-            || layout.plies().any(|ply| layout.lists(ply) && layout.segments(ply) > 1)
-        {
+        if layout.listed > 1 + MOST_DEPTH || layout.plies().any(|ply| layout.lists(ply) && layout.segments(ply) > 1) {
             return Err(plan.unusable("it lists plies that cannot be listed"));
         }
         Ok(layout)
@@ -129,6 +128,16 @@ impl Layout {
     #[inline]
     pub fn depth(&self, ply: usize) -> usize {
         ply - self.root.ply()
+    }
+
+    /// How many of a ply's stones outside the root are the first player's.
+    pub(super) fn first_players_stones(&self, ply: usize) -> usize {
+        ply.div_ceil(2) - self.root.ply().div_ceil(2)
+    }
+
+    /// How many colourings all the profiles of a ply have, for a depth that can be listed.
+    pub fn colourings(&self, ply: usize) -> u64 {
+        self.profiles.count(ply) * choose(self.depth(ply), self.first_players_stones(ply)) as u64
     }
 
     /// Whether a ply is part of the finished table.

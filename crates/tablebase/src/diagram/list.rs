@@ -9,18 +9,15 @@
 //! blocks (LEB128), and then the blocks.
 
 mod model;
-mod ranks;
-
-use std::sync::OnceLock;
 
 use hindsolve_storage::{Result, Segment};
+use once_cell::race::OnceBox;
 
 pub use self::model::{Frequencies, Model};
-pub(super) use self::ranks::MOST_DEPTH;
-use self::ranks::{Colouring, choose};
+use super::colouring::{Colouring, MOST_DEPTH, choose};
 use super::{Diagram, Layout, Leaf, Profile, Side, encoded};
 use crate::bits::{push_varint, take_varint};
-use crate::search::{Search, Threats};
+use crate::glance::{Glance, Threats};
 
 /// The most colourings in a block. A longer one codes better, and is slower to probe.
 const BLOCK: usize = 1024;
@@ -31,7 +28,7 @@ const RECENT: usize = 64;
 /// The colourings of one profile.
 pub struct Colourings<'a> {
     layout: &'a Layout,
-    search: &'a Search,
+    glance: &'a Glance,
     ply: usize,
     /// For each bit of a [`Colouring`], its cell.
     cells: [u128; MOST_DEPTH],
@@ -42,14 +39,14 @@ pub struct Colourings<'a> {
 }
 
 impl<'a> Colourings<'a> {
-    /// Those of a stored profile of a listed ply. The search has distances if the table has.
-    pub fn new(layout: &'a Layout, search: &'a Search, profile: &Profile) -> Self {
+    /// Those of a stored profile of a listed ply. The glance has distances if the table has.
+    pub fn new(layout: &'a Layout, glance: &'a Glance, profile: &Profile) -> Self {
         let (ply, mut cells) = (profile.ply(), [0; MOST_DEPTH]);
         let stones = layout.squares().iter().rev().filter(|&&square| profile.holds(square));
         cells.iter_mut().zip(stones).for_each(|(cell, &square)| *cell = 1 << layout.bit(square));
-        let (filled, ones) = (layout.root.filled() + cells.iter().sum::<u128>(), first_players_stones(layout, ply));
+        let (filled, ones) = (layout.root.filled() + cells.iter().sum::<u128>(), layout.first_players_stones(ply));
         let count = choose(layout.depth(ply), ones);
-        Self { layout, search, ply, cells, filled, ones, count }
+        Self { layout, glance, ply, cells, filled, ones, count }
     }
 
     /// For each block, the context and the symbol of each colouring that it lists.
@@ -120,7 +117,7 @@ impl<'a> Colourings<'a> {
     fn at_a_glance(&self, first: u128) -> Result<Leaf, Threats> {
         let mover = Side::to_move(self.ply);
         let stones = if mover == Side::First { first } else { first ^ self.filled };
-        self.search.at_a_glance(stones, self.filled, self.ply).map(|verdict| self.layout.leaf(verdict, mover))
+        self.glance.at(stones, self.filled).map(|verdict| self.layout.leaf(verdict, mover))
     }
 
     /// [`Colourings::walk`] through a slot's bytes.
@@ -143,29 +140,20 @@ impl<'a> Colourings<'a> {
     }
 }
 
-fn first_players_stones(layout: &Layout, ply: usize) -> usize {
-    ply.div_ceil(2) - layout.root.ply().div_ceil(2)
-}
-
-/// How many colourings all the profiles of a ply have, for a depth that can be listed.
-pub fn colourings(layout: &Layout, ply: usize) -> u64 {
-    layout.profiles.count(ply) * choose(layout.depth(ply), first_players_stones(layout, ply)) as u64
-}
-
 /// The reader of one listed ply.
 pub(super) struct List {
-    search: Search,
-    model: OnceLock<Model>,
+    glance: Glance,
+    model: OnceBox<Model>,
 }
 
 impl List {
     pub fn new(layout: &Layout) -> Self {
-        Self { search: Search::new(&layout.game, layout.distance), model: OnceLock::new() }
+        Self { glance: Glance::new(&layout.game, layout.distance), model: OnceBox::new() }
     }
 
     /// The value of a stored profile where the first player has these stones.
     pub fn leaf(&self, layout: &Layout, segment: &Segment, profile: &Profile, first: u128) -> Result<Leaf> {
-        let colourings = Colourings::new(layout, &self.search, profile);
+        let colourings = Colourings::new(layout, &self.glance, profile);
         let rank = Colouring::of(colourings.cells.iter().map(|cell| cell & first != 0)).rank();
         let (slot, mut last) = (encoded(segment, 1 + layout.profiles.rank(profile))?, Leaf::DRAW);
         let (block, length) = (rank / BLOCK, rank % BLOCK + 1);
@@ -175,7 +163,7 @@ impl List {
 
     /// The values of a stored profile, as a diagram that is not reduced.
     pub fn diagram(&self, layout: &Layout, segment: &Segment, profile: &Profile) -> Result<Diagram> {
-        let (colourings, depth) = (Colourings::new(layout, &self.search, profile), layout.depth(profile.ply()));
+        let (colourings, depth) = (Colourings::new(layout, &self.glance, profile), layout.depth(profile.ply()));
         let (slot, mut table) = (encoded(segment, 1 + layout.profiles.rank(profile))?, vec![Leaf::LOW; 1 << depth]);
         for block in 0..colourings.blocks() {
             let fill = |colouring: Colouring, leaf| table[colouring.index()] = leaf;
@@ -186,10 +174,7 @@ impl List {
     }
 
     fn model(&self, segment: &Segment) -> Result<&Model> {
-        if let Some(model) = self.model.get() {
-            return Ok(model);
-        }
-        let model = Model::read(&encoded(segment, 0)?).ok_or_else(|| segment.malformed("its model does not decode"))?;
-        Ok(self.model.get_or_init(|| model))
+        let read = || Model::read(&encoded(segment, 0)?).ok_or_else(|| segment.malformed("its model does not decode"));
+        self.model.get_or_try_init(|| read().map(Box::new))
     }
 }

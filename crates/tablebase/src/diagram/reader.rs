@@ -6,9 +6,9 @@ use hindsolve_games::connect::{Connect, Position};
 use hindsolve_games::{Game, Value, Verdict};
 use hindsolve_storage::{Error, ErrorKind, Result, Store};
 
-use super::{Instructions, Layout, Ply, Profile, Side};
-use crate::Probe;
-use crate::search::{Limit, Search};
+use super::{Instructions, Layout, Ply, Profile, Side, boards};
+use crate::search::Search;
+use crate::{Limit, Listed, Probe};
 
 pub(super) struct Reader {
     kept: Arc<Kept>,
@@ -105,6 +105,19 @@ impl Probe<Connect> for Reader {
     fn segments_total(&self) -> Option<u64> {
         let layout = &self.kept.layout;
         Some(layout.plies().filter(|&ply| layout.keeps(ply)).map(|ply| layout.segments(ply)).sum())
+    }
+
+    fn last_kept_ply(&self) -> Option<usize> {
+        self.search.as_ref().map(|_| self.kept.layout.last_answered())
+    }
+
+    fn takes_a_search(&self, position: &Position) -> bool {
+        self.search.as_ref().is_some_and(|search| search.is_needed_for(position))
+    }
+
+    fn list(&self, ply: Option<u32>) -> Option<Listed<Position>> {
+        let layout = &self.kept.layout;
+        (layout.root.ply() == 0).then(|| boards::list(layout.game, ply))
     }
 
     fn searching_within(&self, limit: Limit) -> Option<Box<dyn Probe<Connect>>> {

@@ -12,9 +12,10 @@ use std::sync::Arc;
 use hindsolve_games::{Effect, Game, GameError, Index, Layer, Place, Verdict, place_of};
 use hindsolve_storage::{Error, ErrorKind, LazySegment, Result, Store};
 
-pub use self::blocks::{BLOCK, Packed, SegmentPacker};
+pub use self::blocks::{Packed, SegmentPacker};
 pub use self::layout::{Layout, Span};
-use super::Code;
+pub use self::palette::BLOCK;
+use super::{Code, clock_limit};
 use crate::Probe;
 
 /// The choice whose presence in a plan marks a table stored by index.
@@ -92,8 +93,12 @@ pub fn evaluate<G: Game>(
     let mut best = None;
     for chosen in moves {
         let after = game.play(position, chosen);
-        best =
-            best.max(Some(at_once(&after)?.ok_or_else(outside)?.before(Effect::of(game, position, chosen, &after))?));
+        let code = at_once(&after)?.ok_or_else(outside)?;
+        best = best.max(Some(match clock_limit(game) {
+            Some(_) if game.layer(&after) != game.layer(position) => code.before_zeroing(),
+            Some(limit) if code.round() >= limit => Code::DRAW,
+            _ => code.before(Effect::of(game, position, chosen, &after))?,
+        }));
     }
     best.ok_or_else(outside)
 }

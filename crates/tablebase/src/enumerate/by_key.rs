@@ -8,10 +8,11 @@ mod huffman;
 mod reader;
 mod segment;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use hindsolve_games::{Game, Key, Layer, Verdict};
-use hindsolve_storage::{Error, ErrorKind, Result, Store};
+use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
+use once_cell::race::OnceBox;
 
 pub use contents::{CONTENTS, Contents, Extent};
 pub use reader::Reader;
@@ -54,12 +55,12 @@ pub fn require_stored_key(key: Key, key_bits: u32, store: &Store) -> Result<()> 
 /// Opens a table for probing. No segment is read yet.
 pub fn open<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
     store.plan().require_encoding(encoding_version(&*game))?;
-    Ok(Box::new(Keyed { game, table: Table { store, opened: OnceLock::new() } }))
+    Ok(Box::new(Keyed { game, table: Values::new(store) }))
 }
 
 struct Keyed<G> {
     game: Arc<G>,
-    table: Table,
+    table: Values,
 }
 
 impl<G: Game> Probe<G> for Keyed<G> {
@@ -68,16 +69,15 @@ impl<G: Game> Probe<G> for Keyed<G> {
     }
 
     fn code(&self, position: &G::Position) -> Result<Code> {
-        self.table.find(Address::of(&*self.game, position))?.ok_or_else(|| {
-            let (plan, position) = (self.table.store.plan(), self.game.format_position(position));
-            let root = plan.from.as_deref().unwrap_or("the start");
-            let message = format!("{position} is not in this table of {}: no play from {root} reaches it", plan.game);
-            Error::new(ErrorKind::OutsideTable, message)
-        })
+        self.table.get(&*self.game, position)
     }
 
     fn segments_total(&self) -> Option<u64> {
         self.table.opened().ok().map(|opened| opened.readers.len() as u64 + 1)
+    }
+
+    fn holds_every_image(&self) -> bool {
+        reaches_every_image(&*self.game, self.table.store.plan())
     }
 
     fn numbers(&self) -> Option<u64> {
@@ -91,28 +91,45 @@ impl<G: Game> Probe<G> for Keyed<G> {
     }
 }
 
-/// Failures are not remembered, so files that a running solve adds are picked up.
-struct Table {
+/// A table's values. Failures are not remembered, so files that a running solve adds are picked up.
+pub struct Values {
     store: Store,
-    opened: OnceLock<Opened>,
+    opened: OnceBox<Opened>,
 }
 
 struct Opened {
     contents: Contents,
-    readers: Vec<OnceLock<Reader>>,
+    readers: Vec<OnceBox<Reader>>,
 }
 
-impl Table {
+impl Values {
+    /// No segment is read yet.
+    pub fn new(store: Store) -> Self {
+        Self { store, opened: OnceBox::new() }
+    }
+
+    /// What is stored for a position.
+    #[inline]
+    pub fn get<G: Game>(&self, game: &G, position: &G::Position) -> Result<Code> {
+        self.find(Address::of(game, position))?.ok_or_else(|| {
+            let (plan, position) = (self.store.plan(), game.format_position(position));
+            let root = plan.from.as_deref().unwrap_or("the start");
+            let message = format!("{position} is not in this table of {}: no play from {root} reaches it", plan.game);
+            Error::new(ErrorKind::OutsideTable, message)
+        })
+    }
+
     fn opened(&self) -> Result<&Opened> {
-        get_or_try(&self.opened, || {
+        self.opened.get_or_try_init(|| {
             let contents = Contents::read(&self.store)?;
-            Ok(Opened { readers: contents.extents().iter().map(|_| OnceLock::new()).collect(), contents })
+            Ok(Opened { readers: contents.extents().iter().map(|_| OnceBox::new()).collect(), contents }.into())
         })
     }
 
     fn reader(&self, segment: usize) -> Result<&Reader> {
         let opened = self.opened()?;
-        get_or_try(&opened.readers[segment], || Reader::open(&self.store, &opened.contents.extents()[segment]))
+        let open = || Reader::open(&self.store, &opened.contents.extents()[segment]).map(Box::new);
+        opened.readers[segment].get_or_try_init(open)
     }
 
     fn find(&self, address: Address) -> Result<Option<Code>> {
@@ -127,10 +144,9 @@ impl Table {
     }
 }
 
-#[inline]
-fn get_or_try<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => make().map(|value| cell.get_or_init(|| value)),
-    }
+/// Whether the root of this table reaches every symmetric image of each position that it reaches.
+pub fn reaches_every_image<G: Game>(game: &G, plan: &Plan) -> bool {
+    let (Some(start), None, mut images) = (game.start(), &plan.from, Vec::new()) else { return false };
+    game.symmetric_images(&start, &mut images);
+    images.iter().all(|image| game.key(image) == game.key(&start))
 }

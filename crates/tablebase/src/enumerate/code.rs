@@ -108,6 +108,12 @@ impl Code {
         }
     }
 
+    /// Under a clock, what a move into another layer, and a position with this code, is worth.
+    #[inline]
+    pub fn before_zeroing(self) -> Self {
+        Self::new(self.value().opposite(), 1)
+    }
+
     /// Losses rank by round, then come draws, and then wins against their round. It takes no branch.
     #[inline]
     fn merit(self) -> u32 {

@@ -7,8 +7,10 @@ use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use super::Score;
-use super::bits::Bits;
+use crate::glance::bits::Bits;
+
+/// Pascal Pons' score for the side to move: 0 for a draw, and further from 0 the sooner the game is won.
+pub(super) type Score = i32;
 
 const SCORE_BITS: u32 = 7;
 /// An entry is the lower bound, the upper bound and five bits of effort. All zeros say nothing.
@@ -121,17 +123,20 @@ mod tests {
             keys.extend(std::ptr::eq(known.slots(key).0[0], known.slots(B::NONE).0[0]).then_some(key));
         }
         let fight = |seed| {
-            let (mut random, mut hits) = (fastrand::Rng::with_seed(seed), 0);
+            let mut random = fastrand::Rng::with_seed(seed);
             for _ in 0..200_000 {
                 let [put, asked] = [(); 2].map(|()| random.i32(0..6));
                 known.put(keys[put as usize], Bounds { lower: -put, upper: put }, random.u64(..64));
                 let Bounds { lower, upper } = known.get(keys[asked as usize]);
                 assert!([(-asked, asked), (-UNBOUNDED, UNBOUNDED)].contains(&(lower, upper)));
-                hits += u32::from(upper == asked);
             }
-            assert!(hits > 1000);
         };
         std::thread::scope(|scope| (0..3).for_each(|seed| drop(scope.spawn(move || fight(seed)))));
+        // A thread that is put to sleep in a write hides its slot, so only now must what is put be found.
+        for (number, &key) in (0..).zip(&keys) {
+            known.put(key, Bounds { lower: -number, upper: number }, 1);
+            assert_eq!(known.get(key).upper, number);
+        }
     }
 
     #[test]

@@ -1,14 +1,13 @@
 //! Alpha-beta with null windows: each pass asks only whether the score is above one number.
 
-use std::sync::OnceLock;
-
 use hindsolve_games::connect::{Connect, Position};
 use hindsolve_storage::Result;
+use once_cell::race::OnceBox;
 
-use super::bits::Bits;
-use super::board::Board;
-use super::known::{Bounds, Known, UNBOUNDED};
-use super::{Limit, Score, Scorer, Threats};
+use super::known::{Bounds, Known, Score, UNBOUNDED};
+use crate::Limit;
+use crate::glance::bits::Bits;
+use crate::glance::board::Board;
 use crate::instructions::Instructions;
 
 const MOST_MOVES: usize = 13;
@@ -17,10 +16,18 @@ const MEMORY: [usize; 2] = [16 << 20, 128 << 20];
 const POSITIONS_OF_A_LONG_SEARCH: u64 = 1 << 23;
 /// The limit is looked at once in this many positions: a few times a millisecond.
 const POSITIONS_BETWEEN_CHECKS: u64 = 1 << 11;
+/// On the machine that the estimates were fitted on.
+const POSITIONS_IN_A_SECOND: f64 = 1e7;
 /// With fewer empty cells than this, a look in the table for each move costs more than it saves.
 const FEW_CELLS: Score = 12;
 /// Wins this many moves away are looked for first, which costs little and spares a large board a deep search.
 const QUICK_WIN: Score = 3;
+
+/// [`Negamax`], whatever its width and its kind of lines.
+pub(super) trait Scorer: Send + Sync {
+    /// The score of a position that cannot be judged at a glance; only its sign, unless it is to be `exact`.
+    fn score(&self, position: &Position, exact: bool, limit: &Limit) -> Result<Score>;
+}
 
 pub(super) struct Negamax<B, const USUAL: bool> {
     board: Board<B, USUAL>,
@@ -31,7 +38,7 @@ pub(super) struct Negamax<B, const USUAL: bool> {
     /// How promising a stone on each cell is, other things being equal.
     promise: [i16; 128],
     instructions: Instructions,
-    known: [OnceLock<Known<B>>; 2],
+    known: [OnceBox<Known<B>>; 2],
 }
 
 /// A position, with the cells that would make a line for each side.
@@ -62,13 +69,9 @@ struct Run<'a, B> {
 
 impl<B: Bits, const USUAL: bool> Scorer for Negamax<B, USUAL> {
     fn score(&self, position: &Position, exact: bool, limit: &Limit) -> Result<Score> {
-        if let Ok(score) = self.at_a_glance(position.mover(), position.filled(), position.ply()) {
-            return Ok(score);
-        }
-        let limit = &limit.starting_now();
-        limit.check()?;
+        limit.check(0.0)?;
         let node = self.node(position.mover(), position.filled(), position.ply());
-        let known = self.known[1].get().unwrap_or_else(|| self.known[0].get_or_init(|| Known::new(MEMORY[0])));
+        let known = self.known[1].get().unwrap_or_else(|| self.known[0].get_or_init(|| Known::new(MEMORY[0]).into()));
         let mut run = Run { known, limit, positions: 0 };
         let (mut lower, mut upper) = (-UNBOUNDED, UNBOUNDED);
         let quick = self.win(node.ply + 2 * QUICK_WIN + 1);
@@ -82,24 +85,6 @@ impl<B: Bits, const USUAL: bool> Scorer for Negamax<B, USUAL> {
             if bound > alpha { lower = bound } else { upper = bound }
         }
         Ok(0.clamp(lower, upper))
-    }
-
-    fn at_a_glance(&self, mover: u128, filled: u128, ply: usize) -> Result<Score, Threats> {
-        self.instructions.run(
-            #[inline(always)]
-            || {
-                let node = self.node(mover, filled, ply);
-                if (node.ours & node.mover | node.theirs & (node.mover ^ node.filled)).any() {
-                    Ok(if self.is_misere { self.win(node.ply) } else { -self.win(node.ply) })
-                } else if !self.is_misere && (node.ours & self.board.playable(node.filled)).any() {
-                    Ok(self.win(node.ply + 1))
-                } else {
-                    self.safe_moves(node)
-                        .err()
-                        .ok_or([node.ours, node.theirs].map(|cells| (cells & !node.filled).into()))
-                }
-            },
-        )
     }
 }
 
@@ -160,9 +145,9 @@ impl<B: Bits, const USUAL: bool> Negamax<B, USUAL> {
     fn bound_inline<'a>(&'a self, node: Node<B>, alpha: Score, run: &mut Run<'a, B>) -> Result<Score> {
         run.positions += 1;
         if run.positions.is_multiple_of(POSITIONS_BETWEEN_CHECKS) {
-            run.limit.check()?;
+            run.limit.check(run.positions as f64 / POSITIONS_IN_A_SECOND)?;
             if run.positions == POSITIONS_OF_A_LONG_SEARCH {
-                run.known = self.known[1].get_or_init(|| Known::new(MEMORY[1]));
+                run.known = self.known[1].get_or_init(|| Known::new(MEMORY[1]).into());
             }
         }
         let moves = match self.safe_moves(node) {

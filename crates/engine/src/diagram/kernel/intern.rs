@@ -5,8 +5,10 @@ use std::hint::{black_box, select_unpredictable as select};
 use hindsolve_tablebase::instructions::prefetch;
 
 use super::buffer::{Allowance, Buffer, Result};
-use super::words::WORD_BYTES;
 
+/// The longest key: a truth table that fills a vector.
+pub(super) type Word = [u8; WORD_BYTES];
+pub(super) const WORD_BYTES: usize = 64;
 /// Short runs of each kind of work overlap better in the processor than one long body.
 pub(super) const RUN: usize = 128;
 const EMPTY: u32 = u32::MAX;

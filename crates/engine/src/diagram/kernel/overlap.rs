@@ -2,8 +2,8 @@
 
 use hindsolve_tablebase::diagram::{Diagram, Leaf};
 
+use super::intern::Word;
 use super::tuples::Lane;
-use super::words::Word;
 use super::{Kernel, Operand, Precision, Result};
 
 /// How many colourings a set holds.

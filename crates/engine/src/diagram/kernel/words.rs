@@ -6,14 +6,13 @@ use std::ops::{BitAnd, BitOr};
 
 use hindsolve_tablebase::diagram::{Leaf, Node, Side};
 
-use super::buffer::{Buffer, Result};
-use super::intern::{Interner, RUN};
+use super::buffer::{Allowance, Buffer, Result};
+use super::intern::{Interner, RUN, WORD_BYTES, Word};
+use super::memory::{Kernel, States, Words};
+use super::operand::Operand;
 use super::tuples::Lane;
-use super::{Kernel, MOST_FIELDS, Operand, States};
 
-pub(super) const WORD_BYTES: usize = 64;
 const WORD_BITS: usize = 8 * WORD_BYTES;
-pub(super) type Word = [u8; WORD_BYTES];
 
 /// Calls a function with the length of a table shorter than a word as its constant parameter.
 macro_rules! with_length {
@@ -54,20 +53,6 @@ impl Precision {
     fn unpack(self, entry: u8) -> Leaf {
         let dropped = 8 - self as u32;
         Leaf((entry << dropped) | ((entry & 1) * ((1 << dropped) - 1)))
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Words {
-    /// Each operand's words.
-    lanes: [Buffer<u8>; 2 * MOST_FIELDS],
-    /// The tables of one level, and of the next to be made.
-    spare: [Buffer<u8>; 2],
-}
-
-impl Words {
-    pub fn lane(&self, lane: usize) -> &[Word] {
-        self.lanes[lane].as_chunks().0
     }
 }
 
@@ -224,7 +209,7 @@ fn number_tables<const BYTES: usize>(
     distinct: &mut [u8],
     places: &mut [u32],
     slots: &mut Buffer<u32>,
-    allowance: &mut super::Allowance,
+    allowance: &mut Allowance,
 ) -> Result<usize> {
     let mut distinct = Interner::<[u8; BYTES]>::new(slots, distinct.as_chunks_mut().0, allowance)?;
     for (tables, places) in tables.as_chunks().0.chunks(RUN).zip(places.chunks_mut(RUN)) {

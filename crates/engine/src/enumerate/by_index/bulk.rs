@@ -2,10 +2,10 @@
 
 use hindsolve_games::{Bulk, Effect, Exit, Game, Layer, RankSet};
 use hindsolve_storage::Result;
-use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_index::evaluate;
+use hindsolve_tablebase::enumerate::{Code, clock_limit};
 
-use super::graph::{Deeper, IndexedGame, Parents, Survey, Trace, Walker};
+use super::walk::{Deeper, IndexedGame, Parents, Survey, Trace, Walker};
 
 pub(super) struct BulkWalker<'a, G: Game> {
     indexed: &'a IndexedGame<'a, G>,
@@ -25,11 +25,13 @@ impl<G: Game> Walker for BulkWalker<'_, G> {
     fn survey(&mut self, ranks: RankSet, deeper: &Deeper<'_>, survey: &mut Survey) -> Result<()> {
         let IndexedGame { game, layout, .. } = *self.indexed;
         survey.positions |= self.bulk.survey(self.layer, ranks, &mut self.exits);
+        let is_clocked = clock_limit(game).is_some();
+        let before = |code: Code| if is_clocked { Ok(code.before_zeroing()) } else { code.before(Effect::PLAIN) };
         for (rank, exit) in self.exits.drain(..) {
             let worth = match exit {
                 Exit::Finished(outcome) => Code::new(outcome, 0),
-                Exit::To(place) => deeper(place)?.before(Effect::PLAIN)?,
-                Exit::Declined(child) => evaluate(game, layout, &child, deeper)?.before(Effect::PLAIN)?,
+                Exit::To(place) => before(deeper(place)?)?,
+                Exit::Declined(child) => before(evaluate(game, layout, &child, deeper)?)?,
             };
             survey.add_exit(rank, worth);
         }

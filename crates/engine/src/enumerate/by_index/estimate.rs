@@ -7,9 +7,10 @@ use hindsolve_games::RankSet;
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_index::Layout;
 
-use super::graph::{Graph, Survey};
+use super::graph::Graph;
 use super::passes::{Budget, PIECE_MEMORY};
-use crate::{Basis, Estimate, Resources, machine};
+use super::walk::Survey;
+use crate::{Basis, Estimate, Resources};
 
 /// The share of the ranks that is sampled, at most, so that a small solve hardly notices.
 const ONE_IN: u64 = 200;
@@ -31,7 +32,7 @@ const BYTES_PER_FILE: f64 = 150.0;
 pub(super) fn estimate(graph: &dyn Graph, layout: &Layout, resources: Resources, effort: Duration) -> Estimate {
     let (seconds_per_rank, positions_per_rank) = sample(graph, layout, effort);
     let (all, files) = (layout.numbers() as f64, layout.spans().len() as f64);
-    let threads = 1.0 + THREAD_WORTH * (resources.threads.min(machine::cores()) - 1) as f64;
+    let threads = 1.0 + THREAD_WORTH * (resources.threads - 1) as f64;
     let largest = layout.layers().iter().map(|layer| layer.1).max().unwrap_or(0);
     let (arrays, room) = (ARRAYS_PER_RANK * largest as f64, resources.task_memory() as f64 / 2.0);
     let pieces = (Budget::width(resources).min(resources.threads as u64) * PIECE_MEMORY).min(8 * largest);

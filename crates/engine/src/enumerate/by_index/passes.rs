@@ -12,7 +12,7 @@ use hindsolve_storage::{Result, Segment, SegmentId};
 use hindsolve_tablebase::enumerate::by_index::Layout;
 use rayon::prelude::*;
 
-use super::graph::Trace;
+use super::walk::Trace;
 use crate::enumerate::space::{Buffer, Space};
 use crate::{Job, Resources, Scheduler, Step, Task};
 

@@ -3,7 +3,7 @@
 //! Round `n` decides the positions whose code has that round. One is won if an exit wins then, or if it has a winning
 //! move to a position of round `n - 1`. One is lost if it is not won, no exit holds out longer, and no move leads to
 //! an undecided position; only a parent of round `n - 1`, or one whose exits have just run out, need be asked.
-//! What never gets decided is drawn.
+//! What never gets decided is drawn. Under a clock, every exit is of round 1, and the rounds end at its limit.
 //!
 //! So the state is two bits a rank, and a round only reads it. Each process of a cluster keeps its own copy, and
 //! applies what all have found between the rounds. A solve that resumes does the same with the rounds on disk.
@@ -18,10 +18,11 @@ use hindsolve_storage::{Error, Result};
 use hindsolve_tablebase::enumerate::Code;
 use rayon::prelude::*;
 
-use super::graph::{Deeper, Graph, Trace, Walker};
+use super::graph::Graph;
 use super::passes::{List, Pair, Pass, Passes};
 use super::seeds::{self, Seeds};
 use super::sets::{Merger, Sets, Unsorted};
+use super::walk::{Deeper, Trace, Walker};
 use crate::enumerate::space::Buffer;
 
 /// The ranks in a piece of a pass over the whole layer, and the sets in a piece of a round.
@@ -65,7 +66,7 @@ pub(super) fn solve_layer(
     let mut state = State { graph, layer, size, open: bitmap()?, held: bitmap()?, trace: Trace::default() };
     let mut seeds = state.survey(passes, deeper)?;
     let (mut decided, mut latest, mut next) = (Vec::new(), 0, seeds.next_round());
-    while let Some(round) = next {
+    while let Some(round) = next.filter(|&round| round <= graph.last_round()) {
         let found = state.round(round, &decided[latest..], &mut seeds, passes)?;
         latest = decided.len();
         decided.extend(found.into_iter().filter(|(_, sets)| sets.len() > 0));

@@ -9,8 +9,8 @@ use hindsolve_games::RankSet;
 use hindsolve_storage::Result;
 use hindsolve_tablebase::enumerate::Code;
 
-use super::graph::{Deeper, Survey, Walker};
 use super::passes::{List, Pair};
+use super::walk::{Deeper, Survey, Walker};
 
 /// The list for these ranks, which start at a multiple of 64.
 pub(super) fn find(walker: &mut dyn Walker, ranks: Range<u64>, deeper: &Deeper<'_>) -> Result<Vec<Pair>> {

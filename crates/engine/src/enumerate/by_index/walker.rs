@@ -5,7 +5,7 @@ use hindsolve_storage::{ErrorKind, Result};
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_index::{broken_rule, evaluate};
 
-use super::graph::{Deeper, IndexedGame, Parents, Survey, Trace, Walker};
+use super::walk::{Deeper, IndexedGame, Parents, Survey, Trace, Walker};
 
 pub(super) struct PlainWalker<'a, G: Game> {
     indexed: &'a IndexedGame<'a, G>,

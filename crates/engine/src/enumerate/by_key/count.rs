@@ -1,7 +1,7 @@
 //! Counts a table's positions, with a task for each segment.
 
 use hindsolve_games::{Key, Layer, Tally};
-use hindsolve_storage::{ErrorKind, Result, SegmentWriter, Store};
+use hindsolve_storage::{ErrorKind, Result, SegmentId, SegmentWriter, Store};
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_key::{Contents, Extent, require_stored_key};
 
@@ -13,10 +13,14 @@ use crate::enumerate::rows::Rows;
 use crate::enumerate::space::Space;
 use crate::{Job, Scheduler, Stats, StatsOptions, Step, Task};
 
+/// Writes the rows of the layers from this one on in another way, and gives the segments that they are filed under.
+type Recount<'a> = dyn Fn(Layer) -> Result<Vec<SegmentId>> + 'a;
+
 pub(super) fn count(
     rules: &dyn Expand<u128>,
     table: &Store,
     options: &StatsOptions,
+    recount: Option<&Recount<'_>>,
     scheduler: &Scheduler,
 ) -> Result<Stats> {
     let (contents, last) = (Contents::read(table)?, Layer(options.to_ply.unwrap_or(u64::MAX)));
@@ -24,15 +28,22 @@ pub(super) fn count(
     let extents = &extents[..extents.partition_point(|extent| extent.first.layer <= last)];
     let task = |extent: &Extent| Task::new(Rows::file(extent.id), extent.count() as f64).needing(LANE_BYTES).held();
     let space = Space::new(scheduler.store().path(), scheduler.resources().task_memory() / 2);
-    scheduler.build(&[Step::new("counting", extents.iter().map(task))], |job, out| {
+    let count = |job: &Job<'_>, out: &mut SegmentWriter| {
         let segment = Unpacked::solved(table, &extents[job.task], &space)?;
         let all_bits = segment.layers().flat_map(|(_, keys)| keys).fold(0, |all, key| all | key);
         require_stored_key(Key(all_bits), rules.key_bits(), table)?;
         count_segment(rules, &segment, !options.up_to_symmetry, job, out)
-    })?;
+    };
+    let files = match recount {
+        Some(recount) => recount(first)?,
+        None => {
+            scheduler.build(&[Step::new("counting", extents.iter().map(task))], count)?;
+            extents.iter().map(|extent| extent.id).collect()
+        }
+    };
 
-    Rows::require_room(scheduler, extents.iter().map(|extent| extent.id))?;
-    let Rows(mut rows) = Rows::read(scheduler.store(), extents.iter().map(|extent| extent.id))?;
+    Rows::require_room(scheduler, files.iter().copied())?;
+    let Rows(mut rows) = Rows::read(scheduler.store(), files)?;
     let all = rows.len();
     rows.retain(|row| (first.0..=last.0).contains(&row.layer));
     Ok(Stats { complete: extents.len() == contents.extents().len() && rows.len() == all, layers: rows, bars: None })

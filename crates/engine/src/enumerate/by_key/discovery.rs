@@ -202,14 +202,14 @@ impl<'a, K: Word> Discovery<'a, K> {
                         (all.moves + batch.keys.len() as u64, all.cyclic || batch.shallowest == layer);
                     *all = Outflow { moves, reach: all.reach.max(batch.deepest), cyclic };
                 }
+                self.job.spend(batch.keys.len() as f64 * self.rules.move_work())?;
                 filter.thin(batch);
                 let [by_layers, by_keys] = sorters;
                 by_layer(batch, by_layers, |child_layer, keys| {
                     let keys = if child_layer == layer { self.seen.keep_new(keys, by_keys) } else { keys };
                     self.table.insert(child_layer, keys, by_keys);
                     self.table.spill_if_full(&self.packer)
-                })?;
-                self.job.check()
+                })
             })?;
             lock(&self.filters).push(filter);
             self.job.advance(keys.len() as f64 / self.cost)

@@ -19,6 +19,9 @@ const MOST_UNASKED_SECONDS: f64 = 2.0;
 /// A first sample that is cut short says little, and it is the largest games that take it longest.
 const FOR_FIRST_SAMPLE: Duration = Duration::from_secs(1);
 
+/// A first sample of more work than this is not followed by a wider one.
+const DEAR_SAMPLE: f64 = 0.02;
+
 // Processor seconds, besides the game's own code.
 const MOVE_SECONDS: f64 = 35e-9;
 const POSITION_SECONDS: f64 = 70e-9;
@@ -42,6 +45,11 @@ impl Guess {
     pub fn unsampled(game: Sample) -> Self {
         let note = "A position has too many moves to sample: the figures follow from the number of positions.";
         Self { game: Some(game), basis: Basis::Extrapolated, note: Some(note.to_owned()) }
+    }
+
+    pub fn work(&self, move_work: f64) -> Option<f64> {
+        self.game
+            .map(|game| move_work * game.moves + INNER_MOVE_SECONDS * game.inner_moves + LAYER_SECONDS * game.layers)
     }
 
     pub fn into_estimate(self, key_bits: u32, resources: Resources) -> Estimate {
@@ -77,6 +85,17 @@ pub(super) fn guess(
         previous = Some(std::mem::replace(&mut latest, wider));
     }
     Ok(conclude(formula, previous, latest, rules.key_bits()))
+}
+
+/// The game's size from samples whose widths are fixed, so that the clock has no say.
+pub(super) fn guess_alike(rules: &dyn Expand<u128>, root: Address, formula: Option<f64>) -> Result<Guess> {
+    let sample = |width| sample(rules, root, width, TO_PRICE.1, Instant::now() + Duration::from_secs(86_400));
+    let first = sample(TO_PRICE.0)?;
+    let is_dear = first.moves / first.positions * first.met * rules.move_work() > DEAR_SAMPLE;
+    if formula.is_some() || !first.ended || is_dear || is_settled(&first) {
+        return Ok(conclude(formula, None, first, rules.key_bits()));
+    }
+    Ok(conclude(formula, Some(first), sample(WIDENING * FIRST_WIDTH)?, rules.key_bits()))
 }
 
 /// What the widest sample, and the one before it, say of the game.
@@ -144,7 +163,7 @@ fn seconds(game: &Sample, resources: Resources) -> f64 {
     let shared =
         machine::slowness() * (shared + MIXED_MOVE_SECONDS * game.mixed_moves) + 2.0 * game.move_seconds * game.moves;
     // Small layers have too few batches to go round.
-    let threads = (resources.threads.min(machine::cores()) as f64 * 0.9).min(game.busiest / 1e5).max(1.0);
+    let threads = (resources.threads as f64 * 0.9).min(game.busiest / 1e5).max(1.0);
     SETUP_SECONDS + shared / threads + machine::slowness() * LAYER_SECONDS * game.layers
 }
 

@@ -12,6 +12,9 @@ use hindsolve_tablebase::instructions::Instructions;
 const BATCH_MOVES: usize = 1 << 15;
 /// One position in this many has a move's canonical key put to the test.
 const AUDIT_EVERY: usize = 256;
+/// Rules that only one thread may call are taken to be in an interpreter.
+const MOVE_WORK: f64 = 80e-9;
+const INTERPRETED_MOVE_WORK: f64 = 4e-6;
 
 /// A key as narrow as the game allows.
 pub(super) trait Word: bytemuck::Pod + Ord + Hash + Send + Sync + Into<u128> {
@@ -110,6 +113,16 @@ impl<K> Default for Batch<K> {
     }
 }
 
+impl<K> Batch<K> {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.parents.clear();
+        self.keys.clear();
+        self.layers.clear();
+        self.effects.clear();
+    }
+}
+
 /// Whether to test the rules. Discovery does, so later passes need not.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Audit {
@@ -131,6 +144,11 @@ pub(super) trait Expand<K>: Sync {
     fn key_bits(&self) -> u32;
 
     fn has_points(&self) -> bool;
+
+    /// The [`Method::work`](crate::Method::work) that a move typically brings, in all the passes.
+    fn move_work(&self) -> f64 {
+        MOVE_WORK
+    }
 
     /// Refills `batch` from the first of these positions: at least one, and not always all. An audit takes them all
     /// to be of `layer`.
@@ -171,6 +189,10 @@ impl<G: Game, K: Word> Expand<K> for G {
         Game::has_points(self)
     }
 
+    fn move_work(&self) -> f64 {
+        if self.most_threads() == 1 { INTERPRETED_MOVE_WORK } else { MOVE_WORK }
+    }
+
     fn expand(&self, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()> {
         Instructions::best().run(
             #[inline(always)]
@@ -202,10 +224,7 @@ impl<G: Game, K: Word> Expand<K> for G {
 
 #[inline(always)]
 fn expand<G: Game, K: Word>(game: &G, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()> {
-    batch.parents.clear();
-    batch.keys.clear();
-    batch.layers.clear();
-    batch.effects.clear();
+    batch.clear();
     let (mut moves, bits) = (Vec::new(), game.key_bits());
     let (mut all_bits, mut shallowest, mut deepest) = (0, Layer(u64::MAX), layer);
     for (number, &key) in keys.iter().enumerate() {

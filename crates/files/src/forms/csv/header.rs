@@ -14,7 +14,7 @@ use crate::record::{Expected, Record};
 const POSITION: [&str; 3] = ["position", "fen", "board"];
 const EXPECTED: [&str; 3] = ["expected", "value", "score"];
 /// The numbers of an answer, as `query` and `sample` name their columns.
-const NUMBERS: [&str; 3] = ["plies_to_end", "score", "margin"];
+const NUMBERS: [&str; 4] = ["plies_to_end", "score", "margin", "plies_to_zeroing"];
 
 /// Cuts one row at a time into cells. A reader that pulled its own input could not say when a pipe pauses.
 pub(crate) struct Splitter {

@@ -80,7 +80,7 @@ impl Numbering {
     /// The position with this rank, turned round, unless one side has no pieces.
     #[inline(always)]
     fn turned(&self, layer: Layer, rank: u64) -> Option<Turned<'_>> {
-        let images = self.images.get_or_init(|| images(self.pieces));
+        let images = self.images.get_or_init(|| Box::new(images(self.pieces)));
         let (run, mut rest) = self.run_of(Place { layer, rank: Rank(rank) })?;
         let (mut groups, mut digits, mut occupied) = ([0; 4], [0; 4], 0);
         for group in [BLACK_KINGS, WHITE_KINGS, WHITE_MEN, BLACK_MEN] {

@@ -60,7 +60,7 @@ impl EntrySummary {
                 .store()
                 .is_some_and(|store| entry.problem.plan().is_ok_and(|plan| store.plan().describe() == plan.describe()))
         };
-        let table = context.registry.opening.open(&entry.folder).ok().filter(is_ours);
+        let table = context.registry.open_options.open(&entry.folder).ok().filter(is_ours);
         let info = table.as_ref().and_then(|table| table.info().ok());
         let state =
             info.as_ref().map_or(State::Waiting, |it| if it.complete { State::Skipped } else { State::Unfinished });

@@ -39,7 +39,7 @@ impl Book {
         &mut self,
         whole: &Table,
         folder: &Path,
-        opening: &OpenOptions,
+        open_options: &OpenOptions,
         settings: &Settings,
     ) -> CommandResult {
         let (Some(last_ply), Some(store)) = (whole.rules().last_ply(), whole.store()) else { return Ok(()) };
@@ -50,7 +50,7 @@ impl Book {
         let packing = start.elapsed().as_secs_f64();
 
         // A new table has searched nothing yet.
-        let book = opening.open(&file)?;
+        let book = open_options.open(&file)?;
         (self.game, self.keep_to, self.searched_ply) = (whole.game().to_owned(), keep_to, keep_to + 2);
         self.book_bytes = book.info()?.table_bytes;
         let probing = mean_probe(&book, whole, &positions(whole, keep_to, KEPT_POSITIONS)?)?;

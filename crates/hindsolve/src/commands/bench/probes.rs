@@ -38,10 +38,10 @@ pub(super) fn warm(table: &Table, positions: &[Position]) -> Result<f64> {
 
 /// The median time of a newly opened table's first probe, with its files out of the page cache.
 /// `None` where they cannot be put out of it.
-pub(super) fn cold(opening: &OpenOptions, folder: &Path, positions: &[Position]) -> Result<Option<f64>> {
+pub(super) fn cold(open_options: &OpenOptions, folder: &Path, positions: &[Position]) -> Result<Option<f64>> {
     let mut times = Vec::new();
     for position in positions.iter().take(COLD_PROBES) {
-        let table = opening.open(folder)?;
+        let table = open_options.open(folder)?;
         if evict(folder).is_none() {
             return Ok(None);
         }

@@ -15,7 +15,7 @@ const BYTES_FOR_A_BARE_MOVE: u64 = 10;
 /// Text leaves out a root that does not fit. JSON and CSV have fields for it, so they are refused before any work.
 pub(super) fn require_room(request: &Request, args: &Args, registry: &Registry) -> Result<()> {
     let Some(memory) = args.run.memory.filter(|_| !args.run.force) else { return Ok(()) };
-    let Ok(rules) = registry.opening().without_table(request.game.clone()) else { return Ok(()) };
+    let Ok(rules) = registry.open_options().without_table(request.game.clone()) else { return Ok(()) };
     let Ok(root) = rules.parse(request.from.as_deref().unwrap_or_default()) else { return Ok(()) };
     let moves = rules.rules().count_moves(&root)? as u64;
     let needed = match args.output.format {

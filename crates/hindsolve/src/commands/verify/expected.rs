@@ -78,6 +78,7 @@ impl Check<'_> {
     fn column(&mut self, name: &str, cell: &str) -> Result<()> {
         let ours = match name {
             "plies_to_end" if self.verdict.value() != Value::Draw && !self.table.has_points() => self.plies(),
+            "plies_to_zeroing" if self.table.rules().obeys_clock() => self.verdict.plies_to_zeroing().map(i64::from),
             "margin" if self.table.has_points() => self.verdict.margin().map(i64::from),
             "score" if self.table.rules().greatest_score().is_some() => self.score.map(i64::from),
             _ => {
@@ -112,7 +113,7 @@ impl Check<'_> {
                 self.size(self.plies(), (*plies).into(), &theirs);
             }
             Claim::MatedOrDrawn => {
-                let is_mated = self.verdict == Verdict::new(Value::Loss, Some(0));
+                let is_mated = (self.verdict.value(), self.plies()) == (Value::Loss, Some(0));
                 self.require(is_mated || self.verdict.value() == Value::Draw, "a mate on the board, or a draw");
             }
             // A test set may list every move that wins, so only one of them need be the fastest.

@@ -42,7 +42,7 @@ impl Frequencies {
         let mut leaves: Vec<Leaf> = wins.chain([Leaf::DRAW]).collect();
         leaves.sort_unstable();
         let contexts = |order: usize| (leaves.len() + 1).pow(order as u32);
-        let most = MOST_CONTEXTS.min((super::colourings(layout, ply) / USES_OF_A_CONTEXT) as usize);
+        let most = MOST_CONTEXTS.min((layout.colourings(ply) / USES_OF_A_CONTEXT) as usize);
         let order = (1..=MOST_ORDER).rfind(|&order| contexts(order) <= most).unwrap_or(0);
         let (counts, weights) = (vec![0; contexts(order) * leaves.len()], vec![Vec::new(); contexts(order)]);
         Self { model: Model { order, leaves, weights }, counts }

@@ -10,13 +10,10 @@
 
 use hindsolve_storage::{Result, Segment, SegmentWriter};
 
-use super::palette::Palette;
+use super::palette::{BLOCK, Palette};
 use super::tiers;
 use crate::bits::{BitWriter, field};
 use crate::enumerate::Code;
-
-/// The ranks in a block.
-pub const BLOCK: usize = 256;
 
 /// A run of packed blocks, whose offsets count from its own start.
 #[derive(Default)]

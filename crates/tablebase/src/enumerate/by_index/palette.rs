@@ -1,7 +1,9 @@
 //! Finds a block's distinct verdicts, commonest first.
 
-use super::blocks::BLOCK;
 use crate::enumerate::Code;
+
+/// The ranks in a block.
+pub const BLOCK: usize = 256;
 
 /// Room that is kept from block to block.
 #[derive(Default)]

@@ -4,7 +4,7 @@
 //! stores its width, a flag for each choice not placed in an earlier tier, and `width` bits for each choice that
 //! it flags. The last tier needs no flags. Counting flags finds a choice's place in each tier.
 
-use super::blocks::BLOCK;
+use super::palette::BLOCK;
 use crate::bits::{BitWriter, WIDEST, field};
 
 const WIDTH_BITS: usize = 4;

@@ -2,14 +2,14 @@
 
 use std::hint::select_unpredictable;
 use std::ops::{ControlFlow, Range};
-use std::sync::OnceLock;
 
 use hindsolve_games::{Key, Layer};
 use hindsolve_storage::{Bytes, Result, Segment, Store};
+use once_cell::race::OnceBox;
 
 use super::huffman::Decoder;
 use super::segment::{BLOCK, TAIL_WORDS};
-use super::{Address, Extent, get_or_try};
+use super::{Address, Extent};
 use crate::bits::{BitReader, word_at};
 use crate::enumerate::Code;
 use crate::instructions::{Instructions, prefetch};
@@ -29,7 +29,7 @@ pub struct Reader {
     codes: Decoder<128>,
     palette: Vec<u32>,
     /// The first position of every [`STRIDE`]th block, once a probe has come here.
-    signposts: OnceLock<Vec<Address>>,
+    signposts: OnceBox<Vec<Address>>,
 }
 
 impl Reader {
@@ -62,7 +62,7 @@ impl Reader {
             steps,
             codes,
             palette: Vec::new(),
-            signposts: OnceLock::new(),
+            signposts: OnceBox::new(),
         };
         let palette = reader
             .file
@@ -86,11 +86,12 @@ impl Reader {
 
     #[inline(always)]
     fn search(&self, wanted: Address) -> Result<Option<Code>> {
-        let signposts = get_or_try(&self.signposts, || {
+        let signposts = self.signposts.get_or_try_init(|| {
             (0..self.blocks())
                 .step_by(STRIDE as usize)
                 .map(|block| Ok(self.entry(&self.entries(block..block + 1)?, 0).0))
-                .collect()
+                .collect::<Result<_>>()
+                .map(Box::new)
         })?;
         // A probe's time is mostly cache misses, so as many as can be are under way together.
         signposts.iter().step_by(signposts.len() / 32 + 2).for_each(prefetch);

@@ -10,7 +10,7 @@ impl Table {
     /// The table's start. Chess and checkers endings have none, and get the longest win among some random positions
     /// of the ending that was named.
     #[doc(hidden)]
-    pub fn opening(&self, seed: u64) -> Result<Position> {
+    pub fn first_position(&self, seed: u64) -> Result<Position> {
         if let Some(start) = self.start() {
             return Ok(start);
         }
@@ -19,7 +19,12 @@ impl Table {
             let Some(position) = self.random_position(&mut random)? else { break };
             let verdict = self.probe(&position)?;
             let is_named = self.rules().is_counted(&position)?;
-            let interest = (is_named, self.outcome(&position)?.is_none(), verdict.value(), verdict.plies_to_end());
+            let interest = (
+                is_named,
+                self.outcome(&position)?.is_none(),
+                verdict.value(),
+                verdict.plies_to_end().or(verdict.plies_to_zeroing()),
+            );
             candidates.push((interest, position));
         }
         let best = candidates.into_iter().max_by_key(|(interest, _)| *interest);

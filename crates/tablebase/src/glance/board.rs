@@ -8,12 +8,12 @@ use super::bits::Bits;
 const LONGEST_LINE: usize = 13;
 
 /// Whether lines are of four and do not wrap round, which has faster code.
-pub(super) fn has_usual_lines(game: &Connect) -> bool {
+pub(crate) fn has_usual_lines(game: &Connect) -> bool {
     game.line_length() == 4 && !game.is_cylinder()
 }
 
 /// `USUAL` is [`has_usual_lines`].
-pub(super) struct Board<B, const USUAL: bool> {
+pub(crate) struct Board<B, const USUAL: bool> {
     pub cells: B,
     /// The top row, and every second row below it.
     pub upper_rows: B,

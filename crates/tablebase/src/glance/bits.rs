@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
-pub(super) trait Bits:
+pub(crate) trait Bits:
     Copy
     + Eq
     + Ord

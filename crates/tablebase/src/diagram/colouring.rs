@@ -1,7 +1,7 @@
 //! Colourings with a given number of the first player's stones, numbered in increasing order.
 
 /// The most stones outside the root that a listed ply has.
-pub(in crate::diagram) const MOST_DEPTH: usize = 16;
+pub(super) const MOST_DEPTH: usize = 16;
 
 const BINOMIALS: [[u16; MOST_DEPTH + 1]; MOST_DEPTH + 1] = {
     let (mut table, mut cell) = ([[0; MOST_DEPTH + 1]; MOST_DEPTH + 1], 0);
