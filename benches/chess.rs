@@ -12,6 +12,7 @@ use std::process::{Command, ExitCode};
 use criterion::Criterion;
 use hindsolve_benches::{Solved, Targets, best_of, hindsolve, peer, run, seconds, selected};
 use hindsolve_query::Table;
+use hindsolve_walk::random_position;
 use serde_json::Value;
 
 const ENDING: &str = "KQvKR";
@@ -97,7 +98,7 @@ fn probe() {
     let table = Table::open(solved.folder.path()).expect("the table opens");
     let mut random = fastrand::Rng::with_seed(1);
     let positions: Vec<_> =
-        (0..1 << 14).filter_map(|_| table.random_position(&mut random).expect("a position")).collect();
+        (0..1 << 14).filter_map(|_| random_position(&table, &mut random).expect("a position")).collect();
     let mut positions = positions.iter().cycle();
     Criterion::default().bench_function("chess probe", |bencher| {
         bencher.iter(|| black_box(positions.next().map(|position| table.probe(position))));

@@ -12,6 +12,7 @@ use hindsolve_benches::{Solved, Targets, hindsolve, run, seconds, selected};
 use hindsolve_games::connect::Connect;
 use hindsolve_games::{Game, Value};
 use hindsolve_query::Table;
+use hindsolve_walk::random_position;
 
 const MEBIBYTE: f64 = 1024.0 * 1024.0;
 
@@ -45,7 +46,7 @@ fn against_minimax(targets: &mut Targets) {
     targets.at_least("connect:6x4, times as fast as a memoised minimax", baseline / solved.seconds, 4.0);
 
     let (table, mut random) = (Table::open(solved.folder.path()).unwrap(), fastrand::Rng::with_seed(1));
-    let mut positions: Vec<_> = (0..400_000).filter_map(|_| table.random_position(&mut random).unwrap()).collect();
+    let mut positions: Vec<_> = (0..400_000).filter_map(|_| random_position(&table, &mut random).unwrap()).collect();
     positions.retain(|position| table.outcome(position).unwrap().is_none());
     let probe_all = || seconds(|| positions.iter().for_each(|position| _ = black_box(table.probe(position).unwrap())));
     let warm = probe_all().min(probe_all());

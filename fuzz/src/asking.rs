@@ -5,6 +5,7 @@ use std::path::Path;
 use hindsolve::Registry;
 use hindsolve_engine::{Resources, Settings, StatsOptions};
 use hindsolve_query::{OpenOptions, Table};
+use hindsolve_walk::random_position;
 
 const WALKS: usize = 8;
 const LONGEST_WALK: usize = 20;
@@ -16,7 +17,7 @@ pub fn ask(folder: &Path) -> usize {
 
 fn walk(table: &Table, seed: u64) -> usize {
     let mut random = fastrand::Rng::with_seed(seed);
-    let first = table.start().or_else(|| table.random_position(&mut random).ok()?);
+    let first = table.start().or_else(|| random_position(table, &mut random).ok()?);
     let positions = std::iter::successors(first, |position| table.successor(position, random.u64(..)).ok()?);
     positions.take(LONGEST_WALK).filter(|position| table.probe(position).is_ok()).count()
 }

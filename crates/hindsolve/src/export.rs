@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::vec;
 
 use hindsolve_engine::Resources;
-use hindsolve_query::{Contents, Error, ErrorKind, Position, Result, Table, Value};
+use hindsolve_query::{Error, ErrorKind, Position, Result, Table, Value};
+use hindsolve_walk::Contents;
 use rayon::prelude::*;
 
 /// The most positions that are probed together. The first rounds are smaller, since a probe may be a search.
@@ -69,7 +70,8 @@ impl Export {
 
     /// Begins to list a finished table.
     pub fn run(&self, table: &Table) -> Result<Exported> {
-        let contents = table.contents(self.ply, self.value, Resources::new(None, self.memory)?.task_memory())?;
+        let contents =
+            hindsolve_walk::contents(table, self.ply, self.value, Resources::new(None, self.memory)?.task_memory())?;
         Ok(Exported { table: table.clone(), export: self.clone(), contents, round: 1, ready: Vec::new().into_iter() })
     }
 }

@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use std::{mem, path, process};
 
 use hindsolve::locate::{Found, Located};
-use hindsolve::query::{AuditOptions, Position};
+use hindsolve::query::Position;
 use hindsolve::{Error, ErrorKind, Export, Result, Sampling, Value};
+use hindsolve_walk::AuditOptions;
 use numpy::{PyArray3, PyReadonlyArray2};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -200,7 +201,10 @@ impl Table {
                     .iter()
                     .try_for_each(|name| check(&stop).and_then(|()| store.verify(name)).map(drop))?;
             }
-            stoppable(&stored.table, &stop).audit(&AuditOptions { samples, ..AuditOptions::default() })
+            hindsolve_walk::audit(
+                &stoppable(&stored.table, &stop),
+                &AuditOptions { samples, ..AuditOptions::default() },
+            )
         })?;
         let Some(wrong) = audit.examples.first() else { return Ok(audit.checked) };
         let message = format!("{}: the table says {}, its moves {}", wrong.position, wrong.stored, wrong.derived);

@@ -18,10 +18,7 @@
 #![forbid(unsafe_code)]
 
 mod answer;
-mod audit;
 mod book;
-mod contents;
-mod first_position;
 mod info;
 mod line;
 mod lookup;
@@ -32,10 +29,6 @@ mod rules;
 mod table;
 
 pub use answer::{Answer, RankedMove};
-#[doc(hidden)]
-pub use audit::{Audit, AuditOptions, Mismatch};
-#[doc(hidden)]
-pub use contents::Contents;
 pub use hindsolve_games::{Board, Cell, Route, Style, Value, Verdict};
 pub use hindsolve_storage::{Error, ErrorKind, Result};
 #[doc(hidden)]

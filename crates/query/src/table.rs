@@ -178,14 +178,6 @@ impl Table {
         self.rules().successor(position, number)
     }
 
-    /// A position drawn evenly from a table that numbers its positions, as every table with no start does.
-    #[doc(hidden)]
-    pub fn random_position(&self, random: &mut fastrand::Rng) -> Result<Option<Position>> {
-        const TRIES: usize = 100_000;
-        let Some(numbers) = self.rules().numbers().filter(|&numbers| numbers > 0) else { return Ok(None) };
-        (0..TRIES).find_map(|_| self.rules().numbered(random.u64(..numbers)).transpose()).transpose()
-    }
-
     /// The files, unless this is a game with no table.
     #[doc(hidden)]
     pub fn store(&self) -> Option<&Store> {

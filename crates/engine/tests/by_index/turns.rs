@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use hindsolve_games::{Game, Key, Value, Verdict, conformance};
-use hindsolve_query::{AuditOptions, OpenOptions};
+use hindsolve_query::OpenOptions;
 use hindsolve_storage::ErrorKind;
+use hindsolve_walk::AuditOptions;
 
 use crate::turns_maze::{At, Edge, Maze};
 use crate::{Solved, named, with_threads};
@@ -29,7 +30,7 @@ fn values_agree_with_the_naive_solver() {
         if seed % 5 == 0 {
             assert_eq!(solved.stats(true).margins(), margins);
             let table = OpenOptions::new().with::<Maze>().open(solved.store.path()).unwrap();
-            let audit = table.audit(&AuditOptions::default()).unwrap();
+            let audit = hindsolve_walk::audit(&table, &AuditOptions::default()).unwrap();
             assert!(audit.exhaustive && audit.mismatches == 0, "{audit:?}");
             conformance::check(maze).unwrap();
         }

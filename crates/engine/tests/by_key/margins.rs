@@ -6,7 +6,8 @@ use std::path::Path;
 use hindsolve_games::dots::Dots;
 use hindsolve_games::kalah::Kalah;
 use hindsolve_games::{Game, Verdict};
-use hindsolve_query::{AuditOptions, Table};
+use hindsolve_query::Table;
+use hindsolve_walk::AuditOptions;
 
 use crate::{Solved, game};
 
@@ -49,7 +50,7 @@ fn assert_golden<G: Game>(spec: &str, folder: &str) {
     for (position, margin) in known {
         assert_eq!(golden.probe(&golden.parse(&position).unwrap()).unwrap(), Verdict::of_margin(margin), "{position}");
     }
-    assert_eq!(golden.audit(&AuditOptions::default()).unwrap().mismatches, 0);
+    assert_eq!(hindsolve_walk::audit(&golden, &AuditOptions::default()).unwrap().mismatches, 0);
     assert_eq!(golden.info().unwrap().digest, Some(Solved::new(&game).digest()));
 }
 

@@ -2,8 +2,9 @@
 
 use hindsolve_engine::{Request, StatsOptions};
 use hindsolve_games::{Game, Key, Verdict, conformance};
-use hindsolve_query::{AuditOptions, OpenOptions, Table};
+use hindsolve_query::{OpenOptions, Table};
 use hindsolve_storage::ErrorKind;
+use hindsolve_walk::AuditOptions;
 
 use crate::turns_maze::{At, Edge, Maze, worth};
 use crate::{Solved, cramped, game, roomy, solve_into};
@@ -56,7 +57,7 @@ fn values_moves_and_lines_agree_with_the_naive_solver() {
             }
             *if line.finished { &mut decided } else { &mut endless } += 1;
         }
-        let audit = table.audit(&AuditOptions::default()).unwrap();
+        let audit = hindsolve_walk::audit(&table, &AuditOptions::default()).unwrap();
         assert!(audit.exhaustive && audit.mismatches == 0, "{audit:?}");
     }
     assert!(endless > 100 && decided > 1000, "{endless} endless lines, {decided} that end");

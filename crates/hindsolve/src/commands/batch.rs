@@ -12,8 +12,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use hindsolve_engine::{Control, Settings};
-use hindsolve_query::{AuditOptions, ErrorKind, Limit, Table};
+use hindsolve_query::{ErrorKind, Limit, Table};
 use hindsolve_tablebase::enumerate;
+use hindsolve_walk::AuditOptions;
 
 use self::estimates::Estimates;
 use self::log::Log;
@@ -161,7 +162,7 @@ impl Runner<'_> {
         for seed in (0..samples).step_by(SAMPLES_AT_ONCE as usize) {
             self.interruption()?;
             let options = AuditOptions { samples: Some(SAMPLES_AT_ONCE.min(samples - seed)), seed, at: None };
-            let audit = table.within(&limit).audit(&options)?;
+            let audit = hindsolve_walk::audit(&table.within(&limit), &options)?;
             if let Some(wrong) = audit.examples.first() {
                 let message = format!(
                     "verification failed: {} is stored as {}, and its moves give {}",

@@ -59,7 +59,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let found = asked.as_ref().map_or_else(|| source.whole_if_worthwhile(), |root| source.covering(root))?;
     let table = &found.table;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
-    let root = asked.map_or_else(|| table.first_position(seed), Ok)?;
+    let root = asked.map_or_else(|| hindsolve_walk::first_position(table, seed), Ok)?;
 
     let (seat, name) = choose_seat(table, &root, &args.side)?;
     let history = History::new(table, root, seat)?;

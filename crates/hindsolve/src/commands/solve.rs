@@ -128,7 +128,7 @@ fn example_position(table: &Table) -> Option<String> {
     const PLIES: usize = 2;
     const LONGEST: usize = 110;
     let Some(mut position) = table.start() else {
-        return table.format(&table.first_position(1).ok()?).ok();
+        return table.format(&hindsolve_walk::first_position(table, 1).ok()?).ok();
     };
     let mut played = Vec::new();
     for _ in 0..PLIES {

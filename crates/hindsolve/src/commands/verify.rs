@@ -7,8 +7,9 @@ mod findings;
 use std::path::PathBuf;
 
 use hindsolve_files::PositionFile;
-use hindsolve_query::{AuditOptions, Error, ErrorKind, Table};
+use hindsolve_query::{Error, ErrorKind, Table};
 use hindsolve_storage::Store;
+use hindsolve_walk::AuditOptions;
 
 use self::findings::Findings;
 use crate::locate::{Found, Located, foreign};
@@ -76,7 +77,7 @@ fn check(args: &Args, source: &Located<'_>, findings: &mut Findings) -> CommandR
         }
         if args.deep {
             let options = AuditOptions { samples: args.samples, seed: args.seed.unwrap_or(0), at };
-            findings.add_audit(table.audit(&options)?);
+            findings.add_audit(hindsolve_walk::audit(table, &options)?);
         }
     }
     expectations.map_or(Ok(()), |file| against::compare(file, source, findings))
@@ -98,7 +99,10 @@ pub(crate) fn quick_check(table: &Table, samples: u64) -> CommandResult {
     let mut findings = Findings::default();
     check_files(table.store(), &mut findings)?;
     if findings.damage.is_empty() {
-        findings.add_audit(table.audit(&AuditOptions { samples: Some(samples), ..AuditOptions::default() })?);
+        findings.add_audit(hindsolve_walk::audit(
+            table,
+            &AuditOptions { samples: Some(samples), ..AuditOptions::default() },
+        )?);
     }
     findings.failure().map_or(Ok(()), Err::<(), Failure>)
 }

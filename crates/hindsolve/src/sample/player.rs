@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use hindsolve_query::{Error, ErrorKind, Position, Result, Table};
+use hindsolve_walk::random_position;
 
 use super::Sample;
 
@@ -49,7 +50,7 @@ impl Player {
     }
 
     fn root(&mut self) -> Result<Position> {
-        let root = self.table.start().map(Ok).or_else(|| self.table.random_position(&mut self.random).transpose());
+        let root = self.table.start().map(Ok).or_else(|| random_position(&self.table, &mut self.random).transpose());
         root.unwrap_or_else(|| Err(Error::new(ErrorKind::BadRequest, "the table has no position to start from")))
     }
 

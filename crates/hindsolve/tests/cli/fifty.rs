@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use hindsolve::query::Position;
 use hindsolve::{Solve, Table, Value};
+use hindsolve_walk::random_position;
 use serde_json::{Value as Json, json};
 
 use crate::support::Desk;
@@ -70,7 +71,7 @@ fn the_last_plies_agree_with_minimax_and_the_stored_table_still_opens() {
     let table = Solve::new("chess:KQvK,fifty").run(desk.path("table")).unwrap();
     let (mut random, mut known, mut decided) = (fastrand::Rng::with_seed(1), HashMap::new(), 0);
     for counter in (95..=100).cycle().take(300) {
-        let fen = table.format(&table.random_position(&mut random).unwrap().unwrap()).unwrap();
+        let fen = table.format(&random_position(&table, &mut random).unwrap().unwrap()).unwrap();
         let position = table.parse(&fen.replace(" 0 1", &format!(" {counter} 1"))).unwrap();
         let verdict = table.answer(&position).unwrap().verdict();
         assert_eq!(verdict.value(), minimax(&table, &position, &mut known), "{fen} at {counter}");

@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
 use hindsolve::games::{GameError, Key, Layer, Spec};
-use hindsolve::query::{AuditOptions, OpenOptions};
+use hindsolve::query::OpenOptions;
 use hindsolve::{ErrorKind, Game, Registry, Solve, Table, Value};
+use hindsolve_walk::AuditOptions;
 
 use crate::support::Desk;
 
@@ -117,8 +118,8 @@ fn opening_a_deep_check_and_an_answer_each_catch_a_table_that_does_not_follow_fr
     assert_eq!(open().unwrap_err().kind(), ErrorKind::Incompatible);
     for samples in [None, Some(500)] {
         let options = AuditOptions { samples, ..AuditOptions::default() };
-        assert_eq!(table.audit(&options).unwrap().mismatches, 0);
-        assert!(under_other_rules.audit(&options).unwrap().mismatches > 0);
+        assert_eq!(hindsolve_walk::audit(&table, &options).unwrap().mismatches, 0);
+        assert!(hindsolve_walk::audit(&under_other_rules, &options).unwrap().mismatches > 0);
     }
 
     // No answer gives a value beside moves that contradict it.

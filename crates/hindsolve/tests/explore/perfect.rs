@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use hindsolve::query::Position;
 use hindsolve::{Solve, Table, Value};
+use hindsolve_walk::random_position;
 
 use crate::support::Desk;
 
@@ -29,7 +30,7 @@ fn play(table: &Table, mut position: Position, seat: u32, care: f64, random: &mu
 
 /// A few random plies into the game, so that each side meets wins, draws and losses.
 fn root(table: &Table, random: &mut Rng) -> Position {
-    let first = table.start().unwrap_or_else(|| table.random_position(random).unwrap().unwrap());
+    let first = table.start().unwrap_or_else(|| random_position(table, random).unwrap().unwrap());
     (0..random.u32(..5)).fold(first, |at, _| table.successor(&at, random.u64(..)).unwrap().unwrap_or(at))
 }
 

@@ -42,7 +42,8 @@ impl Beginning {
 
 fn arrange(table: &Table, Arrangement { rows, to_move }: &Arrangement) -> Result<Position> {
     // The game is given a board of its own shape and its own letters, whatever was sent.
-    let mut board = table.board(&table.first_position(0)?)?.unwrap_or(Board::new(Style::Grid, Vec::new()));
+    let mut board =
+        table.board(&hindsolve_walk::first_position(table, 0)?)?.unwrap_or(Board::new(Style::Grid, Vec::new()));
     let pieces = table.guidance().pieces();
     for (number, cells) in board.rows.iter_mut().enumerate() {
         let mut sent = rows.get(number).map_or("", String::as_str).chars();
@@ -56,7 +57,7 @@ fn arrange(table: &Table, Arrangement { rows, to_move }: &Arrangement) -> Result
 
 /// A table stores each ending for one colour, so a win for the other is its mirror image.
 fn first_position(table: &Table, request: &Request) -> Result<Position> {
-    let first = table.first_position(request.seed)?;
+    let first = hindsolve_walk::first_position(table, request.seed)?;
     if table.start().is_some() {
         return Ok(first);
     }

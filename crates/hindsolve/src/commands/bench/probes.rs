@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use hindsolve_query::{OpenOptions, Position, Result, Table};
+use hindsolve_walk::random_position;
 
 const POSITIONS: usize = 100_000;
 const COLD_PROBES: usize = 31;
@@ -16,7 +17,7 @@ pub(super) fn positions(table: &Table) -> Result<Vec<Position>> {
     let mut positions = Vec::with_capacity(POSITIONS);
     let mut played = None;
     while positions.len() < POSITIONS {
-        let Some(position) = table.random_position(&mut random)?.or(played).or_else(|| table.start()) else { break };
+        let Some(position) = random_position(table, &mut random)?.or(played).or_else(|| table.start()) else { break };
         played = table.successor(&position, random.u64(..))?;
         if played.is_some() {
             positions.push(position);

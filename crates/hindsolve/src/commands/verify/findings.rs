@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use hindsolve_engine::units;
-use hindsolve_query::{Audit, Error, ErrorKind, Mismatch};
+use hindsolve_query::{Error, ErrorKind};
+use hindsolve_walk::{Audit, Mismatch};
 use serde_json::json;
 
 use crate::terminal::failure::{CommandResult, Failure, Status};

@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use hindsolve_games::Key;
+use hindsolve_query::{Derived, Error, ErrorKind, Position, Result, Table, Value, Verdict};
 
-use crate::rules::Derived;
-use crate::{Error, ErrorKind, Position, Result, Table, Value, Verdict};
+use crate::random::random_position;
 
 /// A table is checked everywhere if that takes at most about this many probes.
 const PROBES_FOR_ALL: u64 = 40_000_000;
@@ -68,30 +68,27 @@ pub struct Audit {
     pub examples: Vec<Mismatch>,
 }
 
-impl Table {
-    /// Checks that verdicts follow from their moves' verdicts: everywhere in a small table, else by sampling.
-    #[doc(hidden)]
-    pub fn audit(&self, options: &AuditOptions) -> Result<Audit> {
-        let deepest = self.last_kept_ply();
-        let mut auditor = Auditor {
-            table: self,
-            deepest,
-            arrivals: deepest.map(|_| Arrivals::default()),
-            audit: Audit::default(),
-            probes: 0,
-            random: Rng::with_seed(options.seed),
-        };
-        if let Some((ply, at)) = deepest.zip(options.at.as_ref())
-            && self.rules().layer(at)?.0 > ply as u64
-        {
-            let message = format!("the book stores nothing past ply {ply}, so there is nothing to check there");
-            return Err(Error::new(ErrorKind::BadRequest, message));
-        }
-        match auditor.run(options) {
-            Ok(everywhere) => Ok(Audit { exhaustive: everywhere && auditor.audit.skipped == 0, ..auditor.audit }),
-            Err(error) if error.kind() == ErrorKind::TimeLimit => Ok(Audit { timed_out: true, ..auditor.audit }),
-            Err(error) => Err(error),
-        }
+/// Checks that verdicts follow from their moves' verdicts: everywhere in a small table, else by sampling.
+pub fn audit(table: &Table, options: &AuditOptions) -> Result<Audit> {
+    let deepest = table.last_kept_ply();
+    let mut auditor = Auditor {
+        table,
+        deepest,
+        arrivals: deepest.map(|_| Arrivals::default()),
+        audit: Audit::default(),
+        probes: 0,
+        random: Rng::with_seed(options.seed),
+    };
+    if let Some((ply, at)) = deepest.zip(options.at.as_ref())
+        && table.rules().layer(at)?.0 > ply as u64
+    {
+        let message = format!("the book stores nothing past ply {ply}, so there is nothing to check there");
+        return Err(Error::new(ErrorKind::BadRequest, message));
+    }
+    match auditor.run(options) {
+        Ok(everywhere) => Ok(Audit { exhaustive: everywhere && auditor.audit.skipped == 0, ..auditor.audit }),
+        Err(error) if error.kind() == ErrorKind::TimeLimit => Ok(Audit { timed_out: true, ..auditor.audit }),
+        Err(error) => Err(error),
     }
 }
 
@@ -223,7 +220,7 @@ impl Auditor<'_> {
         };
         while !enough(self) {
             // An even draw rarely meets a lost position, so each is followed by the one after its best move.
-            let (mut next, plies) = match numbered.then(|| self.table.random_position(&mut self.random)) {
+            let (mut next, plies) = match numbered.then(|| random_position(self.table, &mut self.random)) {
                 None => (root.cloned(), LONGEST_PLAY),
                 Some(Err(error)) if error.kind() == ErrorKind::Unfinished => {
                     self.audit.skipped += 1;
