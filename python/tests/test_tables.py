@@ -32,6 +32,8 @@ def test_the_page_shows_what_happens():
         ("kalah:3x2", "start"),
         ("nim:3+4+5", "start"),
         ("chess:KQvK", "k7/8/1K6/8/8/8/8/6Q1 w - - 3 9"),
+        ("chess:KRvK,fifty", "8/8/8/4k3/8/8/8/R3K3 w - - 0 1"),
+        ("chess:KRvK", "8/8/8/4k3/8/8/8/R3K3 w - - 99 80"),
     ],
 )
 def test_an_answer_has_every_field_of_the_commands_json(game, position, command):
