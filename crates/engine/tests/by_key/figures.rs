@@ -85,3 +85,14 @@ fn the_briefest_estimate_still_follows_a_game_to_its_end() {
     let estimate = ByKey.estimate(&*game::<Mnk>("mnk:3x3"), &Request::default(), roomy().resources, Duration::ZERO);
     assert!(estimate.unwrap().positions.is_some());
 }
+
+#[test]
+fn the_work_of_a_solve_is_foreseen_alike_every_time_and_a_solve_keeps_to_its_allowance() {
+    let work = |spec| ByKey.work(&*game::<Mnk>(spec), &Request::default()).unwrap().unwrap();
+    assert_eq!(work("mnk:4x4,k=4"), work("mnk:4x4,k=4"));
+    assert!(work("mnk:4x4,k=4") < 5.0 && work("mnk:5x5,k=4") > 100.0 && work("mnk:8x8,k=5") > 100.0);
+    let (folder, settings) = (tempfile::tempdir().unwrap(), roomy());
+    settings.control.allow(0.001);
+    let solved = crate::solve_into(&*game::<Mnk>("mnk:4x4,k=4"), &Request::default(), folder.path(), &settings);
+    assert_eq!(solved.err().unwrap().kind(), hindsolve_storage::ErrorKind::TimeLimit);
+}

@@ -6,7 +6,7 @@ use hindsolve_storage::Result;
 use hindsolve_tablebase::enumerate::by_key::Address;
 
 use super::expand::Expand;
-use super::sample::{Sample, sample};
+use super::sample::{Sample, Until, sample};
 use crate::{Basis, Estimate, Resources, machine};
 
 const FIRST_WIDTH: usize = 64;
@@ -19,8 +19,8 @@ const MOST_UNASKED_SECONDS: f64 = 2.0;
 /// A first sample that is cut short says little, and it is the largest games that take it longest.
 const FOR_FIRST_SAMPLE: Duration = Duration::from_secs(1);
 
-/// A first sample of more work than this is not followed by a wider one.
-const DEAR_SAMPLE: f64 = 0.02;
+/// The work of a sample that is bounded by its moves: to price a position, and to find the size too.
+const SAMPLE_WORK: [f64; 2] = [0.02, 0.25];
 
 // Processor seconds, besides the game's own code.
 const MOVE_SECONDS: f64 = 35e-9;
@@ -69,7 +69,7 @@ pub(super) fn guess(
     let start = Instant::now();
     let (mut width, most_layers) = if formula.is_some() { TO_PRICE } else { (FIRST_WIDTH, f64::INFINITY) };
     let deadline = start + if formula.is_some() { effort } else { effort.max(FOR_FIRST_SAMPLE) };
-    let (mut previous, mut latest) = (None, sample(rules, root, width, most_layers, deadline)?);
+    let (mut previous, mut latest) = (None, sample(rules, root, width, most_layers, Until::Time(deadline))?);
     while formula.is_none() && latest.ended && !is_settled(&latest) {
         let worthwhile = MOST_UNASKED_SECONDS.min(SHARE_FOR_SAMPLING * seconds(&latest, resources));
         let effort = effort.max(Duration::from_secs_f64(worthwhile));
@@ -78,7 +78,7 @@ pub(super) fn guess(
             break;
         }
         width *= WIDENING;
-        let wider = sample(rules, root, width, most_layers, start + effort)?;
+        let wider = sample(rules, root, width, most_layers, Until::Time(start + effort))?;
         if !wider.ended {
             break;
         }
@@ -87,15 +87,21 @@ pub(super) fn guess(
     Ok(conclude(formula, previous, latest, rules.key_bits()))
 }
 
-/// The game's size from samples whose widths are fixed, so that the clock has no say.
+/// The game's size from samples that are bounded by their moves, so that the clock has no say.
 pub(super) fn guess_alike(rules: &dyn Expand<u128>, root: Address, formula: Option<f64>) -> Result<Guess> {
-    let sample = |width| sample(rules, root, width, TO_PRICE.1, Instant::now() + Duration::from_secs(86_400));
+    let until = Until::Moves(SAMPLE_WORK[usize::from(formula.is_none())] / rules.move_work());
+    let sample = |width| sample(rules, root, width, if formula.is_some() { TO_PRICE.1 } else { f64::INFINITY }, until);
     let first = sample(TO_PRICE.0)?;
-    let is_dear = first.moves / first.positions * first.met * rules.move_work() > DEAR_SAMPLE;
-    if formula.is_some() || !first.ended || is_dear || is_settled(&first) {
-        return Ok(conclude(formula, None, first, rules.key_bits()));
-    }
-    Ok(conclude(formula, Some(first), sample(WIDENING * FIRST_WIDTH)?, rules.key_bits()))
+    let is_enough = formula.is_some() || !first.ended || is_settled(&first);
+    let wider = (!is_enough).then(|| sample(WIDENING * FIRST_WIDTH)).transpose()?;
+    let (previous, latest) = match wider {
+        Some(wider) if wider.ended => (Some(first), wider),
+        Some(wider) if wider.positions > first.positions => (None, wider),
+        _ => (None, first),
+    };
+    // A sample that was cut short is still a lower bound.
+    let guess = conclude(formula, previous, latest, rules.key_bits());
+    Ok(Guess { game: guess.game.or(Some(latest)), ..guess })
 }
 
 /// What the widest sample, and the one before it, say of the game.

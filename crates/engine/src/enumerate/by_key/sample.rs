@@ -47,10 +47,19 @@ pub(super) struct Sample {
     pub ended: bool,
 }
 
+/// When a sample is cut short.
+#[derive(Clone, Copy)]
+pub(super) enum Until {
+    Time(Instant),
+    Moves(f64),
+}
+
 struct Sampler<'a> {
     rules: &'a dyn Expand<u128>,
     width: usize,
-    deadline: Instant,
+    until: Until,
+    /// All the moves that have been followed.
+    moves: f64,
     random: fastrand::Rng,
     batch: Batch<u128>,
     exact: bool,
@@ -95,21 +104,22 @@ impl Trend {
 /// The keys that a beam has met in layers that it has not come to yet.
 type Beam = BTreeMap<Layer, Vec<u128>>;
 
-/// Sends out beams of this width, until the game's end, the deadline or `most_layers`.
+/// Sends out beams of this width, until the game's end, `until` or `most_layers`.
 pub(super) fn sample(
     rules: &dyn Expand<u128>,
     root: Address,
     width: usize,
     most_layers: f64,
-    deadline: Instant,
+    until: Until,
 ) -> Result<Sample> {
     let (random, batch, followed) = (fastrand::Rng::with_seed(0), Batch::default(), Followed::default());
-    let mut sampler = Sampler { rules, width, deadline, random, batch, exact: true, rates: Vec::new(), followed };
+    let mut sampler =
+        Sampler { rules, width, until, moves: 0.0, random, batch, exact: true, rates: Vec::new(), followed };
     let mut beams = vec![Beam::from([(root.layer, vec![root.key.0])]); BEAMS];
     let mut sample = Sample { ended: true, ..Sample::default() };
     let mut trend = Trend::default();
     while let Some(layer) = beams.iter().filter_map(|beam| beam.keys().next().copied()).min() {
-        if sample.layers >= most_layers || (sample.layers > 0.0 && Instant::now() > deadline) {
+        if sample.layers >= most_layers || (sample.layers > 0.0 && sampler.is_spent()) {
             sample.ended = false;
             break;
         }
@@ -147,10 +157,17 @@ pub(super) fn sample(
     // The median leaves out batches during which the thread was not running.
     sampler.rates.sort_unstable_by(f64::total_cmp);
     let move_seconds = sampler.rates.get(sampler.rates.len() / 2).copied().unwrap_or(0.0);
-    Ok(Sample { move_seconds, ended: sample.ended && (sample.exact || Instant::now() <= deadline), ..sample })
+    Ok(Sample { move_seconds, ended: sample.ended && (sample.exact || !sampler.is_spent()), ..sample })
 }
 
 impl Sampler<'_> {
+    fn is_spent(&self) -> bool {
+        match self.until {
+            Until::Time(deadline) => Instant::now() > deadline,
+            Until::Moves(most) => self.moves > most,
+        }
+    }
+
     /// Takes a beam through a layer, and gives the distinct keys that it met there.
     fn cross(&mut self, layer: Layer, beam: &mut Beam) -> Result<Vec<u128>> {
         let mut met = beam.remove(&layer).unwrap_or_default();
@@ -165,7 +182,7 @@ impl Sampler<'_> {
                 known.extend(&met[known.len()..]);
                 inner.retain(|&key| known.insert(key));
                 met.append(&mut inner);
-                allowance *= usize::from(Instant::now() <= self.deadline);
+                allowance *= usize::from(!self.is_spent());
             }
         }
         Ok(met)
@@ -187,6 +204,7 @@ impl Sampler<'_> {
             }
             keys = &keys[self.batch.parents.len()..];
             self.followed.positions += self.batch.parents.len() as f64;
+            self.moves += self.batch.keys.len() as f64;
             self.followed.moves += self.batch.keys.len() as f64;
             self.followed.mixed_moves += self.batch.layers.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64;
             let mut children = self.batch.keys.iter();
@@ -202,7 +220,7 @@ impl Sampler<'_> {
                 }
                 self.followed.inner_moves += if run[0] == layer { run.len() as f64 } else { 0.0 };
             }
-            if start > self.deadline && !keys.is_empty() {
+            if !keys.is_empty() && self.is_spent() {
                 self.exact = false;
                 break;
             }
