@@ -7,7 +7,7 @@ pub type CellId = u8;
 pub(super) type Offset = (i32, i32);
 
 /// The most places in the rectangle round a board, so that a set of cells is one word.
-pub(super) const MOST_CELLS: usize = 64;
+pub const MOST_CELLS: usize = 64;
 /// Columns are named by letters.
 pub(super) const LONGEST_SIDE: usize = 26;
 
