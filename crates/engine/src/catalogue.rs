@@ -19,6 +19,8 @@ pub trait Problem: Send + Sync {
     fn plan(&self) -> Result<Plan>;
     /// See [`Method::check`].
     fn check(&self) -> Result<()>;
+    /// Tries the game's rules, since a broken one may give wrong values and no other sign.
+    fn check_rules(&self, control: &Control) -> Result<()>;
     /// See [`Method::estimate`].
     fn estimate(&self, resources: Resources, effort: Duration) -> Result<Estimate>;
     /// See [`Method::work`].
@@ -67,16 +69,6 @@ struct Typed<G: Game> {
     is_own: bool,
 }
 
-impl<G: Game> Typed<G> {
-    /// A broken rule may give wrong values and no other sign.
-    fn check_rules(&self, control: &Control) -> Result<()> {
-        control.set_activity("checking the rules");
-        let root = self.request.root(&self.game)?.filter(|_| self.request.from.is_some());
-        let checked = conformance::check_for_solve(&self.game, root.as_ref(), &|| control.check().is_ok());
-        checked.map_err(|rule| Error::new(ErrorKind::BrokenRule, rule)).and_then(|()| control.check())
-    }
-}
-
 impl<G: Game> Problem for Typed<G> {
     fn request(&self) -> &Request {
         &self.request
@@ -92,6 +84,13 @@ impl<G: Game> Problem for Typed<G> {
 
     fn check(&self) -> Result<()> {
         self.method.check(&self.game, &self.request)
+    }
+
+    fn check_rules(&self, control: &Control) -> Result<()> {
+        control.set_activity("checking the rules");
+        let root = self.request.root(&self.game)?.filter(|_| self.request.from.is_some());
+        let checked = conformance::check_for_solve(&self.game, root.as_ref(), &|| control.check().is_ok());
+        checked.map_err(|rule| Error::new(ErrorKind::BrokenRule, rule)).and_then(|()| control.check())
     }
 
     fn estimate(&self, resources: Resources, effort: Duration) -> Result<Estimate> {

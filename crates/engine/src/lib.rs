@@ -22,6 +22,7 @@ pub mod diagram;
 pub mod enumerate;
 pub mod machine;
 pub mod methods;
+pub mod saturate;
 pub mod sieve;
 pub mod units;
 

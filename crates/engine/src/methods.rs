@@ -9,6 +9,7 @@ use hindsolve_storage::{Error, ErrorKind, Result};
 use crate::diagram::ByDiagram;
 use crate::enumerate::by_index::ByIndex;
 use crate::enumerate::by_key::ByKey;
+use crate::saturate::Saturate;
 use crate::sieve::Sieve;
 use crate::{About, Distances, Method, MethodOption, Request};
 
@@ -17,7 +18,7 @@ type Entry<G> = (&'static About, Option<&'static dyn Method<G>>);
 
 /// The default is the first that [`Method::claims`] a request. The last takes every game and claims every request.
 fn list<G: Game>() -> Vec<Entry<G>> {
-    vec![entry(&ByDiagram), entry(&Sieve), entry::<G, G>(&ByIndex), entry::<G, G>(&ByKey)]
+    vec![entry(&ByDiagram), entry(&Sieve), entry(&Saturate), entry::<G, G>(&ByIndex), entry::<G, G>(&ByKey)]
 }
 
 fn entry<Taken: Game, G: Game>(method: &'static impl Method<Taken>) -> Entry<G> {

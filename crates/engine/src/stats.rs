@@ -84,6 +84,8 @@ pub struct Stats {
     pub layers: Vec<LayerCounts>,
     /// Whether every layer was counted: the table is finished and `to_ply` cut nothing off.
     pub complete: bool,
+    /// A sentence on what is counted, where that is not what play reaches.
+    pub scope: Option<String>,
     /// The bars, if they were asked for.
     pub bars: Option<Vec<Bar>>,
 }

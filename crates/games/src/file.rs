@@ -18,6 +18,7 @@ mod play;
 mod position;
 mod read;
 mod rules;
+mod shrink;
 mod symmetry;
 mod weights;
 mod words;
@@ -27,7 +28,7 @@ use std::sync::{Mutex, PoisonError};
 
 use self::grid::{CellId, members};
 use self::keys::Keys;
-use self::layout::{Content, Layout};
+use self::layout::{Class, Content, Layout, Rewrite};
 pub use self::play::Move;
 use self::play::Referee;
 pub use self::position::Position;
@@ -35,6 +36,8 @@ use self::position::{Planes, Progress};
 use self::rules::Rules;
 #[doc(hidden)]
 pub use self::rules::{Need, Side};
+#[doc(hidden)]
+pub use self::symmetry::Exchange;
 use crate::{Board, Game, GameError, Guide, Key, Layer, Listing, Route, Spec, Value};
 
 /// A game whose rules are read from a file, as are those of `hex:6x6` and `othello:4x4`.
@@ -69,17 +72,22 @@ impl FileGame {
     /// The game is called by the file's `name`, or else by `stem`, and then by a digest of its rules.
     fn from_text(stem: &str, text: &str, size: Option<&str>) -> Result<Self, GameError> {
         let rules = read::read(text, size)?;
-        let layout = lay::lay(&rules)?;
-        let symmetries = symmetry::symmetries(&layout);
-        let weights = weights::weights(&layout, &symmetries);
         let name = rules.name.as_deref().unwrap_or(stem).to_lowercase();
         let words = name.split(|sign: char| !sign.is_alphanumeric() && sign != '_').filter(|word| !word.is_empty());
         let name =
             words.map(str::to_owned).reduce(|name, word| name + "-" + &word).unwrap_or_else(|| "game".to_owned());
         let size = size.map(|_| format!(":{}x{}", rules.grid.width, rules.grid.height)).unwrap_or_default();
+        let spec = format!("{name}@{:08x}{size}", rules.digest >> 32);
+        Self::from_rules(rules, spec, text.to_owned())
+    }
+
+    fn from_rules(rules: Rules, spec: String, text: String) -> Result<Self, GameError> {
+        let layout = lay::lay(&rules)?;
+        let symmetries = symmetry::symmetries(&layout);
+        let weights = weights::weights(&layout, &symmetries);
         Ok(Self {
-            spec: format!("{name}@{:08x}{size}", rules.digest >> 32),
-            text: text.to_owned(),
+            spec,
+            text,
             is_built_in: false,
             keys: Keys::new(&layout, symmetries, &weights),
             referee: Referee::new(&layout, weights),
@@ -94,6 +102,46 @@ impl FileGame {
     #[doc(hidden)]
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// Whether each ply puts one piece of the mover's on an empty cell, and hands over the turn.
+    #[doc(hidden)]
+    pub fn only_places(&self) -> bool {
+        let layout = &self.layout;
+        let places = |side: Side, rewrite: &Rewrite| match rewrite.writes[..] {
+            [(cell, piece)] => {
+                layout.pieces[side as usize].has(piece) && rewrite.class(cell, layout.any()) == Class::only(0)
+            }
+            _ => false,
+        };
+        layout.stuck.is_some()
+            && layout.stages.len() == 1
+            && layout.rules().all(|(side, rule)| {
+                let mut rewrites = rule.events.iter().map(|(event, _)| &event.rewrite);
+                rule.riders.effects.is_empty() && rewrites.all(|it| places(side, it) && it.copies.is_empty())
+            })
+    }
+
+    /// The same rules on ever smaller boards, to try a method on. They are not to be solved into tables.
+    #[doc(hidden)]
+    pub fn smaller(&self) -> impl Iterator<Item = Self> {
+        let rules = std::iter::successors(Some(self.rules.clone()), |rules| shrink::shrunk(rules, &self.rules.grid));
+        rules.skip(1).map_while(|rules| Self::from_rules(rules, String::new(), String::new()).ok())
+    }
+
+    /// The motions of the board that map the rules onto themselves, with or without an exchange of the sides.
+    #[doc(hidden)]
+    pub fn motions(&self) -> Vec<grid::Permutation> {
+        let exchanged = self.exchange().into_iter().flat_map(|it| {
+            self.keys.symmetries.iter().map(move |motion| motion.map(|cell| it.cells[usize::from(cell)]))
+        });
+        self.keys.symmetries.iter().copied().chain(exchanged).collect()
+    }
+
+    /// A way to turn each board with the second side to move into one that plays alike for the first, if there is one.
+    #[doc(hidden)]
+    pub fn exchange(&self) -> Option<Exchange> {
+        symmetry::exchange(&self.layout, &self.rules)
     }
 
     /// The position at the start of a turn in which the free cells hold these contents, and any others nothing.

@@ -15,7 +15,7 @@ use crate::Registry;
 #[cfg(feature = "serve")]
 use crate::commands::serve;
 use crate::commands::{
-    batch, bench, estimate, export, games, info, pack, play, query, review, sample, solve, stats, tree, verify,
+    batch, bench, check, estimate, export, games, info, pack, play, query, review, sample, solve, stats, tree, verify,
 };
 use crate::locate::shell_word;
 use crate::terminal::Context;
@@ -43,6 +43,8 @@ enum Command {
     Query(query::Args),
     /// Check a table's files, and its values
     Verify(verify::Args),
+    /// Read a game's rules back in words, and try them
+    Check(check::Args),
     /// Write a table as one file, or thin Connect's into a book
     Pack(pack::Args),
     /// Describe a table
@@ -68,7 +70,7 @@ enum Command {
     Tree(Box<tree::Args>),
     /// Measure this machine's throughput
     Bench(bench::Args),
-    /// List the games, with an example of each
+    /// List the games, or print the file of one
     Games(games::Args),
     /// Write a shell's completion script
     Completions {
@@ -145,6 +147,7 @@ fn dispatch(command: Command, context: &Context, out: &mut Out) -> CommandResult
         Command::Solve(args) => solve::run(&args, context, out),
         Command::Query(args) => query::run(&args, context, out),
         Command::Verify(args) => verify::run(&args, context, out),
+        Command::Check(args) => check::run(&args, context, out),
         Command::Pack(args) => pack::run(&args, context, out),
         Command::Info(args) => info::run(&args, context, out),
         Command::Stats(args) => stats::run(&args, context, out),

@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod bench;
+pub mod check;
 pub mod estimate;
 pub mod export;
 pub mod games;

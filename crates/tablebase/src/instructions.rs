@@ -135,7 +135,7 @@ impl Instructions {
 
 /// Starts to fetch an item's first cache line, and does not wait for it.
 #[inline(always)]
-pub fn prefetch<T: Copy>(item: &T) {
+pub fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it changes nothing.
     unsafe {

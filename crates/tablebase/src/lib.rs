@@ -12,6 +12,7 @@ pub mod diagram;
 pub mod enumerate;
 pub mod glance;
 pub mod instructions;
+pub mod saturate;
 pub mod search;
 pub mod sieve;
 

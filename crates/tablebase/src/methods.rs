@@ -4,11 +4,13 @@ use std::any::Any;
 
 use hindsolve_games::Game;
 
-use crate::{Reading, diagram, enumerate, sieve};
+use crate::{Reading, diagram, enumerate, saturate, sieve};
 
 /// The methods that take this type of game.
 pub fn readings<G: Game>() -> impl Iterator<Item = &'static dyn Reading<G>> {
-    [only(&diagram::Tables), only(&sieve::Tables), only::<G, G>(&enumerate::Tables)].into_iter().flatten()
+    [only(&diagram::Tables), only(&sieve::Tables), only(&saturate::Tables), only::<G, G>(&enumerate::Tables)]
+        .into_iter()
+        .flatten()
 }
 
 /// The method, if the game that it takes is `G`.

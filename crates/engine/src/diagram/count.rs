@@ -48,7 +48,7 @@ pub fn count(layout: &Layout, table: &Store, options: &StatsOptions, scheduler: 
     if layers.iter().try_fold(0_u64, |total, row| total.checked_add(row.counts.positions())).is_none() {
         return Err(too_many());
     }
-    Ok(Stats { layers, complete: table.manifest().is_some() && last == *layout.plies().end(), bars: None })
+    Ok(Stats { layers, complete: table.manifest().is_some() && last == *layout.plies().end(), ..Stats::default() })
 }
 
 fn too_many() -> Error {

@@ -70,6 +70,7 @@ pub(super) fn count(game: &Chomp, table: &Store, options: &StatsOptions, schedul
         ..LayerCounts::default()
     };
     Ok(Stats {
+        scope: None,
         layers: (1..end).map(layer).collect(),
         complete: end == all && table.manifest().is_some(),
         bars: options.bars.then(|| bars::census(game, &stored, scheduler)).transpose()?,

@@ -90,7 +90,7 @@ impl Grid {
     }
 
     /// The rotations and reflections that map the board onto itself, each once, and the identity first.
-    pub(super) fn motions(&self) -> Vec<Permutation> {
+    pub fn motions(&self) -> Vec<Permutation> {
         let mut motions = Vec::new();
         let mut places: Vec<Offset> = members(self.cells).map(|cell| self.place(cell)).collect();
         let corner = |places: &[Offset]| places.iter().fold((i32::MAX, i32::MAX), |a, b| (a.0.min(b.0), a.1.min(b.1)));

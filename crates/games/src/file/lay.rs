@@ -209,7 +209,7 @@ impl Layer<'_> {
                     links.extend(pairs.map(|(one, other)| (one.min(other), one.max(other))));
                 }
                 self.spend(links.len(), links.len())?;
-                let edges: BTreeSet<u64> = edges.iter().map(|edge| edge.cells(&grid, self.side)).collect();
+                let edges: BTreeSet<u64> = edges.iter().map(|edge| edge.cells(self.rules, self.side)).collect();
                 let (links, edges) = (links.into_iter().collect(), edges.into_iter().collect());
                 Fact::Joins { class: self.class(term), cells: self.cells(term), links, edges }
             }
@@ -226,7 +226,7 @@ impl Layer<'_> {
     }
 
     fn cells(&self, term: &Term) -> u64 {
-        term.region.as_ref().map_or(self.layout.grid.cells, |region| region.cells(&self.layout.grid, self.side))
+        term.region.as_ref().map_or(self.layout.grid.cells, |region| region.cells(self.rules, self.side))
     }
 
     fn spend(&mut self, tried: usize, laid: usize) -> Laid<()> {

@@ -194,18 +194,10 @@ fn without_side(text: &str, name: &str, side: Side) -> Vec<String> {
 fn evident_side(game: &FileGame, planes: &Planes) -> Option<Side> {
     let (layout, start) = (&game.layout, game.first_position().planes);
     let count = |planes: &Planes, side: Side| planes.sets().holding(layout.pieces[side as usize]).count_ones() as i32;
-    let only_adds = layout.rules().all(|(side, rule)| {
-        let adds = |rewrite: &super::layout::Rewrite| {
-            matches!(rewrite.writes[..], [(cell, piece)] if layout.pieces[side as usize].has(piece) && rewrite.class(cell, layout.any()).0 == 1)
-        };
-        rule.riders.effects.is_empty() && rule.events.iter().all(|(event, _)| adds(&event.rewrite) && event.rewrite.copies.is_empty())
-    });
     let lead = |planes| count(planes, Side::First) - count(planes, Side::Second);
     match lead(planes) - lead(&start) {
         _ if layout.is_solo || *planes == start => Some(Side::First),
-        lead @ (0 | 1) if only_adds && layout.stuck.is_some() && layout.stages.len() == 1 => {
-            Some(Side::BOTH[lead as usize])
-        }
+        lead @ (0 | 1) if game.only_places() => Some(Side::BOTH[lead as usize]),
         _ => None,
     }
 }

@@ -36,11 +36,14 @@ struct Action {
     sequel: Option<usize>,
 }
 
+/// What an effect can do from one anchor.
+type Matches = Vec<(Shape, Patch)>;
+
 /// What follows a rule's own pattern.
 #[derive(Clone, Debug)]
 struct Sequel {
     /// Each effect's matches, by anchor.
-    effects: Vec<(Need, Vec<Vec<(Shape, Patch)>>)>,
+    effects: Vec<(Need, Vec<Matches>)>,
     next: Option<u8>,
     /// Whether the next part begins at the anchor.
     is_focused: bool,

@@ -171,14 +171,16 @@ pub(super) struct Region {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cells {
-    Listed(u64),
+    /// An index into [`Rules::regions`].
+    Listed(usize),
     Edge(Direction),
 }
 
 impl Region {
-    pub fn cells(&self, grid: &Grid, side: Side) -> u64 {
+    pub fn cells(&self, rules: &Rules, side: Side) -> u64 {
+        let grid = &rules.grid;
         let cells = match self.cells {
-            Cells::Listed(cells) => cells,
+            Cells::Listed(region) => rules.regions[region].1,
             Cells::Edge(direction) => grid.edge(direction.step(side)),
         };
         if self.is_outside { grid.cells & !cells } else { cells }

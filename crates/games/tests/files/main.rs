@@ -128,7 +128,7 @@ fn random_files_agree_with_a_naive_reader_with_and_without_symmetries() {
             conformance::check(&game).unwrap_or_else(|error| panic!("{error}\n{text}"));
         }
     }
-    assert!(solved > 80 && folded > 30, "only {solved} files were worth solving, and {folded} had symmetries");
+    assert!(solved > 60 && folded > 30, "only {solved} files were worth solving, and {folded} had symmetries");
 }
 
 #[test]

@@ -14,8 +14,8 @@ use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::options::RunOptions;
 use crate::terminal::output::{Format, FormatOption, Out, csv_table, json_line, tell, text_rows, text_table};
-use crate::terminal::progress;
 use crate::terminal::signals::SignalGuard;
+use crate::terminal::{progress, report};
 
 /// A longer table of layers is shown by its two ends in text.
 const MOST_TEXT_ROWS: usize = 500;
@@ -97,10 +97,19 @@ fn write_layers(out: &mut Out, stats: &Stats, layer_heading: &str) -> io::Result
         let figures = [counts.wins, counts.draws, counts.losses, counts.positions()].map(units::count);
         [name].into_iter().chain(figures).chain(longest.map(|plies| plies.to_string())).collect::<Vec<_>>()
     };
-    let first_heading = if has_sides(stats) { "To move" } else { layer_heading };
+    let has_layers = stats.layers.iter().any(|row| row.layer != stats.layers[0].layer);
+    let first_heading = match has_sides(stats) {
+        true if has_layers => &format!("{layer_heading}, to move"),
+        true => "To move",
+        false => layer_heading,
+    };
     let headings = [first_heading, "Wins", "Draws", "Losses", "Positions"].into_iter();
     let mut rows = vec![headings.chain(longest_win(stats).map(|_| "Longest win (plies)")).map(str::to_owned).collect()];
-    let name = |layer: &LayerCounts| layer.to_move.clone().unwrap_or_else(|| layer.layer.to_string());
+    let name = |layer: &LayerCounts| match &layer.to_move {
+        Some(side) if has_layers => format!("{}, {side}", layer.layer),
+        Some(side) => side.clone(),
+        None => layer.layer.to_string(),
+    };
     let layer_row = |layer: &LayerCounts| row(name(layer), layer.counts, layer.longest_win);
     let (layers, shortened) = (&stats.layers, stats.layers.len() >= MOST_TEXT_ROWS);
     if shortened {
@@ -122,6 +131,7 @@ fn write_layers(out: &mut Out, stats: &Stats, layer_heading: &str) -> io::Result
         "\nValues are for the side to move.{}",
         if stats.complete { "" } else { " Some layers are not counted." }
     )?;
+    stats.scope.iter().try_for_each(|scope| report::write_wrapped(out, "", scope.split(' ')))?;
     if shortened { writeln!(out, "--format csv lists every layer.") } else { Ok(()) }
 }
 

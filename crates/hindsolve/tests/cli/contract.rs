@@ -114,7 +114,7 @@ fn wrong_requests_name_their_cause() {
 fn every_listed_game_can_be_read_by_the_query_library() {
     let desk = Desk::new();
     let examples = column(&desk.json("games")["games"], "example");
-    assert_eq!(examples.as_array().unwrap().len(), 10);
+    assert_eq!(examples.as_array().unwrap().len(), 16);
     for example in examples.as_array().unwrap() {
         let run = desk.run(&format!("query {} ? --format json", example.as_str().unwrap()));
         assert_eq!(run.objects()[0]["kind"], "bad_position", "{run:?}");

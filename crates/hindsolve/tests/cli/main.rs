@@ -7,6 +7,7 @@ mod defined;
 mod faults;
 mod fifty;
 mod files;
+mod game_files;
 mod hooks;
 mod library;
 mod lines;

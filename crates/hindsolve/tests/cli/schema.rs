@@ -36,6 +36,7 @@ fn the_schema_has_the_fields_that_are_printed() {
     for (name, request, input) in [
         ("answer", "solve connect:4x4,k=3 --distance -o t", ""),
         ("answer", "solve connect:4x4,k=3 --keep-to 2 -o book", ""),
+        ("answer", "solve hex:2x2 --method saturate -o hex", ""),
         ("answer", "query t 4341 --line", ""),
         ("answer", "query kalah:3x2", ""),
         ("answer", "query nim:3+4", ""),
@@ -49,6 +50,7 @@ fn the_schema_has_the_fields_that_are_printed() {
         ("info", "info t", ""),
         ("stats", "stats book", ""),
         ("stats", "stats kalah:2x1", ""),
+        ("stats", "stats hex", ""),
         ("stats", "stats chomp:2x2 --bars", ""),
         ("stats", "stats chess:KRvK", ""),
     ] {

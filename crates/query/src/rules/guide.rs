@@ -1,6 +1,6 @@
 //! What the explorer asks of a game besides values: its [`Guide`], and single moves with their places on the board.
 
-use hindsolve_games::{Board, Cell, Game, Guide, Remark, Route};
+use hindsolve_games::{Board, Cell, Findings, Game, Guide, Remark, Route};
 
 use super::Typed;
 use crate::{Error, ErrorKind, Position, Result, Table};
@@ -35,6 +35,14 @@ pub trait Guidance {
     fn arrange(&self, board: &Board, to_move: &str) -> Result<Position>;
     /// Makes a move that is typed in any way that [`Table::play`] takes.
     fn step(&self, position: &Position, typed: &str) -> Result<Step>;
+    /// Makes the move with this number, modulo the number of moves, unless the game is over.
+    fn step_by_number(&self, position: &Position, number: u64) -> Result<Option<Step>>;
+    /// The first legal moves, as the game writes them.
+    fn move_names(&self, position: &Position, most: usize) -> Result<Vec<String>>;
+    /// [`Guide::file`].
+    fn file(&self) -> Option<&str>;
+    /// [`Guide::findings`].
+    fn findings(&self) -> Findings;
     /// How many legal moves there are.
     fn count_moves(&self, position: &Position) -> Result<usize>;
     /// A symmetric position with this side to move, if there is one.
@@ -46,6 +54,19 @@ impl Table {
     #[doc(hidden)]
     pub fn guidance(&self) -> &dyn Guidance {
         self.rules()
+    }
+}
+
+impl<G: Game> Typed<G> {
+    fn made(&self, position: &G::Position, chosen: G::Move) -> Step {
+        let game = &*self.game;
+        Step {
+            notation: game.format_move(position, chosen),
+            after: self.wrap(game.play(position, chosen)),
+            keeps_turn: game.keeps_turn(position, chosen),
+            route: game.route(position, chosen),
+            hops: game.guide().map(|guide| guide.hops(position, chosen)).unwrap_or_default(),
+        }
     }
 }
 
@@ -86,13 +107,26 @@ impl<G: Game> Guidance for Typed<G> {
         // The page sends moves as the game spells them, which needs no list of all their names.
         let spelt = self.legal_moves(position).into_iter().find(|&chosen| game.format_move(position, chosen) == typed);
         let chosen = spelt.map_or_else(|| self.read_move(position, typed), Ok)?;
-        Ok(Step {
-            notation: game.format_move(position, chosen),
-            after: self.wrap(game.play(position, chosen)),
-            keeps_turn: game.keeps_turn(position, chosen),
-            route: game.route(position, chosen),
-            hops: game.guide().map(|guide| guide.hops(position, chosen)).unwrap_or_default(),
-        })
+        Ok(self.made(position, chosen))
+    }
+
+    fn step_by_number(&self, position: &Position, number: u64) -> Result<Option<Step>> {
+        let position = self.unwrap(position)?;
+        let moves = self.legal_moves(position);
+        Ok(number.checked_rem(moves.len() as u64).map(|at| self.made(position, moves[at as usize])))
+    }
+
+    fn move_names(&self, position: &Position, most: usize) -> Result<Vec<String>> {
+        let position = self.unwrap(position)?;
+        Ok(self.legal_moves(position).into_iter().take(most).map(|it| self.game.format_move(position, it)).collect())
+    }
+
+    fn file(&self) -> Option<&str> {
+        self.game.guide()?.file()
+    }
+
+    fn findings(&self) -> Findings {
+        self.game.guide().map(Guide::findings).unwrap_or_default()
     }
 
     fn count_moves(&self, position: &Position) -> Result<usize> {

@@ -33,7 +33,7 @@ pub(super) fn count(
     let Rows(mut rows) = Rows::read(scheduler.store(), spans.iter().map(|span| span.id))?;
     let all = rows.len();
     rows.retain(|row| options.to_ply.is_none_or(|last| row.layer <= last));
-    Ok(Stats { complete: finished && rows.len() == all, layers: rows, bars: None })
+    Ok(Stats { complete: finished && rows.len() == all, layers: rows, ..Stats::default() })
 }
 
 fn count_segment(graph: &dyn Graph, values: &Values, span: &Span, up_to_symmetry: bool, job: &Job<'_>) -> Result<Rows> {

@@ -46,7 +46,11 @@ pub(super) fn count(
     let Rows(mut rows) = Rows::read(scheduler.store(), files)?;
     let all = rows.len();
     rows.retain(|row| (first.0..=last.0).contains(&row.layer));
-    Ok(Stats { complete: extents.len() == contents.extents().len() && rows.len() == all, layers: rows, bars: None })
+    Ok(Stats {
+        complete: extents.len() == contents.extents().len() && rows.len() == all,
+        layers: rows,
+        ..Stats::default()
+    })
 }
 
 /// The deepest run of segments that are there, and the shallowest layer that is sure to lie wholly inside it.

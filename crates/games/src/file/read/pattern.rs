@@ -146,7 +146,7 @@ impl Vocabulary<'_> {
 
     fn region(&self, text: &str) -> Read<Region> {
         let (name, is_outside) = text.strip_prefix("not ").map_or((text, false), |name| (name.trim(), true));
-        let listed = self.regions.iter().find(|(known, _)| known == name).map(|&(_, cells)| Cells::Listed(cells));
+        let listed = self.regions.iter().position(|(known, _)| known == name).map(Cells::Listed);
         let cells = listed.or_else(|| direction::direction(name).map(Cells::Edge)).ok_or_else(|| {
             format!("{} is neither an edge (n, e, s, w, f, r, b, l) nor a name under `cells`", quoted(name))
         })?;

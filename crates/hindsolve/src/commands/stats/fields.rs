@@ -43,6 +43,7 @@ pub(super) fn summary(game: &str, stats: &Stats) -> Value {
     if let Some(margins) = Some(stats.margins()).filter(|margins| !margins.is_empty()) {
         report["margins"] = margins_json(&margins);
     }
+    stats.scope.iter().for_each(|scope| report["scope"] = json!(scope));
     stats.bars.iter().for_each(|_| report["bars"] = json!([]));
     report
 }
