@@ -8,7 +8,7 @@ use super::layout::{Content, Path};
 use super::position::{Planes, Progress};
 use super::rules::{HOLE, Side};
 use super::{FileGame, Move, Position};
-use crate::text::{bare_move, counted, inside_brackets, quoted, unquoted};
+use crate::text::{bare_move, counted, inside_brackets, is_number, quoted, unquoted};
 use crate::{Game, GameError};
 
 pub(super) fn rows(game: &FileGame, position: &Position, hole: char) -> Vec<Vec<char>> {
@@ -116,7 +116,9 @@ pub(super) fn parse_position(game: &FileGame, text: &str) -> Result<Position, Ga
 
 fn parse_moves(game: &FileGame, text: &str) -> Result<Position, GameError> {
     let words = inside_brackets(text).unwrap_or(text).split(|sign: char| sign == ',' || sign.is_whitespace());
-    let names = words.map(unquoted).filter(|word| !bare_move(word).is_empty());
+    let names = words
+        .map(unquoted)
+        .filter(|word| !word.is_empty() && !is_number(word.strip_suffix('.').unwrap_or("").trim_end_matches('.')));
     names.zip(1..).try_fold(game.first_position(), |position, (name, number)| {
         let refuse = |cause: String| GameError::new(format!("move {number} of {} {cause}", quoted(text)));
         let legal = game.legal_moves(&position);

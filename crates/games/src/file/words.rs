@@ -9,8 +9,10 @@ use crate::guide::listed;
 
 pub(super) fn sentences(rules: &Rules, layout: &Layout) -> Vec<String> {
     let own = |side: Side| Vec::from_iter(layout.symbols.iter().filter(|&&symbol| rules.owner(symbol) == Some(side)));
-    let has = |side: Side| {
-        if own(side).is_empty() { String::new() } else { format!(" has {} and", listed(&own(side), "and")) }
+    let has = |side: Side| match &own(side)[..] {
+        [] => String::new(),
+        [piece] if rules.sides[side as usize] == piece.to_string() => String::new(),
+        pieces => format!(" has {} and", listed(pieces, "and")),
     };
     let [first, second] = &rules.sides;
     let mut sentences = vec![match rules.is_solo {
@@ -116,6 +118,16 @@ impl Voice<'_> {
             ([cell], &[Output::Put(symbol)]) if cell.repeat.is_none() => {
                 format!("put {} on {}", self.symbol(symbol), self.term(cell))
             }
+            ([cell, beside], &[Output::Put(symbol), Output::Keep])
+                if change.row_length.is_none() && symbol != EMPTY && cell.repeat.or(beside.repeat).is_none() =>
+            {
+                format!(
+                    "put {} on {} that is next to {}, going {way}",
+                    self.symbol(symbol),
+                    self.term(cell),
+                    self.term(beside)
+                )
+            }
             ([from, between @ .., to], &[first, ref rest @ .., Output::Put(landed)])
                 if is_plain
                     && first == put(EMPTY)
@@ -211,7 +223,7 @@ impl Voice<'_> {
         let mut options: Vec<String> = term.symbols.iter().map(noun).collect();
         if term.is_negated {
             options = vec![if options.is_empty() {
-                "anything".to_owned()
+                if term.repeat.is_some() { "cells" } else { "anything" }.to_owned()
             } else {
                 format!("anything but {}", listed(&options, "or"))
             }];

@@ -43,6 +43,7 @@ fn every_way_to_write_a_position_gives_the_same() {
 fn mistakes_in_a_position_are_named() {
     for (name, text, cause) in [
         ("hexapawn", "ppp/.P./P.P", "who is to move"),
+        ("hexapawn", "?", "has 1 row"),
         ("hexapawn", "ppp/.P. 2", "has 2 rows"),
         ("hexapawn", "ppp/.P./P.PP 2", "4 cells in row 3"),
         ("hexapawn", "ppp/.Q./P.P 2", "'Q' at b2"),
