@@ -19,7 +19,7 @@ use super::words::Words;
 pub(super) type Id = u32;
 
 /// The ids that a thread takes at a time.
-const CHUNK: u32 = 256;
+pub(super) const CHUNK: u32 = 256;
 const FIRST_CAPACITY: usize = 1 << 13;
 pub(super) const MOST_NODES: usize = (1 << 31) - (1 << 20);
 

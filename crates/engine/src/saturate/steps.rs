@@ -14,11 +14,11 @@ use hindsolve_tablebase::saturate::{DIAGRAM, Leaves, View};
 
 use super::kernel::Watch;
 use super::moves::Moves;
-use super::nodes::{Halt, Id, Made};
+use super::nodes::{CHUNK, Halt, Id, Made};
 use super::settings::{SettingId, settings, waves};
 use super::solver::Solver;
 use super::words::Words;
-use super::{halted, kernel, table};
+use super::{SECONDS_FOR_A_NODE, halted, kernel, table};
 use crate::control::lock;
 use crate::{Job, Scheduler, Step, Task};
 
@@ -59,8 +59,9 @@ pub(super) fn solve<const K: usize>(game: &FileGame, scheduler: &Scheduler) -> R
     let saved =
         Mutex::new(Saved { solver: solver.map_err(|halt| halted(halt, Ok(()), scheduler))?, steps: 0, numbers: None });
     scheduler.build(&Vec::from_iter((0..=batches.len()).map(step)), |job: &Job<'_>, out: &mut SegmentWriter| {
-        let (mut saved, watch) = (lock(&saved), &|| job.check().is_ok());
-        let stopped = |halt: Halt| halted(halt, job.check(), scheduler);
+        // The trial foresees the work only roughly, so it is reported too, with each chunk of nodes.
+        let (mut saved, watch) = (lock(&saved), &|| job.spend(f64::from(CHUNK) * SECONDS_FOR_A_NODE).is_ok());
+        let stopped = |halt: Halt| halted(halt, job.spend(0.0), scheduler);
         while saved.steps < job.step {
             let (batch, file) = (batches[saved.steps], scheduler.store().segment(scratch(saved.steps))?);
             saved.load(batch, &file, watch, &stopped)?;
