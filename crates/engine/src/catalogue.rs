@@ -37,6 +37,14 @@ pub trait Problem: Send + Sync {
 #[derive(Clone, Copy, Debug)]
 pub struct Poser(fn(&Spec, &Request) -> Result<Box<dyn Problem>>);
 
+impl Poser {
+    /// The games that come with hindsolve. It is not generic, so their solvers are compiled here, once.
+    #[inline(never)]
+    pub fn builtin() -> Catalogue {
+        GameList::builtin()
+    }
+}
+
 impl ForGame for Poser {
     fn of<G: Game>() -> Self {
         Self(|spec, request| {

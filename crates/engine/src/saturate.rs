@@ -69,7 +69,7 @@ impl Method<FileGame> for Saturate {
     }
 
     fn plan(&self, game: &FileGame, request: &Request) -> Result<Plan> {
-        let order = tried(game, request)?.sweep.order(game.layout());
+        let order = tried(game, request)?.sweep(game).order(game.layout());
         Ok(View::record(request.plan(game, NAME, ENCODING_VERSION), game, &order))
     }
 
@@ -79,7 +79,7 @@ impl Method<FileGame> for Saturate {
 
     fn estimate(&self, game: &FileGame, request: &Request, resources: Resources, effort: Duration) -> Result<Estimate> {
         let (leaves, contents) = (Leaves::new(request.distance), game.layout().contents);
-        let trial = tried(game, request)?.further(game, leaves, (effort.as_secs_f64() / SECONDS_FOR_A_NODE) as usize);
+        let trial = tried(game, request)?.decided().further(game, (effort.as_secs_f64() / SECONDS_FOR_A_NODE) as usize);
         let (made, shape) =
             (trial.nodes(), Shape { arity: contents, leaves: leaves.count(), operations: 0, contexts: 0 });
         let (kept, memory) =

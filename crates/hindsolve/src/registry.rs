@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use hindsolve_engine::{Catalogue, Problem, Request};
+use hindsolve_engine::{Catalogue, Poser, Problem, Request};
 use hindsolve_games::{Game, GameName};
 use hindsolve_query::{Error, ErrorKind, OpenOptions, Result};
 use hindsolve_storage::Store;
@@ -23,7 +23,7 @@ pub struct Registry {
 impl Registry {
     /// The games that come with hindsolve.
     pub fn builtin() -> Self {
-        Self { catalogue: Catalogue::builtin(), open_options: OpenOptions::new(), load: |_| None }
+        Self { catalogue: Poser::builtin(), open_options: OpenOptions::new(), load: |_| None }
     }
 
     /// Adds a game of your own, under [`Game::NAME`]. It replaces any game of that name.

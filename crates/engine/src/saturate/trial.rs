@@ -13,15 +13,16 @@ use super::order::{self, Sweep};
 use super::settings::settings;
 use super::solver::Solver;
 
-/// What one solve in the trial may make, and what all the orders may make on one board.
-const MOST_NODES: usize = 120_000;
-const MOST_NODES_FOR_ALL: usize = 3 * MOST_NODES;
+/// What all the orders may make on one board: at first, and before a long solve.
+const FIRST_NODES: usize = 250_000;
+const MOST_NODES: usize = 5_000_000;
 const MOST_POSITIONS: usize = 150_000;
 /// Boards that take no more nodes than this hardly tell orders apart. After larger ones only the best few go on.
 const FEW_NODES: usize = 2000;
 const ORDERS_KEPT: usize = 3;
 /// Nodes grow faster on large boards than on small. In no game measured do they end up growing by less for each cell.
-const LEAST_RATE: f64 = 0.46;
+/// The second is with distances.
+const LEAST_RATES: [f64; 2] = [0.46, 0.6];
 
 /// A count on boards of more and more cells.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +41,9 @@ impl Growth {
 
 #[derive(Clone, Debug)]
 pub(super) struct Trial {
-    pub sweep: Sweep,
+    /// The orders that are still in the running, the best first.
+    sweeps: Vec<Sweep>,
+    leaves: Leaves,
     cells: usize,
     made: Growth,
     /// The share of the nodes made that were in the finished diagrams, on the last board.
@@ -71,52 +74,52 @@ impl Trial {
                 motions.iter().map(|motion| order.iter().map(|&cell| motion[usize::from(cell)]).collect::<Vec<_>>());
             sweeps.extend(seen.insert(images.min()).then_some(sweep));
         }
-        let mut trial = Self { sweep: sweeps[0], cells: cells(game), made: Growth::default(), kept_share: 1.0 };
-        for board in boards(game) {
-            let expected = trial.made.at(cells(&board), 0.0) as usize;
-            if expected > MOST_NODES.min(MOST_NODES_FOR_ALL / sweeps.len()) && trial.made.0.len() > 2 {
-                break;
-            }
-            let (mut results, mut most) = (Vec::new(), MOST_NODES);
-            for &sweep in &sweeps {
-                let Some((made, kept)) = attempt(board.layout(), sweep, leaves, most) else { continue };
-                most = most.min(FEW_NODES.max(2 * made));
-                results.push((sweep, made, kept));
-            }
-            results.sort_by_key(|&(sweep, made, _)| made * sweep.handicap());
-            let Some(&(best, made, kept)) = results.first() else { break };
-            trial.record(best, cells(&board), made, kept);
-            let going_on = if made > FEW_NODES { ORDERS_KEPT } else { usize::MAX };
-            sweeps =
-                results.into_iter().filter(|result| result.1 <= most).take(going_on).map(|result| result.0).collect();
-            sweeps.extend(sweeps.is_empty().then_some(best));
-        }
-        Ok(trial)
+        Ok(Self { sweeps, leaves, cells: cells(game), made: Growth::default(), kept_share: 1.0 }
+            .further(game, FIRST_NODES))
     }
 
-    fn record(&mut self, sweep: Sweep, cells: usize, made: usize, kept: usize) {
-        (self.sweep, self.kept_share) = (sweep, kept.max(1) as f64 / made.max(1) as f64);
-        self.made.0.push((cells, made.max(1)));
-    }
-
-    /// Goes on to larger boards, in the order that it has chosen, while one takes at most so many nodes.
-    pub fn further(mut self, game: &FileGame, leaves: Leaves, most: usize) -> Self {
+    /// Goes on to larger boards, while all the orders that are left are expected to take at most so many nodes on one.
+    pub fn further(mut self, game: &FileGame, budget: usize) -> Self {
         let done = self.made.0.last().map_or(0, |last| last.0);
-        for board in boards(game).iter().filter(|board| most > MOST_NODES && cells(board) > done) {
-            let is_worth_trying = self.made.at(cells(board), LEAST_RATE) < most as f64;
-            let Some((made, kept)) =
-                is_worth_trying.then(|| attempt(board.layout(), self.sweep, leaves, most)).flatten()
-            else {
+        for board in boards(game).iter().filter(|board| cells(board) > done) {
+            if self.made.at(cells(board), 0.0) * self.sweeps.len() as f64 > budget as f64 && self.made.0.len() > 2 {
                 break;
-            };
-            self.record(self.sweep, cells(board), made, kept);
+            }
+            let (mut results, mut most) = (Vec::new(), budget / self.sweeps.len().min(2));
+            for &sweep in &self.sweeps {
+                match attempt(board.layout(), sweep, self.leaves, most) {
+                    Some((made, kept)) => results.push((sweep, made, kept)),
+                    None if results.is_empty() && self.made.0.len() > 2 => break,
+                    None => {}
+                }
+                most = results.iter().fold(most, |most, result| most.min(FEW_NODES.max(3 * result.1 / 2)));
+            }
+            results.retain(|result| result.1 <= most);
+            results.sort_by_key(|&(sweep, made, _)| made * sweep.handicap());
+            let Some(&(_, made, kept)) = results.first() else { break };
+            results.truncate(if made > FEW_NODES { ORDERS_KEPT } else { usize::MAX });
+            self.sweeps = results.into_iter().map(|result| result.0).collect();
+            self.kept_share = kept.max(1) as f64 / made.max(1) as f64;
+            self.made.0.push((cells(board), made.max(1)));
         }
         self
     }
 
+    /// The same, with only the best order left.
+    pub fn decided(mut self) -> Self {
+        self.sweeps.truncate(1);
+        self
+    }
+
+    /// The best order, after as much more trial as is little beside the solve.
+    pub fn sweep(self, game: &FileGame) -> Sweep {
+        let budget = MOST_NODES.min(self.nodes() as usize / 20);
+        if self.sweeps.len() > 1 && budget > FIRST_NODES { self.further(game, budget) } else { self }.sweeps[0]
+    }
+
     /// The nodes that the game's own board is expected to take.
     pub fn nodes(&self) -> f64 {
-        self.made.at(self.cells, LEAST_RATE)
+        self.made.at(self.cells, LEAST_RATES[usize::from(self.leaves.has_distances())])
     }
 
     /// Whether the game's own board was solved.

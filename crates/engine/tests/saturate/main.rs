@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use hindsolve_engine::enumerate::by_key::ByKey;
 use hindsolve_engine::saturate::Saturate;
-use hindsolve_engine::{Catalogue, Method, Request, Resources, Settings, StatsOptions};
+use hindsolve_engine::{Method, Poser, Request, Resources, Settings, StatsOptions};
 use hindsolve_games::file::{FileGame, Position, Side, grid};
 use hindsolve_games::{Game, Verdict};
 use hindsolve_storage::{Result, Store};
@@ -155,7 +155,7 @@ fn the_default_is_the_cheaper_method() {
         ("y:7", "saturate"),
         ("breakthrough:6x5", "saturate"),
     ] {
-        assert_eq!(Request::new(name).pose(&Catalogue::builtin()).unwrap().method(), method, "{name}");
+        assert_eq!(Request::new(name).pose(&Poser::builtin()).unwrap().method(), method, "{name}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use hindsolve_engine::{Catalogue, Cluster, Request};
+use hindsolve_engine::{Cluster, Poser, Request};
 use hindsolve_games::Game;
 use hindsolve_games::chess::Chess;
 use hindsolve_games::chomp::Ranks;
@@ -98,7 +98,7 @@ fn sieve() {
     let step =
         |sum: u32| (sum.saturating_sub(SIDE)..=sum / 2).map(|second| first_rank([sum - second, second])).collect();
     let steps: Vec<Vec<Vec<u64>>> = (0..=2 * SIDE).map(step).collect();
-    let usual = Request::new("chomp:12x12").pose(&Catalogue::builtin()).unwrap();
+    let usual = Request::new("chomp:12x12").pose(&Poser::builtin()).unwrap();
     let plan = Layout::record(Plan { choices: Vec::new(), ..usual.plan().unwrap() }, &ranks, &steps.concat())
         .with_choice("thin", [0])
         .with_choice("steps", steps.iter().map(|segments| segments.len() as u64));
@@ -116,7 +116,7 @@ fn enumerate_by_key() {
 
 /// Only a large ending has layers of several slices, so these folders are begun with a plan that cuts finely.
 fn begin_in_slices(desk: &Desk, game: &str, folders: &[&str]) {
-    let usual = Request::new(game).pose(&Catalogue::builtin()).unwrap();
+    let usual = Request::new(game).pose(&Poser::builtin()).unwrap();
     let layers = Chess::from_spec(&game.parse().unwrap()).unwrap().index().unwrap().layers();
     let plan =
         by_index::Layout::with_slices(layers, 1 << 12).record(Plan { choices: Vec::new(), ..usual.plan().unwrap() });

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use fastrand::Rng;
-use hindsolve_engine::{Catalogue, Request, Settings};
+use hindsolve_engine::{Poser, Request, Settings};
 use hindsolve_query::{OpenOptions, Position, Result, Table};
 use hindsolve_tablebase::diagram::Keep;
 use serde::{Deserialize, Serialize};
@@ -46,7 +46,7 @@ impl Book {
         let (file, keep_to) = (folder.join("book.hspack"), last_ply as u32 / 3);
         let start = Instant::now();
         let kept = Request { distance: true, ..Request::default() }.with_option(Keep::TO, keep_to);
-        Request::of_plan(store.plan()).pose(&Catalogue::builtin())?.pack(store, &file, &kept, settings)?;
+        Request::of_plan(store.plan()).pose(&Poser::builtin())?.pack(store, &file, &kept, settings)?;
         let packing = start.elapsed().as_secs_f64();
 
         // A new table has searched nothing yet.
