@@ -10,6 +10,7 @@ use hindsolve_query::{Error, ErrorKind, Position, Result, Table, Value};
 use xxhash_rust::xxh3::xxh3_128;
 
 use self::player::Player;
+pub use self::player::Sample;
 
 /// The search for one more position ends after this many plies of random play, or their cost, that found none.
 const PATIENCE: u64 = 3_000_000;
@@ -38,19 +39,6 @@ pub struct Sampling {
     min_distance: u32,
     skill: f64,
     stop: Arc<AtomicBool>,
-}
-
-/// An unfinished position, and how play came to it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Sample {
-    /// The position.
-    pub position: Position,
-    /// How many moves were played.
-    pub ply: u32,
-    /// The moves from the table's start, with spaces between them, in a game that has
-    /// [`all_moves`](crate::Game::all_moves), as Connect does.
-    pub played: Option<String>,
 }
 
 impl Sampling {

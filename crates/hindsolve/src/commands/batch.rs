@@ -1,5 +1,6 @@
 //! `hindsolve batch`: a plan of solves, run unattended.
 
+mod args;
 mod estimates;
 mod log;
 mod plan;
@@ -8,7 +9,6 @@ mod summary;
 
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use hindsolve_engine::{Control, Settings};
@@ -16,6 +16,7 @@ use hindsolve_query::{ErrorKind, Limit, Table};
 use hindsolve_tablebase::enumerate;
 use hindsolve_walk::AuditOptions;
 
+pub(crate) use self::args::Args;
 use self::estimates::Estimates;
 use self::log::Log;
 use self::plan::Entry;
@@ -31,23 +32,6 @@ use crate::terminal::signals::SignalGuard;
 const SAMPLES_AT_ONCE: u64 = 200;
 /// A book of a large board may stop too early to be searched from, so a search of this much work ends the sample.
 const LONGEST_SEARCH: f64 = 10.0;
-
-#[derive(clap::Args)]
-#[command(after_help = "--time-limit is for the whole plan. The other options overrule the plan's own.")]
-pub(crate) struct Args {
-    /// The plan: a TOML file with a [[solve]] table for each game or range of sizes
-    plan: PathBuf,
-    /// The folder for the tables, the log and the summary [default: the plan's `folder`, or else this one]
-    #[arg(short = 'o', long = "output", value_name = "DIR")]
-    folder: Option<PathBuf>,
-    /// Check the plan and show what it would cost, but solve nothing
-    #[arg(long)]
-    dry_run: bool,
-    #[command(flatten)]
-    run: RunOptions,
-    #[command(flatten)]
-    output: FormatOption,
-}
 
 /// Reads a plan for the built-in games, and gives its mistakes. The fuzzer calls this.
 pub fn check_plan(bytes: &[u8]) -> Result<(), String> {

@@ -1,44 +1,19 @@
 //! `hindsolve query`.
 
+mod args;
 mod batch;
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use hindsolve_files::{Columns, Row};
 use hindsolve_query::{Answer, Line, Lookup, RankedMove, Table, Value};
 use serde_json::json;
 
+pub(crate) use self::args::Args;
 use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
-use crate::terminal::options::{ColumnOption, InputOption, SearchOption};
-use crate::terminal::output::{Format, FormatOption, Out, json_line, json_object};
+use crate::terminal::output::{Format, Out, json_line, json_object};
 use crate::terminal::report;
-
-#[derive(clap::Args)]
-pub(crate) struct Args {
-    /// A table's folder or file, or a game, which is solved on the spot if that is quick
-    table: PathBuf,
-    /// The position, in the game's notation [default: the start]
-    position: Option<String>,
-    /// Play the position out, with the best moves for both sides
-    #[arg(long)]
-    line: bool,
-    /// Answer each position of this file, in order; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "line"])]
-    batch: Option<PathBuf>,
-    /// With --batch, give only each position's own value, which is much faster
-    #[arg(long, requires = "batch")]
-    no_moves: bool,
-    #[command(flatten)]
-    input: InputOption,
-    #[command(flatten)]
-    columns: ColumnOption,
-    #[command(flatten)]
-    search: SearchOption,
-    #[command(flatten)]
-    output: FormatOption,
-}
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let open_options = context.registry.open_options().columns_from_zero(args.columns.is_zero());

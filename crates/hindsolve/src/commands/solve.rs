@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use hindsolve_engine::{Cluster, Request, Settings, units};
-use hindsolve_query::{Answer, Limit, Table, Verdict};
+use hindsolve_query::{Limit, Table};
 use hindsolve_storage::{Access, Store};
 
+use self::fields::Solved;
 use crate::locate::{default_folder, shell_word};
 use crate::terminal::Context;
 use crate::terminal::failure::CommandResult;
@@ -35,18 +36,6 @@ pub(crate) struct Args {
     pub output: FormatOption,
 }
 
-/// A finished solve.
-struct Solved<'a> {
-    table: Table,
-    folder: &'a Path,
-    root: Option<Answer>,
-    /// The root's own verdict, which the table holds even where its moves are left out.
-    verdict: Option<Verdict>,
-    table_bytes: u64,
-    seconds: f64,
-    was_complete: bool,
-}
-
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let start = Instant::now();
     let cluster = if args.cluster { Cluster::join()? } else { Cluster::default() };
@@ -59,7 +48,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     // A book that keeps only its root has to search even the first moves.
     let table = table.within(&Limit { work: Some(1.0), ..Limit::default() });
     let solved = Solved {
-        root: root::answer(&table, args)?,
+        root: root::answer(&table, &args.run, args.output.format)?,
         verdict: table.start().map(|root| table.probe(&root)).transpose()?,
         table_bytes: outcome.store.table_bytes()?,
         table,
@@ -89,7 +78,7 @@ fn solve(
         true => (context.registry.problem_of(&Store::open(table, Access::Mapped)?)?, Some(table.to_owned())),
         false => (args.request.pose(&context.registry)?, args.folder.clone()),
     };
-    root::require_room(problem.request(), args, &context.registry)?;
+    root::require_room(problem.request(), &args.run, args.output.format, &context.registry)?;
     let folder = folder.unwrap_or_else(|| default_folder(problem.request()));
     // The leader keeps the time for all.
     let run = RunOptions { time_limit: args.run.time_limit.filter(|_| cluster.leads()), ..args.run.clone() };

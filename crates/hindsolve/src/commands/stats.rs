@@ -9,6 +9,7 @@ use hindsolve_engine::{Bar, Counts, LayerCounts, Stats, StatsOptions, units};
 use hindsolve_query::ErrorKind;
 use serde_json::json;
 
+use self::fields::longest_win;
 use crate::count::count;
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
@@ -77,10 +78,6 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
         return Err(Failure::new(Status::Unfinished, ErrorKind::Unfinished.as_str(), message).already_in_output());
     }
     Ok(())
-}
-
-fn longest_win(stats: &Stats) -> Option<u32> {
-    stats.layers.iter().filter_map(|row| row.longest_win).max()
 }
 
 fn has_sides(stats: &Stats) -> bool {

@@ -4,10 +4,21 @@ use fastrand::Rng;
 use hindsolve_query::{Error, ErrorKind, Position, Result, Table};
 use hindsolve_walk::random_position;
 
-use super::Sample;
-
 /// With no ply asked for, a game that has not ended by now is cut.
 const LONGEST_GAME: u32 = 200;
+
+/// An unfinished position, and how play came to it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sample {
+    /// The position.
+    pub position: Position,
+    /// How many moves were played.
+    pub ply: u32,
+    /// The moves from the table's start, with spaces between them, in a game that has
+    /// [`all_moves`](crate::Game::all_moves), as Connect does.
+    pub played: Option<String>,
+}
 
 pub(super) struct Player {
     table: Table,

@@ -16,7 +16,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use self::options::EntryOptions;
-use super::Args;
+use super::args::Args;
 use super::ranges::{MOST_SOLVES, expand};
 use crate::Registry;
 use crate::locate::default_folder;

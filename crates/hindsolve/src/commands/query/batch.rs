@@ -7,7 +7,7 @@ use hindsolve_files::{Columns, PositionFile, Purpose, Record, Row};
 use hindsolve_query::Error;
 use rayon::prelude::*;
 
-use super::Args;
+use super::args::Args;
 use crate::locate::Located;
 use crate::positions::Tables;
 use crate::terminal::failure::{CommandResult, Refusals};

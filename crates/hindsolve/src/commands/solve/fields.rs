@@ -1,11 +1,24 @@
 //! A finished solve as JSON or CSV.
 
-use hindsolve_query::Answer;
+use std::path::Path;
+
+use hindsolve_query::{Answer, Table, Verdict};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::Solved;
 use crate::terminal::output::json_object;
+
+/// A finished solve.
+pub(super) struct Solved<'a> {
+    pub table: Table,
+    pub folder: &'a Path,
+    pub root: Option<Answer>,
+    /// The root's own verdict, which the table holds even where its moves are left out.
+    pub verdict: Option<Verdict>,
+    pub table_bytes: u64,
+    pub seconds: f64,
+    pub was_complete: bool,
+}
 
 /// The root may have a million moves, so it is written as it stands and never copied into a [`Value`].
 #[derive(Serialize)]

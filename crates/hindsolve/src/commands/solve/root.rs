@@ -3,8 +3,8 @@
 use hindsolve_engine::{Request, Resources, units};
 use hindsolve_query::{Answer, Error, ErrorKind, Result, Table};
 
-use super::Args;
 use crate::Registry;
+use crate::terminal::options::RunOptions;
 use crate::terminal::output::Format;
 use crate::terminal::report::MOST_IN_A_GROUP;
 
@@ -13,12 +13,12 @@ const BYTES_FOR_A_CELL: u64 = 200;
 const BYTES_FOR_A_BARE_MOVE: u64 = 10;
 
 /// Text leaves out a root that does not fit. JSON and CSV have fields for it, so they are refused before any work.
-pub(super) fn require_room(request: &Request, args: &Args, registry: &Registry) -> Result<()> {
-    let Some(memory) = args.run.memory.filter(|_| !args.run.force) else { return Ok(()) };
+pub(super) fn require_room(request: &Request, run: &RunOptions, format: Format, registry: &Registry) -> Result<()> {
+    let Some(memory) = run.memory.filter(|_| !run.force) else { return Ok(()) };
     let Ok(rules) = registry.open_options().without_table(request.game.clone()) else { return Ok(()) };
     let Ok(root) = rules.parse(request.from.as_deref().unwrap_or_default()) else { return Ok(()) };
     let moves = rules.rules().count_moves(&root)? as u64;
-    let needed = match args.output.format {
+    let needed = match format {
         Format::Text => 0,
         Format::Json => Resources::OVERHEAD / 2 + moves * BYTES_FOR_A_CELL,
         Format::Csv => Resources::OVERHEAD / 2 + moves * BYTES_FOR_A_BARE_MOVE,
@@ -32,12 +32,12 @@ pub(super) fn require_room(request: &Request, args: &Args, registry: &Registry) 
 }
 
 /// As much of the answer as the format shows. `None` if there is no root, no room for it, or no time to search it.
-pub(super) fn answer(table: &Table, args: &Args) -> Result<Option<Answer>> {
+pub(super) fn answer(table: &Table, run: &RunOptions, format: Format) -> Result<Option<Answer>> {
     let Some(root) = table.start() else { return Ok(None) };
     let cells = table.rules().countdown().map_or(0, |whole| whole.shape.0 * whole.shape.1) as u64;
     let has_all_the_best = |answer: &Answer| answer.best_moves().iter().all(|best| best.stands_for() == 1);
-    let answer = match args.output.format {
-        Format::Text if args.run.memory.is_some_and(|memory| cells * BYTES_FOR_A_CELL > memory) => return Ok(None),
+    let answer = match format {
+        Format::Text if run.memory.is_some_and(|memory| cells * BYTES_FOR_A_CELL > memory) => return Ok(None),
         Format::Text => table.abridged_answer(&root, MOST_IN_A_GROUP),
         Format::Json => table.answer(&root),
         Format::Csv => (table.abridged_answer(&root, MOST_IN_A_GROUP))

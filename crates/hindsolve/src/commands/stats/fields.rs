@@ -37,7 +37,7 @@ pub(super) fn summary(game: &str, stats: &Stats) -> Value {
         "game": game,
         "layers": [],
         "total": counts(stats.total()),
-        "longest_win": super::longest_win(stats),
+        "longest_win": longest_win(stats),
         "complete": stats.complete,
     });
     if let Some(margins) = Some(stats.margins()).filter(|margins| !margins.is_empty()) {
@@ -75,4 +75,8 @@ fn counts(counts: Counts) -> Value {
 
 fn margins_json(margins: &BTreeMap<i32, u64>) -> Value {
     margins.iter().map(|(margin, positions)| json!({ "margin": margin, "positions": positions })).collect()
+}
+
+pub(super) fn longest_win(stats: &Stats) -> Option<u32> {
+    stats.layers.iter().filter_map(|row| row.longest_win).max()
 }
