@@ -72,6 +72,8 @@ pub struct Board {
     pub column_labels: Vec<String>,
     /// The cells that hold a number, which is drawn in place of their character.
     pub numbers: Vec<(Cell, u64)>,
+    /// The names of the sides that own the pieces and the edges, the first side first. A puzzle has one.
+    pub sides: Vec<&'static str>,
     /// The letters of the first side's pieces and of the second's, where the style does not tell.
     pub pieces: [String; 2],
     /// The edges that are to be joined.
@@ -83,8 +85,8 @@ pub struct Board {
 impl Board {
     /// A board with these cells, top row first, and no labels.
     pub fn new(style: Style, rows: Vec<Vec<char>>) -> Self {
-        let (row_labels, column_labels, numbers, pieces, edges, marked) = Default::default();
-        Self { style, rows, row_labels, column_labels, numbers, pieces, edges, marked }
+        let (row_labels, column_labels, numbers, sides, pieces, edges, marked) = Default::default();
+        Self { style, rows, row_labels, column_labels, numbers, sides, pieces, edges, marked }
     }
 
     /// Puts numbers into cells, such as the seeds in a hole.

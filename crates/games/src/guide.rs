@@ -10,12 +10,14 @@ pub struct Remark {
     pub text: String,
     /// The cells of [`Game::board`](crate::Game::board) that it is about.
     pub cells: Vec<Cell>,
+    /// Whether no play at all can lead to a win, so that people stop though moves are left.
+    pub is_dead: bool,
 }
 
 impl Remark {
     /// A remark about no cell in particular.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), cells: Vec::new() }
+        Self { text: text.into(), cells: Vec::new(), is_dead: false }
     }
 
     /// Marks these cells.

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::time::Instant;
 
 use crate::{Position, RankedMove, Result, Table, Value};
 
@@ -50,23 +49,19 @@ impl Table {
 
     /// Plays [`Table::best_move`] for both sides until the game ends.
     pub fn best_line(&self, position: &Position) -> Result<Line> {
-        self.play_out(position, None)
+        self.best_line_while(position, &|| true)
     }
 
-    /// [`Table::best_line`], cut short once the deadline has passed.
+    /// [`Table::best_line`], cut short once `goes_on` says no.
     #[doc(hidden)]
-    pub fn best_line_until(&self, position: &Position, deadline: Instant) -> Result<Line> {
-        self.play_out(position, Some(deadline))
-    }
-
-    fn play_out(&self, position: &Position, deadline: Option<Instant>) -> Result<Line> {
+    pub fn best_line_while(&self, position: &Position, goes_on: &dyn Fn() -> bool) -> Result<Line> {
         let drawn = self.probe(position)?.value() == Value::Draw && !self.has_points();
         let mut line = Line { moves: Vec::new(), end: position.clone(), finished: false };
         let mut seen = HashSet::new();
         while let Some(best) = self.best_move(&line.end)? {
             let repeats = (drawn || self.has_points()) && !seen.insert(self.format(&line.end)?);
             let goes_nowhere = repeats || drawn && line.moves.len() == LONGEST_DRAW;
-            if goes_nowhere || line.moves.len() == LONGEST_LINE || deadline.is_some_and(|end| Instant::now() > end) {
+            if goes_nowhere || line.moves.len() == LONGEST_LINE || !goes_on() {
                 return Ok(line);
             }
             line.end = self.play(&line.end, best.notation())?;

@@ -3,5 +3,6 @@
 import "./games.test.js";
 import "./controls.test.js";
 import "./failures.test.js";
+import "./files.test.js";
 import "./pieces.test.js";
 import "./sizes.test.js";

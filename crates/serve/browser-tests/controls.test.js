@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { query, visit } from "./harness.js";
-import { checkMarks, choose, click, count, field, follow, moves, paste, press, settled } from "./page.js";
+import { checkMarks, choose, click, count, field, follow, moves, paste, press, settled, text } from "./page.js";
 
 const connect = (played) => query("connect", played).position;
 
@@ -22,6 +22,35 @@ visit("the board is played by Tab, arrows and Enter", "table=noughts", async (pa
   assert.equal(await press(page, "Tab", "ArrowUp", "ArrowRight", "Enter"), ".../.x./...");
   assert.equal(await press(page, "ArrowRight", "Enter"), ".../.x./.o.");
 });
+
+visit(
+  "the focus stays on the board while the table replies",
+  "table=connect&opponent=second&values=off",
+  async (page) => {
+    await page.focus("header a");
+    await press(page, "Tab", "ArrowRight", "Enter", "ArrowLeft");
+    assert.equal((await moves(page)).length, 2);
+    assert.equal(await count(page, "#board .target:focus"), 1);
+  },
+);
+
+visit("every tap on a column counts", "table=connect", async (page) => {
+  for (const detail of [1, 2, 3]) {
+    const tap = (button, detail) => button.dispatchEvent(new PointerEvent("click", { detail, pointerType: "touch" }));
+    await page.$eval('#board [data-move="2"]', tap, detail);
+    await settled(page);
+  }
+  assert.deepEqual(await moves(page), ["2", "2", "2"]);
+});
+
+visit(
+  "a loss that was hastened is reviewed, under the board too",
+  "table=chomp&position=4,1,1,1&values=off",
+  async (page) => {
+    await click(page, '#board [data-move="1:1"]');
+    assert.match(await text(page, "#settled"), /played 1:1, which hastens the loss by 6 plies. Better was/);
+  },
+);
 
 visit(
   "space presses the control with the focus, which leaves digits and pastes alone",

@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -29,11 +29,22 @@ export const TABLES = {
   checkers: "checkers:3",
   kalah: "kalah:4x2",
   dots: "dots:2x2",
+  hex: "hex:3x3",
+  dominoes: "domineering:3x3",
+  flips: "flips.yaml",
+  pegs: "pegs.yaml --distance",
 };
 /** A game that is served with no table. */
 const PILE = "takeaway:1000000000000000000,take=1-3";
 
 const folder = mkdtempSync(path.join(tmpdir(), "hindsolve-browser-"));
+
+const FILES = {
+  "pegs.yaml": "{players: 1, start: _._/xx./_x_/_._, moves: {do: xx. -> ..x, along: orthogonal}, ends: {win: x = 2}}",
+  "flips.yaml":
+    "{start: xo.o., pieces: [xK, ok], moves: [{do: xo. -> xxx}, {do: xo. -> xxK}], stuck: pass, points: pieces}",
+};
+for (const [name, text] of Object.entries(FILES)) writeFileSync(path.join(folder, name), text);
 
 function hindsolve(...words) {
   return execFileSync(PROGRAM, [...words, "--quiet", "--format=json"], { cwd: folder, encoding: "utf8" });

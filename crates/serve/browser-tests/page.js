@@ -25,7 +25,7 @@ export async function press(page, ...keys) {
 export async function choose(page, menu, label) {
   const value = await page.$eval(
     menu,
-    ({ options }, label) => [...options].find(({ text }) => text === label).value,
+    ({ options }, label) => [...options].find(({ text, value }) => [text, value].includes(label)).value,
     label,
   );
   await (page.selectOption ?? page.select).call(page, menu, value);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { visit } from "./harness.js";
-import { choose, click, count, drag, field, moves, paste, press, square, target } from "./page.js";
+import { box, choose, click, count, drag, field, moves, paste, press, square, target } from "./page.js";
 
 visit(
   "a pawn is promoted by choosing a piece",
@@ -27,6 +27,10 @@ visit("a jump goes hop by hop, by clicks or by drags", "table=checkers&position=
   await click(page, target(6, 5));
   assert.deepEqual([await moves(page), await count(page, "#board .gone")], [["11x18x27"], 2]);
   await click(page, "#again");
+  await page.click(target(2, 5));
+  await click(page, target(6, 5));
+  assert.deepEqual(await moves(page), ["11x18x27"]);
+  await click(page, "#again");
   await drag(page, square(2, 5), square(4, 3));
   await drag(page, square(4, 3), square(6, 5));
   assert.equal(await page.innerText("#verdict"), "Black has won");
@@ -49,6 +53,28 @@ visit(
     for (const move of [...round, ...round]) await click(page, `#moves [data-move="${move}"]`);
     assert.equal(await page.innerText("#verdict"), "The game is drawn by repetition");
     assert.equal(await count(page, "#board .target, #moves .chip"), 0);
+  },
+);
+
+visit(
+  "a piece is dragged by touch, and bare kings are a draw",
+  "table=chess&position=8/8/8/8/8/8/P7/k6K b",
+  async (page) => {
+    const touch = await page.context().newCDPSession(page);
+    for (const [type, row] of [
+      ["touchStart", 7],
+      ["touchMove", 6],
+      ["touchEnd", 6],
+    ]) {
+      const { x, y, width } = await box(page, square(row, 0));
+      const touchPoints = type === "touchEnd" ? [] : [{ x: x + width / 2, y: y + width / 2 }];
+      await touch.send("Input.dispatchTouchEvent", { type, touchPoints });
+    }
+    await page.waitForSelector("#board .over");
+    assert.deepEqual(
+      [await page.innerText("#verdict"), await page.innerText("#remark")],
+      ["The game is drawn", "Nobody can mate."],
+    );
   },
 );
 

@@ -45,6 +45,9 @@ visit(
 
 visit("on a phone the bar, its poison and the verdict stay in sight", "table=bar&values=off", async (page) => {
   await page.setViewportSize(PHONE);
+  await page.reload();
+  await settled(page);
+  assert.ok(await page.isVisible("#wider"));
   await page.$eval("#board", (board) => (board.scrollLeft = board.scrollWidth));
   await click(page, '#moves [data-move="1:3"]');
   await page.locator("#board").scrollIntoViewIfNeeded();

@@ -28,16 +28,21 @@
  * One position of a line, with its verdict for the side to move.
  * @typedef {object} MomentFields
  * @property {0 | 1} seat Who is to move: 0 is whoever moved first in this game.
+ * @property {string | null} to_move That side's name.
  * @property {boolean} finished
+ * @property {boolean} dead Whether moves are left, but none can lead to a win.
+ * @property {Route | null} route Of the move that led here.
  * @property {number} occurrence How often the position has come up so far.
  * @property {Mistake | null} [mistake] In the move that led here.
+ * @property {{ plies: number, best: string[] }} [slip] That move kept the value, but slowed a win or hastened a loss.
  * @typedef {Verdict & MomentFields} Moment
  */
 
 /**
  * The part of a board that was sent: `rows` begins at `corner` of a board of `size`.
  * @typedef {object} Board
- * @property {"discs" | "marks" | "chocolate" | "heaps" | "chess" | "checkers" | "pits" | "dots" | "letters"} style
+ * @property {"discs" | "marks" | "chocolate" | "heaps" | "chess" | "checkers" | "pits" | "dots" | "letters"
+ *   | "squares" | "hexagons"} style
  * @property {string[]} rows
  * @property {string[] | null} previous The same part, before the last move.
  * @property {[Cell, number][]} numbers The cells that hold a number, such as the seeds in a hole.
@@ -45,6 +50,10 @@
  * @property {string[]} column_labels
  * @property {Cell} corner
  * @property {Cell} size
+ * @property {string[]} sides A game file's sides, the first one first. A puzzle has one, and other games none.
+ * @property {[string, string]} pieces Their letters.
+ * @property {{ cells: Cell[], owner: number | null }[]} edges Those to be joined, by one side or else by either.
+ * @property {Cell[]} marked The cells that the rules name.
  */
 
 /**
@@ -85,7 +94,10 @@
  * @property {number} [seed]
  */
 
-/** @typedef {{ text: string, isPassing: boolean }} Fault A passing fault may be gone if the request is made again. */
+/**
+ * A passing fault may be gone if the request is made again.
+ * @typedef {{ text: string, isPassing: boolean, kind?: string }} Fault
+ */
 
 /**
  * @param {string} path
@@ -96,8 +108,10 @@ async function call(path, options) {
   try {
     const response = await fetch(path, options);
     if (response.ok) return { body: await response.json() };
-    const { error = `The server answered with status ${response.status}.` } = await response.json().catch(() => ({}));
-    return { fault: { text: error, isPassing: response.status > 500 || response.status === 408 } };
+    const { error = `The server answered with status ${response.status}.`, kind } = await response
+      .json()
+      .catch(() => ({}));
+    return { fault: { text: error, kind, isPassing: response.status > 500 || response.status === 408 } };
   } catch {
     return { fault: { text: "The server does not answer. Is hindsolve serve still running?", isPassing: true } };
   }

@@ -27,16 +27,24 @@ export function find(tag, id) {
 }
 
 /**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Record<string, string>} attributes
+ * @param {Node[]} children
+ */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/**
  * A drawing from pieces.svg.
  * @param {string} name
  * @param {string} className
  */
 export function drawing(name, className) {
-  const [svg, use] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "use")];
-  svg.setAttribute("class", className);
-  use.setAttribute("href", `pieces.svg#${name}`);
-  svg.append(use);
-  return svg;
+  return shape("svg", { class: className }, shape("use", { href: `pieces.svg#${name}` }));
 }
 
 /**
@@ -44,16 +52,23 @@ export function drawing(name, className) {
  * @param {HTMLElement} group
  * @param {Node[]} children
  * @param {string} [preferred] Selects the button that the focus should go to, if the one that had it is gone.
+ * @param {boolean} [isPause] Whether its buttons are gone only for a moment, in which the group itself holds the focus.
  */
-export function refill(group, children, preferred = "button") {
-  const focused = group.querySelector("button:focus-visible");
+export function refill(group, children, preferred = "button", isPause = false) {
+  const focused = group.matches("[tabindex]:focus") ? group : group.querySelector("button:focus-visible");
   const key = focused instanceof HTMLElement ? focused.dataset.key : undefined;
   group.replaceChildren(...children);
   const buttons = [...group.querySelectorAll("button")];
   const same = buttons.find((each) => key !== undefined && each.dataset.key === key);
   const stop = same ?? buttons.find((each) => each.matches(preferred)) ?? buttons[0];
   for (const each of buttons) each.tabIndex = each === stop ? 0 : -1;
-  if (focused) stop?.focus({ preventScroll: true });
+  const holds = focused && !stop && isPause;
+  if (holds) group.tabIndex = -1;
+  if (focused) (holds ? group : stop)?.focus({ preventScroll: true });
+  if (!holds && group.hasAttribute("tabindex")) {
+    group.blur();
+    group.removeAttribute("tabindex");
+  }
 }
 
 /**
@@ -88,6 +103,15 @@ export function button(className, press, ...children) {
  */
 export function once(press) {
   return (event) => event.detail < 2 && press();
+}
+
+/**
+ * As `once`, but every tap counts: people tap a column quickly to stack it, and nobody double-taps out of habit.
+ * @param {() => void} press
+ * @returns {(event: MouseEvent) => void}
+ */
+export function onceOrTapped(press) {
+  return (event) => (event instanceof PointerEvent && event.pointerType === "touch" ? press() : once(press)(event));
 }
 
 /**

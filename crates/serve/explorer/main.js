@@ -49,7 +49,7 @@ async function carryOut({ id, table, question, delay }, signal) {
 /** @param {State} before */
 function keepAddress(before) {
   if (!state.game || state.holdsAddress) return;
-  const address = writeAddress(state.game, state.values);
+  const address = writeAddress(state.game, state.values, state.view?.has_start ? "" : state.winner);
   // The address of a link that went wrong is left for the Back button too.
   const isNewPage = state.page !== pageWritten || (before.holdsAddress && before.failure !== null);
   pageWritten = state.page;

@@ -11,6 +11,9 @@ use crate::query::Flag;
 use crate::reply::{Json, Refusal, Reply};
 use crate::tables::Job;
 
+/// Types that do not promise to keep a text's lines apart. `44` and `45` would be answered as `4445`.
+const NOT_LINES: [&str; 3] = ["application/x-www-form-urlencoded", "multipart/form-data", "application/json"];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Parameters {
@@ -29,13 +32,14 @@ struct Batch {
     with_moves: Option<bool>,
 }
 
-pub fn answer(job: &Job<'_>, parameters: &Parameters, body: &[u8]) -> Reply {
+pub fn answer(job: &Job<'_>, parameters: &Parameters, media_type: &str, body: &[u8]) -> Reply {
     let Job { entry, table, .. } = job;
-    let batch = read(body, table)?;
+    let batch = read(media_type, body, table)?;
     check_length(&batch.positions)?;
     let with_moves = batch.with_moves.or(parameters.moves.map(|flag| flag.0)).unwrap_or(true);
     let (mut json, begun) = (Json(b"{\"answers\":[".to_vec()), Instant::now());
     for (done, record) in batch.positions.iter().enumerate() {
+        job.go_on()?;
         check_cost(&json, begun, done)?;
         json.0.extend((done > 0).then_some(b','));
         let parsed = record.parse(table);
@@ -76,14 +80,20 @@ fn check_length(positions: &[Record]) -> Reply<()> {
     Ok(())
 }
 
-/// The body tells its own type, whatever a client's header says: JSON is an object, or a list of strings.
-fn read(body: &[u8], table: &Table) -> Reply<Batch> {
+/// JSON is an object, or a list of strings, whatever type its client gives it.
+fn read(media_type: &str, body: &[u8], table: &Table) -> Reply<Batch> {
     let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).trim_ascii_start();
     let parsed = match json {
         [b'{', ..] => serde_json::from_slice(json),
         // A list of numbers may as well be positions without their quotes, so it is not taken for one position.
         [b'[', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_alphabetic) => {
             serde_json::from_slice(json).map(|positions| JsonBody { positions, moves: None })
+        }
+        _ if NOT_LINES.iter().any(|known| media_type.to_ascii_lowercase().starts_with(known)) => {
+            return Err(Refusal::bad_request(format!(
+                "the body is not JSON, and lines that are sent as {media_type} may have been joined, as curl -d joins \
+                 them; use --data-binary @FILE -H 'Content-Type: text/plain'"
+            )));
         }
         _ => return read_file(body, table),
     };

@@ -8,7 +8,6 @@ mod batch;
 mod gamesolver;
 mod lane;
 mod limits;
-mod pool;
 mod query;
 mod reply;
 mod routes;

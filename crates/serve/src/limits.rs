@@ -25,7 +25,7 @@ pub const MOVES_OF_A_NARROW_POSITION: usize = 10_000;
 /// How many long or wide answers a table has in memory, counting those that their clients have yet to read.
 pub const LONG_ANSWERS_PER_TABLE: usize = 8;
 pub const WIDE_ANSWERS_PER_TABLE: usize = 2;
-/// A request waits no longer than this for its answer's place in memory.
+/// A request waits no longer than this for a thread, and for its answer's place in memory.
 pub const QUEUE: Duration = Duration::from_secs(60);
 /// When all of a lane's threads have made no progress for this long, further requests are turned away.
 pub const STALL: Duration = Duration::from_secs(15);

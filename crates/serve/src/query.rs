@@ -55,6 +55,7 @@ pub fn answer(job: &Job<'_>, parameters: &Parameters) -> Reply {
     if !parameters.line.0 {
         return Ok(Json::of(&answer));
     }
-    let line = table.best_line_until(&position, Instant::now() + limits::WORK)?;
+    let begun = Instant::now();
+    let line = table.best_line_while(&position, &|| begun.elapsed() <= limits::WORK && job.go_on().is_ok())?;
     Ok(Json::of(&WithLine { answer, best_line: line.moves, best_line_finished: line.finished }))
 }

@@ -10,8 +10,6 @@ use axum::response::{IntoResponse, Response};
 use hindsolve_query::{Error, ErrorKind};
 use serde::Serialize;
 
-use crate::pool::NoResult;
-
 pub type Reply<T = Json> = Result<T, Refusal>;
 
 /// A response that is already JSON text.
@@ -76,26 +74,13 @@ impl Refusal {
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        use ErrorKind::{BadGame, BadPosition, BadRequest, OutsideTable, TimeLimit, Unfinished};
+        use ErrorKind::{BadGame, BadPosition, BadRequest, Interrupted, OutsideTable, TimeLimit, Unfinished};
         let status = match error.kind() {
             BadGame | BadPosition | BadRequest | OutsideTable => StatusCode::BAD_REQUEST,
-            Unfinished | TimeLimit => StatusCode::SERVICE_UNAVAILABLE,
+            Interrupted | Unfinished | TimeLimit => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self::new(status, error.kind().as_str(), error)
-    }
-}
-
-impl From<NoResult> for Refusal {
-    fn from(cause: NoResult) -> Self {
-        match cause {
-            NoResult::Stalled => {
-                Self::new(StatusCode::SERVICE_UNAVAILABLE, "stalled", "the table's disk does not answer; try later")
-            }
-            NoResult::Panicked => {
-                Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the server failed; its log has the cause")
-            }
-        }
     }
 }
 

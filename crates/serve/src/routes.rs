@@ -6,18 +6,22 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::extract::{Path, Query, State};
-use axum::http::header::{ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_ORIGIN};
-use axum::http::{HeaderValue, Method, StatusCode, Uri};
-use axum::middleware::map_response;
-use axum::response::Response;
+use axum::extract::{Path, Query, Request, State};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
+    ACCESS_CONTROL_REQUEST_HEADERS, CONTENT_TYPE,
+};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde_json::json;
 
 use crate::lane::Lane;
 use crate::reply::{Json, Refusal, Reply};
-use crate::{Tables, assets, batch, gamesolver, limits, query, view};
+use crate::tables::Tables;
+use crate::{assets, batch, gamesolver, limits, query, view};
 
 /// How a server treats its clients.
 #[derive(Clone, Debug)]
@@ -39,23 +43,34 @@ type Name = Result<Path<String>, PathRejection>;
 type Parameters<T> = Result<Query<T>, QueryRejection>;
 
 pub fn router(tables: Tables, settings: Settings) -> Router {
-    let preflight = || async { StatusCode::NO_CONTENT };
     let router = assets::routes()
         .route("/tables", get(list))
         .route("/tables/{name}", get(describe))
         .route("/tables/{name}/query", get(ask_one))
-        .route("/tables/{name}/batch", post(ask_many).options(preflight))
+        .route("/tables/{name}/batch", post(ask_many))
         .route("/tables/{name}/view", post(show))
         .route("/solve", get(score_columns))
         .fallback(no_such_path)
         .method_not_allowed_fallback(wrong_method)
         .with_state(Arc::new(Site { tables, patience: settings.patience }));
     let Some(origin) = settings.allow_origin else { return router };
-    router.layer(map_response(move |mut response: Response| {
-        response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
-        response.headers_mut().insert(ACCESS_CONTROL_ALLOW_HEADERS, HeaderValue::from_static("content-type"));
-        async { response }
-    }))
+    router.layer(from_fn_with_state(origin, let_in))
+}
+
+/// Lets pages from `origin` read every answer, and send any header. A browser asks about that first, with `OPTIONS`.
+async fn let_in(State(origin): State<HeaderValue>, request: Request, next: Next) -> Response {
+    let mut response = if request.method() == Method::OPTIONS {
+        let wanted = request.headers().get(ACCESS_CONTROL_REQUEST_HEADERS).cloned();
+        let headers = [
+            (ACCESS_CONTROL_ALLOW_METHODS, HeaderValue::from_static("GET, POST")),
+            (ACCESS_CONTROL_ALLOW_HEADERS, wanted.unwrap_or(HeaderValue::from_static("content-type"))),
+        ];
+        (StatusCode::NO_CONTENT, headers).into_response()
+    } else {
+        next.run(request).await
+    };
+    response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+    response
 }
 
 async fn list(State(site): Shared) -> Json {
@@ -76,11 +91,13 @@ async fn ask_many(
     State(site): Shared,
     name: Name,
     parameters: Parameters<batch::Parameters>,
+    headers: HeaderMap,
     body: Body,
 ) -> Reply<Response> {
     let body = read(body, site.patience).await;
     let (entry, Query(parameters), body) = (site.tables.find(&name?)?, parameters?, body?);
-    entry.ask(Lane::Long, move |job| batch::answer(job, &parameters, &body)).await
+    let media_type = headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default().to_owned();
+    entry.ask(Lane::Long, move |job| batch::answer(job, &parameters, &media_type, &body)).await
 }
 
 async fn show(State(site): Shared, name: Name, body: Body) -> Reply<Response> {

@@ -16,7 +16,9 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutStream;
 
-use crate::{Settings, Tables, limits, routes};
+use crate::limits;
+use crate::routes::{self, Settings};
+use crate::tables::Tables;
 
 /// How often the flag that stops the server is looked at.
 const POLL: Duration = Duration::from_millis(50);
@@ -43,7 +45,7 @@ impl Server {
     pub fn run(self, tables: Tables, settings: Settings, stop: &AtomicBool) -> io::Result<()> {
         let threads_per_table = limits::QUICK_REQUESTS_PER_TABLE + limits::LONG_REQUESTS_PER_TABLE + 1;
         let runtime = tokio::runtime::Builder::new_multi_thread()
-            // The pools do the probing, and need the other half of the cores.
+            // The blocking threads do the probing, and need the other half of the cores.
             .worker_threads(thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)))
             .max_blocking_threads(tables.entries().len().max(1) * threads_per_table)
             .enable_all()
@@ -74,12 +76,12 @@ async fn accept(listener: TcpListener, router: Router, patience: Duration, stop:
     Ok(())
 }
 
-/// Answers one connection's requests. How it ends is the client's affair, so no error is kept.
+/// Answers one connection's requests. A client that hangs up drops the one in hand, which ends its work.
 async fn converse(stream: TcpStream, router: Router, patience: Duration) {
     let _ = stream.set_nodelay(true);
     let mut stream = TimeoutStream::new(stream);
     stream.set_write_timeout(Some(patience));
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(limits::HEAD_BYTES).half_close(true);
+    http.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(limits::HEAD_BYTES);
     let _ = http.serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(router)).await;
 }

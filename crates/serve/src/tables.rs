@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::response::Response;
-use hindsolve_query::{Error, Info, Limit, Position, Table};
+use hindsolve_query::{Error, ErrorKind, Info, Limit, Position, Table};
 use serde::Serialize;
 
 use crate::lane::{Lane, Lanes};
@@ -101,15 +102,35 @@ pub struct Job<'a> {
     pub entry: &'a Entry,
     pub table: &'a Table,
     lane: Lane,
+    abandoned: &'a AtomicBool,
+}
+
+/// Sets its flag when a request ends, as it does early if its client leaves.
+#[derive(Default)]
+struct Waiting(Arc<AtomicBool>);
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
 }
 
 impl Job<'_> {
+    /// Comes between the steps of long work, and gives it up if its client has left. Searches see to that themselves.
+    pub fn go_on(&self) -> Reply<()> {
+        match self.abandoned.load(Relaxed) {
+            true => Err(Error::new(ErrorKind::Interrupted, "the client has left").into()),
+            false => Ok(()),
+        }
+    }
+
     /// Comes before listing a position's moves, and gives up the job if they are too many for its lane.
     pub fn admit(&self, position: &Position) -> Reply<()> {
         if self.lane == Lane::Wide {
             return Ok(());
         }
         let _turn = self.entry.counting.lock().unwrap_or_else(PoisonError::into_inner);
+        self.go_on()?;
         match self.table.guidance().count_moves(position)? <= limits::MOVES_OF_A_NARROW_POSITION {
             true => Ok(()),
             false => Err(Refusal { kind: TOO_WIDE, ..Refusal::too_large("the position has too many moves") }),
@@ -157,10 +178,10 @@ impl Entry {
         lane: Lane,
         work: impl Fn(&Job<'_>) -> Reply + Send + Sync + 'static,
     ) -> Reply<Response> {
-        let work = Arc::new(work);
+        let (work, waiting) = (Arc::new(work), Waiting::default());
         let run = |lane| {
-            let (entry, work) = (Arc::clone(self), Arc::clone(&work));
-            self.lanes.run(lane, move || entry.answer(lane, &*work))
+            let (entry, work, abandoned) = (Arc::clone(self), Arc::clone(&work), Arc::clone(&waiting.0));
+            self.lanes.run(lane, move || entry.answer(lane, &abandoned, &*work))
         };
         match run(lane).await {
             Err(refusal) if refusal.kind == TOO_WIDE => run(Lane::Wide).await,
@@ -168,10 +189,11 @@ impl Entry {
         }
     }
 
-    fn answer(&self, lane: Lane, work: impl Fn(&Job<'_>) -> Reply) -> Reply {
+    fn answer(&self, lane: Lane, abandoned: &Arc<AtomicBool>, work: impl Fn(&Job<'_>) -> Reply) -> Reply {
         let table = self.table.as_ref().map_err(|error| Refusal::from(error.clone()));
-        let limit = Limit { each: Some(self.search_time), ..Limit::default() }.starting_now();
-        table.and_then(|table| work(&Job { entry: self, table: &table.within(&limit), lane })).map_err(|refusal| {
+        let limit = Limit { each: Some(self.search_time), stop: Some(Arc::clone(abandoned)), ..Limit::default() };
+        let table = table.map(|table| table.within(&limit.starting_now()));
+        table.and_then(|table| work(&Job { entry: self, table: &table, lane, abandoned })).map_err(|refusal| {
             if refusal.is_fault() {
                 self.log_once(&refusal.error);
             }

@@ -3,41 +3,19 @@
 mod beginning;
 mod history;
 mod options;
+mod request;
 mod window;
 
 use hindsolve_query::{RankedMove, Value};
-use serde::Deserialize;
 use serde_json::json;
 
 use crate::limits;
 use crate::reply::{Json, Refusal, Reply};
 use crate::tables::Job;
-use beginning::{Arrangement, Beginning};
+use beginning::Beginning;
 use history::History;
+use request::Request;
 use window::Window;
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Request {
-    /// Where the game began. Empty means the table's first position for `seed`.
-    from: String,
-    seed: u64,
-    /// The side that a random first position is won for; empty for either.
-    winner: String,
-    /// A board that was set up, in place of `from`.
-    arranged: Option<Arrangement>,
-    /// Whether a `from` that is written as moves counts up to a bad one.
-    salvage: bool,
-    moves: Vec<String>,
-    /// How many of the moves have been made; the rest can be redone. All of them, if absent.
-    ply: Option<usize>,
-    /// How many of the game's first positions the page has verdicts for. A search is too slow to repeat for each.
-    known: usize,
-    /// Whether values are hidden, so that the part of the board that is sent must not follow the best move.
-    hidden: bool,
-    /// The row and column at the top left, on a board too large to send whole.
-    corner: Option<[usize; 2]>,
-}
 
 pub fn answer(job: &Job<'_>, body: &[u8]) -> Reply {
     let request: Request = serde_json::from_slice(body).map_err(Refusal::bad_request)?;
@@ -63,7 +41,7 @@ pub fn answer(job: &Job<'_>, body: &[u8]) -> Reply {
     let window = board.as_ref().map(|board| Window::new(board, request.corner, focus.map(|route| route.to)));
     let count = |value| answer.moves().iter().filter(|ranked| ranked.verdict().value() == value).count();
     let remark =
-        guidance.remark(position)?.map(|remark| json!({ "text": remark.text, "cells": options::pairs(&remark.cells) }));
+        guidance.remark(position)?.map(|remark| json!({ "text": remark.text, "cells": window::pairs(&remark.cells) }));
 
     Ok(Json::of(&json!({
         "game": table.game(),
@@ -81,10 +59,10 @@ pub fn answer(job: &Job<'_>, body: &[u8]) -> Reply {
         "remark": remark,
         "strategy": guidance.strategy(position)?,
         "explanation": answer.explanation(),
-        "options": options::to_send(table, position, answer.moves(), window.as_ref())?,
+        "options": options::to_send(job, position, answer.moves(), window.as_ref())?,
         "counts": { "win": count(Value::Win), "draw": count(Value::Draw), "loss": count(Value::Loss) },
         "best": best.as_ref().map(RankedMove::notation),
-        "last": last.and_then(|step| Some(options::route(step.route?, &step.hops))),
+        "last": last.and_then(options::route_of),
         "board": board.as_ref().zip(window.as_ref()).map(|(board, window)| window.cut(board, previous.as_ref())),
     })))
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { writeAddress } from "../explorer/state/address.js";
-import { beginsWith, lineOf, whoMoves } from "../explorer/state/game.js";
+import { beginsWith, isOver, lineOf, whoMoves } from "../explorer/state/game.js";
 import { isPaused } from "../explorer/state/state.js";
 import { after, click, key, paste, serve, Session } from "./session.js";
 
@@ -38,7 +38,7 @@ function randomAction(session, { below, pick }, seen) {
     { type: "values", values: below(2) > 0 },
     { type: "table", table: pick(["pile", "ending"]) },
     { type: pick(["new game", "restart", "swap sides", "previous game", "retry", "turn", "review"]) },
-    { type: pick(["promote line", "delete line", "set up", "done", "done", "cancel", "cancel"]) },
+    { type: pick(["promote line", "delete line", "restore line", "set up", "done", "done", "cancel", "cancel"]) },
     pick([
       { type: "paint", cell: [0, below(20)] },
       { type: "to move", side: pick(["white", "black"]) },
@@ -79,8 +79,9 @@ function check(before, session, action, tally) {
   );
   assert.ok(!lost.includes(old.lines[0]), "the main line is never lost");
   const edited = purpose.kind === "step" ? purpose.game.lines : old.lines;
-  assert.ok(lost.length <= old.lines.length - edited.length, "a variation goes only when it is deleted");
-  if (!isAnother && edited[0] === old.lines[0] && old.lines[0].history.length > 0) {
+  assert.ok(lost.length <= Math.max(0, old.lines.length - edited.length), "a variation goes only when it is deleted");
+  const isPractice = purpose.kind === "move" && old.opponent && !isOver(old.lines[0]);
+  if (!isAnother && !isPractice && edited[0] === old.lines[0] && old.lines[0].history.length > 0) {
     assert.ok(beginsWith(game.lines[0].moves, old.lines[0].moves), "the main line stays the main line");
   }
   tally.variation += Number(!isAnother && game.lines.length > old.lines.length);

@@ -79,6 +79,43 @@ test("another move makes a variation, and the game under review stays", () => {
   assert.deepEqual(session.do("delete line").lines, ["1111", "1122"]);
 });
 
+test("against the table the game that is played is the main line, until one has ended", () => {
+  const session = new Session("#table=ending&position=w40&opponent=second").do(click(1));
+  const stub = session.moves;
+  session.do("undo", click(2));
+  assert.deepEqual(session.lines, [session.moves, stub]);
+  while (whoMoves(session.state.game) === "you") session.do(click(1));
+  const ended = session.moves;
+  assert.equal(session.do("first", click(3)).lines[0], ended);
+});
+
+test("deleted variations come back, the latest first", () => {
+  const session = new Session("#table=pile&moves=2,2&lines=0.1,1;1.2;0.2,2");
+  session.do("delete line", { type: "step", line: 1, ply: 2 }, "delete line");
+  assert.deepEqual(session.lines, ["11"]);
+  assert.deepEqual(session.do("restore line", "restore line", "restore line").lines, ["11", "12", "22"]);
+});
+
+test("a reload keeps the review while a better move is tried, and the side that new games are won for", () => {
+  const session = new Session("#table=ending&position=w4&moves=1&lines=0.2,2;0.1&values=off&winner=black");
+  assert.deepEqual([session.position, reviewed(session.state)], ["b3", 0]);
+  assert.match(writeAddress(session.state.game, false, session.state.winner), /moves=1&.*winner=black/);
+});
+
+test("a link whose search runs out of time leaves a board to play on", () => {
+  const session = new Session("#table=pile");
+  session.state = { ...session.state, game: null, view: null };
+  session.send({ type: "link", address: "#table=pile&moves=1" });
+  const fault = { text: "too long", kind: "time_limit", isPassing: true };
+  session.send({ type: "fault", id: session.state.wait.id, fault }).settle();
+  assert.deepEqual([session.position, session.state.failure.text], ["w12", "too long"]);
+});
+
+test("a move clears refused text, and Escape leaves a set-up", () => {
+  const session = new Session("#table=pile").do({ type: "draft", text: "x" }, paste("x"), click(1));
+  assert.deepEqual([session.state.draft, session.do("set up", "let go").state.setup], [null, null]);
+});
+
 test("typed text outlasts settings and replies, until it is taken or refused", () => {
   const session = new Session("#table=pile").do({ type: "draft", text: "w" });
   session.do({ type: "values", values: false }, { type: "opponent", opponent: "first" }, paste("w"));
@@ -134,7 +171,7 @@ test("released addresses keep their meaning, and variations are added to them", 
   assert.deepEqual([session.position, session.colour, isPaused(session.state)], ["w8", "w", true]);
   assert.equal(writeAddress(session.state.game, session.state.values), released);
   const address = writeAddress(session.do("undo", click(2)).state.game, true);
-  assert.match(address, /moves=2,.*&lines=0\.1,2,1;0\.2,/);
+  assert.match(address, /moves=2,.*&lines=0\.2,.*;0\.1,2,1/);
   assert.deepEqual(new Session(address).lines, session.lines);
   const odd = { table: "a&b", from: "1,2 #", lines: [{ moves: ["1.;,"] }, { moves: ["2:3"] }], line: 1, ply: 1 };
   const { table, from, lines } = readAddress(writeAddress(odd, true));
@@ -185,6 +222,7 @@ test("the address of another site is refused, and the game stays", () => {
 test("a third repetition ends the game, unless a link has played on", () => {
   const session = new Session("#table=ending&position=w5").do(click(0), click(0), click(0), click(0), click(1));
   assert.deepEqual([session.moves, whoMoves(session.state.game)], ["0000", "nobody"]);
+  assert.equal(session.do(paste("w5")).moves, "");
   assert.equal(new Session("#table=ending&position=w5&moves=0,0,0,0,1").position, "b4");
 });
 

@@ -16,8 +16,11 @@ impl Guide<Position, Move> for Chess {
     fn remark(&self, position: &Position) -> Option<Remark> {
         let king = position.king(position.turn);
         let king = Cell { row: usize::from(7 - king.row()), column: usize::from(king.file()) };
+        let men = self.board(position)?.rows.concat().into_iter().filter(|man| !".Kk".contains(*man));
+        let cannot_mate = matches!(Vec::from_iter(men)[..], [] | ['B' | 'b' | 'N' | 'n']);
         match (position.is_in_check(position.turn), !position.can_move()) {
             (_, false) if self.outcome(position).is_some() => Some(Remark::new("the fifty-move rule")),
+            (_, false) if cannot_mate => Some(Remark { is_dead: true, ..Remark::new("nobody can mate") }),
             (true, true) => Some(Remark::new("checkmate").at([king])),
             (true, false) => Some(Remark::new("check").at([king])),
             (false, true) => Some(Remark::new("stalemate")),

@@ -20,6 +20,7 @@ pub(super) fn board(game: &FileGame, position: &Position) -> Board {
     let mut board = Board::new(style, notation::rows(game, position, ' '))
         .with_row_labels((0..grid.height).map(|row| grid.row_number(row)))
         .with_column_labels((0..grid.width).map(Grid::column_letter));
+    board.sides = game.sides[..game.rules.players().len()].to_vec();
     board.pieces =
         game.layout.pieces.map(|own| own.contents().map(|it| game.layout.symbols[usize::from(it)]).collect());
     board.marked = cells(game, game.rules.regions.iter().fold(0, |all, region| all | region.1));

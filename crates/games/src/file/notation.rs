@@ -100,11 +100,14 @@ pub(super) fn parse_move(game: &FileGame, position: &Position, text: &str) -> Re
 }
 
 pub(super) fn parse_position(game: &FileGame, text: &str) -> Result<Position, GameError> {
-    let text = text.trim();
+    // An answer of `query` begins with the game and the position.
+    let heading = text.trim().strip_prefix(game.spec.as_str()).and_then(|rest| rest.strip_prefix("  ")?.lines().next());
+    let text = heading.unwrap_or(text).trim();
     let has_cell_name =
         |word: &str| word.as_bytes().windows(2).any(|it| it[0].is_ascii_alphabetic() && it[1].is_ascii_digit());
-    let is_moves =
-        !text.contains('/') && !text.contains(" +") && (has_cell_name(text) || text.to_lowercase().starts_with("pass"));
+    let is_moves = !text.contains('/')
+        && !text.contains(" +")
+        && (has_cell_name(&without_report(text)) || text.to_lowercase().starts_with("pass"));
     let board =
         || parse_board(game, text).map_err(|cause| GameError::new(format!("the board {} {cause}", quoted(text))));
     match parse_moves(game, text) {
@@ -136,7 +139,11 @@ fn parse_moves(game: &FileGame, text: &str) -> Result<Position, GameError> {
 }
 
 fn parse_board(game: &FileGame, text: &str) -> Result<Position, String> {
-    let (text, progress) = split_progress(game, text)?;
+    if text.contains("turn goes on)") {
+        return Err("is in the middle of a turn, which a picture does not show; give the line above it".to_owned());
+    }
+    let text = without_report(text);
+    let (text, progress) = split_progress(game, &text)?;
     let mut named = Side::BOTH.into_iter().take(game.rules.players().len()).flat_map(|side| {
         without_side(text, game.sides[side as usize], side)
             .into_iter()
@@ -155,6 +162,13 @@ fn parse_board(game: &FileGame, text: &str) -> Result<Position, String> {
         return Err("is in the middle of a turn that cannot go on".to_owned());
     }
     Ok(position)
+}
+
+/// A pasted picture without the notes under it, and without the values after `to move`.
+fn without_report(text: &str) -> String {
+    let text = text.find(" to move:").map_or(text, |at| &text[..at + " to move".len()]);
+    let lines = text.lines().take_while(|line| !line.starts_with("The game is over"));
+    Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with('('))).join("\n").trim_end().to_owned()
 }
 
 fn split_progress<'a>(game: &FileGame, text: &'a str) -> Result<(&'a str, Progress), String> {

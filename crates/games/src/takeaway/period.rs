@@ -77,8 +77,9 @@ impl LosingPiles {
         };
         let (window, again) = (self.window, from + length);
         Some(format!(
-            "{opening} losing piles have period {length}: they are {losers}, and {this}. Proof: no move takes more \
-             than {window}, and the window of {window} starting at pile {from} has the same values as that at {again}."
+            "{opening} losing piles have period {length}: they are {losers}, and {this}. No move takes more than \
+             {window}, so whether a pile wins depends only on the {window} just below it. Wins and losses run the same \
+             for that long from pile {from} as from pile {again}, so the pattern must go on repeating."
         ))
     }
 }

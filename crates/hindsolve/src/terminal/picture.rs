@@ -14,6 +14,7 @@ const TALLEST: usize = 30;
 const MOST_LINES_OR_COLUMNS: usize = 120;
 const WINNING_BITE: char = '*';
 const GAP: &str = "…";
+const SIDES: [AnsiColor; 2] = [AnsiColor::Red, AnsiColor::Yellow];
 
 /// The board's lines. On a bar of chocolate, the winning ones among `moves` are marked.
 pub(crate) fn draw(board: &Board, moves: &[RankedMove], palette: Palette) -> Vec<String> {
@@ -35,28 +36,56 @@ pub(crate) fn draw(board: &Board, moves: &[RankedMove], palette: Palette) -> Vec
         return Vec::new();
     }
 
-    let line = |label: &str, text_at: &dyn Fn(usize) -> String| {
+    // Hexagons lie half a cell further right in each row, so their columns are labelled where they begin.
+    let is_sheared = board.style == Style::Hexagons;
+    let on_edge = |outward, text: String| {
+        let owner = board.edges.iter().find(|edge| edge.outward == outward).and_then(|edge| edge.owner);
+        owner.map_or(text.clone(), |side| palette.paint(SIDES[side].on_default(), text))
+    };
+    let line = |label: &str, shift: usize, text_at: &dyn Fn(usize) -> String| {
         let texts = shown_columns.iter().map(|column| column.map_or_else(|| GAP.to_owned(), text_at));
         let gutter = if label_width == 0 { "" } else { " " };
-        format!("  {label:>label_width$}{gutter}{}", texts.collect::<Vec<_>>().join(" ")).trim_end().to_owned()
+        let (indent, label) =
+            (" ".repeat(if is_sheared { shift } else { 2 }), on_edge((-1, 0), format!("{label:>label_width$}")));
+        format!("{indent}{label}{gutter}{}", texts.collect::<Vec<_>>().join(" ")).trim_end().to_owned()
     };
     let padding = " ".repeat(cell_width - 1);
     let draw_row = |row: &Option<usize>| match *row {
-        Some(row) => line(label(&board.row_labels, row), &|column| match number(row, column) {
+        Some(row) => line(label(&board.row_labels, row), 2 + row, &|column| match number(row, column) {
             Some(number) => format!("{number:>cell_width$}"),
-            None => format!("{padding}{}", paint(board.style, cell(row, column), palette)),
+            None => format!("{padding}{}", paint(board, cell(row, column), palette)),
         }),
         None => format!("  {GAP:>label_width$}"),
     };
     let mut lines: Vec<String> = shown_rows.iter().map(draw_row).collect();
     if !board.column_labels.is_empty() {
-        lines.push(line("", &|column| match label(&board.column_labels, column) {
+        let labels = line("", 1, &|column| match label(&board.column_labels, column) {
             label if board.style == Style::Pits => format!("{label:>0$} ", cell_width - 1),
-            label => format!("{label:>cell_width$}"),
-        }));
+            label => on_edge((0, -1), format!("{label:>cell_width$}")),
+        });
+        lines.insert(if is_sheared { 0 } else { lines.len() }, labels);
     }
     lines.extend(marked.then(|| format!("  P is the poison, and {WINNING_BITE} a winning bite")));
+    lines.extend(whose_edges(board, palette));
     lines
+}
+
+/// Such as `(x's edges: top, bottom)`. A pasted position may keep lines that are in brackets.
+fn whose_edges(board: &Board, palette: Palette) -> impl Iterator<Item = String> {
+    [Some(0), Some(1), None].into_iter().filter_map(move |owner| {
+        let edges = board.edges.iter().filter(|edge| edge.owner == owner);
+        let names = Vec::from_iter(edges.map(|edge| edge_name(edge.outward)));
+        let whose = match owner {
+            Some(side) => palette.paint(SIDES[side].on_default(), format!("{}'s", board.sides.get(side)?)),
+            None => "both sides'".to_owned(),
+        };
+        (!names.is_empty()).then(|| format!("  ({whose} edges: {})", names.join(", ")))
+    })
+}
+
+fn edge_name((across, down): (i32, i32)) -> String {
+    let word = |step: i32, words: [&'static str; 3]| words[(step.signum() + 1) as usize];
+    format!("{} {}", word(down, ["top", "", "bottom"]), word(across, ["left", "", "right"])).trim().to_owned()
 }
 
 /// The text of each cell that holds a number, by row and column. Holes and stores are told apart by their brackets.
@@ -92,8 +121,11 @@ fn shown(count: usize, shorten: bool, repeats_previous: impl Fn(usize) -> bool) 
     shown
 }
 
-fn paint(style: Style, cell: char, palette: Palette) -> String {
-    let colour = match (style, cell) {
+fn paint(board: &Board, cell: char, palette: Palette) -> String {
+    if let Some(side) = board.pieces.iter().position(|letters| letters.contains(cell)) {
+        return palette.paint(SIDES[side].on_default(), cell);
+    }
+    let colour = match (board.style, cell) {
         (_, ' ') | (Style::Dots, '.') => return " ".to_owned(),
         (_, '.') => AnsiColor::BrightBlack,
         (Style::Discs | Style::Marks, 'x') | (Style::Chocolate, 'P') | (Style::Checkers, 'b' | 'B') => AnsiColor::Red,

@@ -35,8 +35,13 @@ pub(crate) fn write_board(
     position: &Position,
     moves: &[RankedMove],
 ) -> CommandResult {
-    let lines = table.board(position)?.map(|board| picture::draw(&board, moves, Palette::for_stdout()));
-    if let Some(lines) = lines.filter(|lines| !lines.is_empty()) {
+    let board = table.board(position)?;
+    let lines = board.as_ref().map(|board| picture::draw(board, moves, Palette::for_stdout()));
+    if let Some(mut lines) = lines.filter(|lines| !lines.is_empty()) {
+        // A game file's rules are new to its reader, so the picture says why a turn goes on or the game has ended.
+        if board.is_some_and(|board| !board.sides.is_empty()) {
+            lines.extend(table.guidance().remark(position)?.map(|remark| format!("  ({})", remark.text)));
+        }
         writeln!(out, "{}\n", lines.join("\n"))?;
     }
     Ok(table.rules().reminder().into_iter().try_for_each(|reminder| writeln!(out, "{reminder}"))?)

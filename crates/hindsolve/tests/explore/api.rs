@@ -129,11 +129,38 @@ fn other_origins_are_let_in_only_when_asked() {
     let desk = Desk::new();
     assert!(!Served::new(&desk, "nim:2").get("/tables").head.contains("access-control"));
     let served = Served::new(&desk, "nim:2 --allow-origin https://example.org");
-    let preflight = Response::read(served.begin("OPTIONS", "/tables/nim-2/batch", ""));
-    assert_eq!(preflight.status, 204);
-    for response in [served.get("/tables"), served.get("/tables/none"), preflight] {
-        assert!(response.head.contains("access-control-allow-origin: https://example.org"), "{response:?}");
+    let description = served.get("/openapi.json").json();
+    let paths = description["paths"].as_object().unwrap().keys().map(|path| path.replace("{name}", "nim-2"));
+    for path in paths.chain(["/tables/nim-2/view", "/openapi.json", "/tables/none"].map(str::to_owned)) {
+        let preflight =
+            Response::read(served.begin_with("OPTIONS", &path, "Access-Control-Request-Headers: x-app", ""));
+        assert!(preflight.status == 204 && preflight.head.contains("allow-headers: x-app"), "{path}: {preflight:?}");
+        for response in [served.get(&path), preflight] {
+            assert!(response.head.contains("access-control-allow-origin: https://example.org"), "{response:?}");
+        }
     }
+}
+
+#[test]
+fn lines_that_may_have_been_joined_are_refused() {
+    let (_desk, served) = connect_and_chomp();
+    let post = |media_type: &str, body| {
+        Response::read(served.begin_with("POST", "/tables/c/batch", &format!("Content-Type: {media_type}"), body))
+    };
+    for media_type in ["application/x-www-form-urlencoded", "Application/JSON; charset=utf-8", "multipart/form-data"] {
+        post(media_type, "1122").refused(400, "--data-binary @FILE -H 'Content-Type: text/plain'");
+        assert_eq!(post(media_type, r#"["11","22"]"#).json()["answers"][1]["position"], "22");
+    }
+    assert_eq!(post("text/plain", "11\n22").json()["answers"][1]["position"], "22");
+}
+
+/// An `include` with no leading slash also matches folders of that name in node_modules.
+#[test]
+fn the_servers_package_takes_only_its_own_folders() {
+    let manifest = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../serve/Cargo.toml")).unwrap();
+    let included: Vec<String> =
+        serde_json::from_str(manifest.lines().find_map(|line| line.strip_prefix("include = ")).unwrap()).unwrap();
+    assert!(included.iter().all(|pattern| pattern.starts_with('/')), "{included:?}");
 }
 
 #[test]
@@ -156,6 +183,17 @@ fn the_openapi_description_has_the_paths_and_fields_that_are_served() {
     conforms(&answer, "Answer");
     conforms(&answer["moves"][0], "Move");
     conforms(&served.get("/tables/c").json(), "Table");
+
+    // Fields that only some games have are in the command line's schema, which another test holds to the answers.
+    let schema = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/output.schema.json"));
+    let schema: Value = serde_json::from_str(&schema.unwrap()).unwrap();
+    let not_served = ["line", "ply", "played", "table", "table_bytes", "seconds", "already_complete", "error", "kind"];
+    for (printed, name) in [("answer", "Answer"), ("move", "Move"), ("info", "Table")] {
+        for field in schema["$defs"][printed]["properties"].as_object().unwrap().keys() {
+            let is_described = description["components"]["schemas"][name]["properties"][field].is_object();
+            assert!(is_described || not_served.contains(&field.as_str()), "{name} lacks {field}");
+        }
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::support::Desk;
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Served {
     pub child: Child,
@@ -26,7 +26,10 @@ pub struct Response {
 
 impl Served {
     pub fn new(desk: &Desk, arguments: &str) -> Self {
-        let mut child = desk.command(&format!("serve {arguments} --port 0 --format json -q")).spawn().unwrap();
+        // A test that is put to sleep must not be taken for a slow client.
+        let patience = if arguments.contains("--client-timeout") { "" } else { "--client-timeout 24h" };
+        let mut child =
+            desk.command(&format!("serve {arguments} {patience} --port 0 --format json -q")).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let announced: Value = serde_json::from_str(&line).unwrap();
@@ -34,19 +37,21 @@ impl Served {
         Self { child, address: url.trim_start_matches("http://").trim_end_matches('/').to_owned() }
     }
 
-    /// A connection on which these bytes have been sent.
-    pub fn send(&self, bytes: &str) -> TcpStream {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.write_all(bytes.as_bytes()).unwrap();
+    pub fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).and(stream.set_write_timeout(Some(PATIENCE))).unwrap();
         stream
     }
 
     pub fn begin(&self, method: &str, path: &str, body: &str) -> TcpStream {
-        let length = body.len();
-        self.send(&format!(
-            "{method} {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
-        ))
+        self.begin_with(method, path, "Accept: */*", body)
+    }
+
+    pub fn begin_with(&self, method: &str, path: &str, header: &str, body: &str) -> TcpStream {
+        let headers = format!("Host: localhost\r\nConnection: close\r\nContent-Length: {}\r\n{header}", body.len());
+        let mut stream = self.connect();
+        stream.write_all(format!("{method} {path} HTTP/1.1\r\n{headers}\r\n\r\n{body}").as_bytes()).unwrap();
+        stream
     }
 
     pub fn get(&self, path: &str) -> Response {

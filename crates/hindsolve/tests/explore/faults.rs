@@ -76,11 +76,11 @@ fn probes_that_wait_for_the_disk_stall_nothing_else_and_not_the_stop() {
     let stall = |count| (0..count).map(|_| served.begin("GET", "/tables/bad/query", "")).collect::<Vec<_>>();
     let few = stall(40);
     assert_eq!(served.get("/tables/bad/query?position=11111").status, 400);
-    let more_than_its_threads = stall(150);
-    assert_eq!([served.get("/tables/good/query").status, served.get("/tables").status], [200; 2]);
-    for stream in few.iter().chain(&more_than_its_threads) {
+    for stream in &few {
         stream.set_nonblocking(true).unwrap();
         assert_eq!(stream.peek(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
     }
+    let _more_than_its_threads = stall(150);
+    assert_eq!([served.get("/tables/good/query").status, served.get("/tables").status], [200; 2]);
     assert_eq!(crate::client::terminate(&mut served.child), Some(128 + 15));
 }

@@ -1,8 +1,7 @@
 //! The stated limits on requests and on slow clients.
 
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::thread;
-use std::time::Duration;
 
 use serde_json::json;
 
@@ -49,29 +48,55 @@ fn a_search_past_the_time_limit_is_a_503_on_every_route() {
     assert_eq!(Served::new(&desk, "book").get("/tables/book/query?position=11").json(), desk.json("query book 11"));
 }
 
+/// The searches are very long, and as many as the table has room for.
+#[test]
+fn work_ends_when_its_client_leaves() {
+    let desk = Desk::new();
+    desk.ok("pack connect:7x6 --keep-to 0 -o root.hspack");
+    let served = Served::new(&desk, "root.hspack --time-limit 24h");
+    let won = "121212";
+    for (method, path, body) in [
+        ("GET", "/tables/root/query?position=1&line=true", String::new()),
+        ("POST", "/tables/root/batch", "1\n2\n3\n".repeat(100)),
+        ("POST", "/tables/root/view", json!({ "from": "1" }).to_string()),
+    ] {
+        let leaving = Vec::from_iter((0..8).map(|_| served.begin(method, path, &body)));
+        assert_eq!(served.get("/tables/root/query?position=1212121").json()["finished"], true);
+        drop(leaving);
+        let answers = served.post("/tables/root/batch?moves=false", won).json();
+        assert_eq!(answers["answers"][0]["plies_to_end"], 1, "{path}");
+    }
+}
+
 #[test]
 fn a_client_that_is_slow_to_send_is_dropped() {
     let desk = Desk::new();
-    let served = Served::new(&desk, "nim:3 --client-timeout 500ms");
-    let slow_body = served.send(&format!("POST {BATCH} HTTP/1.1\r\nContent-Length: 10\r\n\r\n2\n"));
-    for mut stream in [served.send(""), served.send("GET /tables HTTP/1.1\r\nHost: l")] {
-        assert_eq!(stream.read(&mut [0]).unwrap(), 0);
-    }
-    Response::read(slow_body).refused(408, "500ms");
+    let served = Served::new(&desk, "nim:3 --client-timeout 200ms");
+    let answer_to = |bytes: &str| {
+        let (mut stream, mut answer) = (served.connect(), String::new());
+        let ended = stream.write_all(bytes.as_bytes()).and_then(|()| stream.read_to_string(&mut answer));
+        assert!(ended.err().is_none_or(|cause| is_hang_up(&cause)));
+        answer
+    };
+    assert_eq!([answer_to(""), answer_to("GET /tables HTTP/1.1\r\nHost: l")], ["", ""]);
+    // If this thread is held up before it has sent its headers, it is dropped for that, and tries again.
+    let slow_body = format!("POST {BATCH} HTTP/1.1\r\nContent-Length: 10\r\n\r\n2\n");
+    let answer = (0..100).map(|_| answer_to(&slow_body)).find(|answer| !answer.is_empty()).unwrap();
+    assert!(answer.starts_with("HTTP/1.1 408") && answer.contains("200ms"), "{answer}");
 }
 
 #[test]
 fn a_client_that_does_not_read_is_dropped() {
     let desk = Desk::new();
-    let served = Served::new(&desk, "nim:3 --client-timeout 500ms");
-    let request = "GET /openapi.json HTTP/1.1\r\n\r\n";
-    // The answers are far more than the sockets' buffers hold. A write fails once the server has hung up.
-    let mut stream = served.send(&request.repeat(2000));
-    let hung_up = (0..600).any(|_| {
-        thread::sleep(Duration::from_millis(50));
-        stream.write_all(request.as_bytes()).is_err()
-    });
-    assert!(hung_up);
+    let served = Served::new(&desk, "nim:3 --client-timeout 200ms");
+    // The answers fill the sockets' buffers, and then so do the requests, until the server hangs up.
+    let (mut stream, requests) = (served.connect(), "GET /openapi.json HTTP/1.1\r\n\r\n".repeat(2000));
+    let cause = std::iter::repeat_with(|| stream.write_all(requests.as_bytes())).find_map(Result::err).unwrap();
+    assert!(is_hang_up(&cause), "{cause}");
+}
+
+fn is_hang_up(cause: &std::io::Error) -> bool {
+    matches!(cause.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset | ErrorKind::ConnectionAborted)
 }
 
 /// Each of these answers takes over 10 MB to make, and 4 MB to send.

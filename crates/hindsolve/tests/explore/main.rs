@@ -6,6 +6,7 @@ mod export;
 mod faults;
 mod limits;
 mod perfect;
+mod pictures;
 mod play;
 mod review;
 mod sample;

@@ -71,3 +71,11 @@ fn a_signal_at_the_prompt_leaves_no_folder_behind() {
     assert_eq!(folders(), 1);
     assert_eq!((crate::client::terminate(&mut child), folders()), (Some(128 + 15), 0));
 }
+
+#[test]
+fn bare_kings_are_a_draw_at_once() {
+    let desk = Desk::new();
+    let run = desk.command("play chess:KQvK --side second").arg("8/8/8/8/8/8/Q7/k6K b").output().unwrap();
+    let out = String::from_utf8_lossy(&run.stdout);
+    assert!(out.contains("neither side can win"), "{run:?}");
+}

@@ -111,3 +111,27 @@ fn a_long_bar_is_sent_in_part_with_a_move_on_every_square() {
         assert_eq!(view["options"].as_array().unwrap().iter().filter(is_shown).count(), 2 * 16);
     }
 }
+
+#[test]
+fn a_game_file_is_served_by_its_path_with_its_sides_and_edges() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("pegs.yaml"), "{players: 1, start: xx., moves: {do: xx. -> ..x}, ends: {win: x = 1}}")
+        .unwrap();
+    let served = Served::new(&desk, "hex:3x3 pegs.yaml");
+    let hex = served.post("/tables/hex-3x3/view", &json!({ "from": "b2 a1" })).json();
+    assert_eq!([&hex["moves"], &hex["board"]["style"]], [&json!(["b2", "a1"]), &json!("hexagons")]);
+    assert_eq!(hex["board"]["edges"][0], json!({ "cells": [[0, 0], [0, 1], [0, 2]], "outward": [0, -1], "owner": 0 }));
+    let name = served.get("/tables").json()["tables"][1]["name"].take();
+    let pegs = served.post(&format!("/tables/{}/view", name.as_str().unwrap()), "{}").json();
+    assert_eq!(pegs["board"]["sides"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_move_that_hastens_a_loss_is_a_slip_and_chomps_own_moves_can_be_pasted() {
+    let desk = Desk::new();
+    let served = Served::new(&desk, "nim:4+4 chomp:3x3");
+    let history = served.post("/tables/nim:4+4/view", &json!({ "moves": ["1:4"] })).json()["history"].take();
+    assert_eq!([&history[1]["slip"]["plies"], &history[1]["slip"]["best"]], [&json!(6), &json!(["1:1", "2:1"])]);
+    let bitten = served.post("/tables/chomp:3x3/view", &json!({ "from": "3:3 2:2" })).json();
+    assert_eq!(bitten["moves"], json!(["3:3", "2:2"]));
+}

@@ -3,8 +3,9 @@
 /** @import { Board, Cell } from "../api.js" */
 /** @import { Scene } from "./page.js" */
 import { drawing, find, make, refill, reveal } from "../dom.js";
-import { isOver, lineOf } from "../state/game.js";
-import { same } from "../state/paths.js";
+import { isOver, lineOf, whoMoves } from "../state/game.js";
+import { among, same } from "../state/paths.js";
+import { bands, dominoes, piece } from "./cells.js";
 import { Layout } from "./layout.js";
 import { drawPits } from "./pits.js";
 import { setupTargets, targets } from "./targets.js";
@@ -24,7 +25,10 @@ export function drawBoard(scene, isAnimated) {
   frame.style.minHeight = board?.style === "heaps" && game.ply > 0 ? `${frame.offsetHeight}px` : "";
   if (!board) return refill(frame, [named(make("p", "plain", view.position), view.position)]);
 
-  if (board.style === "pits") return refill(frame, [named(drawPits(scene, board), view.position)], ".better, .best");
+  const isPause = state.isLive && whoMoves(game) === "table";
+  const show = (/** @type {HTMLElement} */ grid) =>
+    refill(frame, [named(grid, view.position)], ".better, .best", isPause);
+  if (board.style === "pits") return show(drawPits(scene, board));
 
   const { isCylinder, isMisere } = variants(view);
   const layout = new Layout(board, state.setup?.rows ?? hopped(board, state.path), {
@@ -35,8 +39,18 @@ export function drawBoard(scene, isAnimated) {
   if (!state.setup) for (const [cell, element] of drawn) annotate(scene, layout, cell, element, isAnimated);
   const grid = make("div", `grid ${board.style}`, ...layout.labels(), ...drawn.map(([, element]) => element));
   if (isCylinder) grid.append(...echoes(drawn, layout));
+  if (board.sides.length > 0) {
+    const { covered, element } = dominoes(layout, state.setup ? [] : lineOf(game).history.slice(0, game.ply + 1));
+    for (const [cell, { classList }] of drawn) classList.toggle("covered", among(covered, cell));
+    grid.prepend(bands(layout));
+    grid.append(element);
+  }
   grid.append(...(state.setup ? setupTargets(scene, layout) : targets(scene, layout)));
   grid.classList.toggle("cylinder", isCylinder);
+  grid.classList.toggle(
+    "unrouted",
+    board.style === "letters" && !view.last && !view.options.some(({ route }) => route),
+  );
   grid.classList.toggle("misere", isMisere);
   grid.classList.toggle("over", !state.setup && isOver(lineOf(game), game.ply));
   grid.style.setProperty("--rows", String(layout.height));
@@ -44,7 +58,7 @@ export function drawBoard(scene, isAnimated) {
   grid.style.setProperty("--boxes-up", String(layout.height >> 1));
   grid.style.setProperty("--boxes-across", String(layout.width >> 1));
   grid.dataset.mover = view.sides[lineOf(game).history[game.ply]?.seat ?? 0] ?? "";
-  refill(frame, [named(grid, view.position)], ".better, .best");
+  show(grid);
   // A bar may have been bitten back to far from where it was scrolled to.
   const edge = grid.querySelector(".cell.last") ?? (board.style === "chocolate" ? grid.querySelector(".cell") : null);
   reveal(frame, grid.querySelector(".better") ?? grid.querySelector(".best:not(.poison)") ?? edge);
@@ -84,7 +98,8 @@ function cells(board, layout) {
     letters.map((letter, x) => {
       /** @type {Cell} */
       const cell = [board.corner[0] + y, board.corner[1] + x];
-      const element = layout.place(make("div", "cell", ...picture(board.style, letter)), cell);
+      const element = layout.place(make("div", "cell", ...picture(board, letter)), cell);
+      element.classList.toggle("marked", among(board.marked, cell));
       element.dataset.letter = letter;
       const number = board.numbers.find(([numbered]) => same(numbered, cell))?.[1];
       if (number !== undefined) element.replaceChildren(make("span", "piece", String(number)));
@@ -105,21 +120,23 @@ function cells(board, layout) {
  * @param {boolean} isAnimated
  */
 function annotate({ state, view }, layout, cell, element, isAnimated) {
-  const { corner, previous, style } = layout.board;
-  const among = (/** @type {Cell[] | undefined} */ some) => some?.some((each) => same(each, cell)) ?? false;
+  const { corner, previous } = layout.board;
   const { last } = view;
-  element.classList.toggle("picked", among(state.path));
-  element.classList.toggle("left", same(cell, last?.from) || among(last?.via));
-  element.classList.toggle("remarked", among(view.remark?.cells));
+  element.classList.toggle("picked", among(state.path, cell));
+  element.classList.toggle("left", same(cell, last?.from) || among(last?.via, cell));
+  element.classList.toggle("remarked", among(view.remark?.cells, cell));
   const was = [...(previous?.[cell[0] - corner[0]] ?? "")][cell[1] - corner[1]];
-  if (was && !element.hasChildNodes() && !same(cell, last?.from) && !among(state.path)) {
-    const gone = picture(style, was);
+  if (was && !element.hasChildNodes() && !same(cell, last?.from) && !among(state.path, cell)) {
+    const gone = picture(layout.board, was);
     if (gone.length > 0) element.append(make("span", "gone", ...gone));
   }
+  // A game that does not say where its moves land still shows which cells changed.
+  if (!last && layout.board.style === "letters")
+    element.classList.toggle("last", Boolean(was) && was !== layout.letter(cell));
   if (last && same(cell, last.to)) {
     const [[y, x], [fromY, fromX]] = [layout.spot(cell), layout.spot(last.from ?? cell)];
     element.classList.add("last", isAnimated ? "arriving" : "still");
-    element.style.setProperty("--down", String(y - (last.from ? fromY : 1)));
+    element.style.setProperty("--down", String(y - (layout.board.style === "discs" ? 1 : fromY)));
     element.style.setProperty("--across", String(x - fromX));
   }
 }
@@ -136,22 +153,27 @@ function echoes(drawn, layout) {
   ]);
   return drawn.flatMap(([cell, element]) => {
     if (!columns.has(cell[1])) return [];
-    const echo = make("div", "cell echo", ...picture(layout.board.style, element.dataset.letter ?? "."));
+    const echo = make("div", "cell echo", ...picture(layout.board, element.dataset.letter ?? "."));
     echo.classList.toggle("remarked", element.classList.contains("remarked"));
     echo.style.gridArea = `${layout.spot(cell)[0]} / ${columns.get(cell[1])}`;
+    const column = () => echo.parentElement?.querySelector(`.target:not(.square)[data-column="${cell[1]}"]`);
+    echo.addEventListener("click", (event) => column()?.dispatchEvent(new PointerEvent("click", event)));
     return [echo];
   });
 }
 
 /**
- * @param {Board["style"]} style
+ * @param {Board} board
  * @param {string} letter
  * @returns {Node[]}
  */
-export function picture(style, letter) {
+export function picture(board, letter) {
   if (letter === "." || letter === " ") return [];
   const lower = letter.toLowerCase();
-  switch (style) {
+  switch (board.style) {
+    case "squares":
+    case "hexagons":
+      return [piece(board, letter)];
     case "discs":
       return [make("span", `piece disc ${lower}`, drawing(lower, "sign"))];
     case "marks":

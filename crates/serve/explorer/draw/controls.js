@@ -8,7 +8,7 @@ import { earlierGame } from "../state/opening.js";
 import { canSetUp } from "../state/setup.js";
 import { isOpening, isPaused } from "../state/state.js";
 import { canTurn } from "./layout.js";
-import { seatsInOrder, sideName, sideNames } from "./words.js";
+import { isPuzzle, seatsInOrder, sideName, sideNames } from "./words.js";
 
 /**
  * @param {string} id
@@ -25,7 +25,10 @@ function drawMenu(id, entries, chosen) {
 /** @param {State} state */
 export function drawTables({ tables, game, wait }) {
   /** @type {[string, string][]} */
-  const entries = tables.map(({ name, error }) => [error ? `${name} (damaged)` : name, name]);
+  const entries = tables.map(({ name, game = "", error }) => {
+    const isConnectFour = game.startsWith("connect:") && !game.includes(",k=");
+    return [error ? `${name} (damaged)` : isConnectFour ? `Connect Four (${name})` : name, name];
+  });
   drawMenu("tables", entries, wait?.table ?? game?.table ?? "");
 }
 
@@ -38,9 +41,12 @@ export function drawControls({ state, game, view }) {
   drawMenu("winner", [["either side", ""], ...named], state.winner);
   drawMenu("to-move", named, state.setup?.toMove ?? "");
   find("select", "opponent").disabled = isOpening(state);
+  find("label", "opponent-label").hidden = isPuzzle(view);
+  find("div", "turn-key").hidden = !canTurn(view.board);
+  find("div", "digit-keys").hidden = !view.options.some(({ move }) => /^\d$/.test(move));
   find("label", "winner-label").hidden = view.has_start;
   // In these games the pieces on the board tell whose turn it is.
-  find("label", "to-move-label").hidden = ["discs", "marks"].includes(view.board?.style ?? "");
+  find("label", "to-move-label").hidden = isPuzzle(view) || ["discs", "marks"].includes(view.board?.style ?? "");
   find("input", "values").checked = state.values;
   const [position, text] = [find("input", "position"), state.draft ?? view.position];
   if (position.value !== text) position.value = text;

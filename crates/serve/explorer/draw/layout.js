@@ -7,13 +7,15 @@ import { make } from "../dom.js";
 const COUNTERS_IN_A_LINE = matchMedia("(max-width: 30rem)").matches ? 7 : 10;
 /** With more columns than this, or with long labels, only every other one is labelled. */
 const MOST_COLUMN_LABELS = 26;
+/** In widths of a hexagon: from one row to the next, and the room round the cells' centres for bands and labels. */
+const [HEX_ROW, HEX_BORDER] = [Math.sqrt(3) / 2, 1.15];
 
 /**
  * Whether the players sit on opposite sides of this board.
  * @param {Board | null} board
  */
 export function canTurn(board) {
-  return ["chess", "checkers", "pits", "letters"].includes(board?.style ?? "");
+  return ["chess", "checkers", "pits", "letters", "squares"].includes(board?.style ?? "");
 }
 
 export class Layout {
@@ -39,6 +41,38 @@ export class Layout {
       this.height += Math.max(1, Math.ceil(row.length / this.width));
       return top;
     });
+    this.isSheared = board.style === "hexagons";
+    this.left = 0;
+    if (this.isSheared) {
+      const offsets = this.places().map(([row, column]) => column + row / 2);
+      this.left = Math.min(...offsets) - HEX_BORDER;
+      this.width = Math.max(...offsets) - this.left + 0.75;
+      this.height = (rows.length - 1) * HEX_ROW + 2 * HEX_BORDER;
+    }
+  }
+
+  /**
+   * Whether this is a cell, and no hole.
+   * @param {Cell} cell
+   */
+  has(cell) {
+    return (this.letter(cell) ?? " ") !== " ";
+  }
+
+  /** The cells of a board that was sent whole. */
+  places() {
+    const all = this.cells.flatMap((letters, row) => letters.map((_, column) => /** @type {Cell} */ ([row, column])));
+    return all.filter((cell) => this.has(cell));
+  }
+
+  /**
+   * How far down and across the middle of a square or a hexagon is, in widths of one. It may lie off the board.
+   * @param {Cell} cell
+   * @returns {[number, number]}
+   */
+  centre([row, column]) {
+    if (this.isSheared) return [HEX_BORDER + row * HEX_ROW, column + row / 2 - this.left];
+    return this.isTurned ? [this.height - row - 0.5, this.width - column - 0.5] : [row + 0.5, column + 0.5];
   }
 
   /**
@@ -50,11 +84,12 @@ export class Layout {
   }
 
   /**
-   * The grid's row and column for a cell of the whole board.
+   * The grid's row and column for a cell of the whole board, or a hexagon's centre.
    * @param {Cell} cell
    * @returns {[number, number]}
    */
   spot([row, column]) {
+    if (this.isSheared) return this.centre([row, column]);
     const [top, along] = [this.tops[row - this.board.corner[0]] ?? 0, column - this.board.corner[1]];
     const [y, x] = [top + Math.floor(along / this.width), along % this.width];
     return this.isTurned ? [1 + this.height - y, 1 + this.width - x] : [2 + y, 2 + x + this.margin];
@@ -66,12 +101,53 @@ export class Layout {
    * @param {Cell} cell
    */
   place(element, cell) {
-    element.style.gridArea = this.spot(cell).join(" / ");
     Object.assign(element.dataset, { row: cell[0], column: cell[1] });
+    return this.pin(element, cell);
+  }
+
+  /**
+   * @template {HTMLElement} T
+   * @param {T} element
+   * @param {Cell} cell
+   */
+  pin(element, cell) {
+    const [y, x] = this.spot(cell);
+    const place = this.isSheared ? { "--y": y, "--x": x } : { "grid-area": `${y} / ${x}` };
+    for (const [name, value] of Object.entries(place)) element.style.setProperty(name, String(value));
     return element;
   }
 
+  /** Each label is where its row or column would have one more hexagon. Columns begin at the top, if all do. */
+  hexLabels() {
+    const [places, { row_labels, column_labels }] = [this.places(), this.board];
+    const isTopWhole = places.every(([, column]) => this.has([0, column]));
+    /** @type {(text: string, end: Cell | undefined, down: number, across: number) => HTMLElement[]} */
+    const label = (text, end, down, across) =>
+      end ? [this.pin(make("span", "label", text), [end[0] + down, end[1] + across])] : [];
+    return [
+      ...row_labels.flatMap((text, y) =>
+        label(
+          text,
+          places.find(([row]) => row === y),
+          0,
+          -0.95,
+        ),
+      ),
+      ...column_labels.flatMap((text, x) =>
+        isTopWhole
+          ? label(text, [0, x], -1.05, 0)
+          : label(
+              text,
+              places.findLast(([, column]) => column === x),
+              1.05,
+              0,
+            ),
+      ),
+    ];
+  }
+
   labels() {
+    if (this.isSheared) return this.hexLabels();
     const { style, corner, row_labels, column_labels } = this.board;
     /** @type {(text: string, className: string, area: string) => HTMLElement} */
     const label = (text, className, area) => {

@@ -40,6 +40,8 @@ export function drawPage(state, before, send) {
     drawControls(scene);
     if (isAnother || changed("setup", "isLive", "better")) drawVerdict(scene);
     if (isAnother || changed("setup", "path", "better")) drawBoard(scene, state.isMoveFresh && changed("view"));
+    const frame = find("div", "board");
+    find("p", "wider").hidden = frame.scrollWidth <= frame.clientWidth + 8;
     if (isAnother || changed("choices")) drawChoices(scene);
     if (changed("setup")) drawPalette(scene);
     if (isAnother) for (const draw of [drawMoves, drawRules, drawSliders, drawLines]) draw(scene);

@@ -1,10 +1,23 @@
 // The words around the board: the verdict, the rules, the list of moves, and the sliders of a very large board.
 
 /** @import { Scene } from "./page.js" */
-import { button, find, make, once, refill } from "../dom.js";
+import { button, find, make, onceOrTapped, refill } from "../dom.js";
 import { isOver, lineOf, whoMoves } from "../state/game.js";
+import { eitherWay } from "../state/paths.js";
 import { isPaused, isYourTurn } from "../state/state.js";
-import { alternatives, capital, counted, describe, inOrder, result, sideName, variants, worth } from "./words.js";
+import {
+  alternatives,
+  capital,
+  colourOf,
+  counted,
+  describe,
+  inOrder,
+  isPuzzle,
+  result,
+  sideName,
+  variants,
+  worth,
+} from "./words.js";
 
 const MOST_LISTED = 200;
 
@@ -15,9 +28,15 @@ export function drawVerdict(scene) {
   const moment = line.history[game.ply];
   /** @type {(Node | string)[]} */
   let parts = [make("strong", "", state.setup ? "Set up a position" : result(view, line))];
-  if (moment && !state.setup && !isOver(line, game.ply)) {
+  const isGoingOn = moment && !state.setup && !isOver(line, game.ply);
+  if (isGoingOn && isPuzzle(view)) {
+    const length = moment.plies_to_end ? ` in ${counted(moment.plies_to_end, "move", "moves")}` : "";
+    const outlook = make("span", `chip ${moment.value}`, moment.value === "win" ? `solvable${length}` : "not solvable");
+    parts = [make("strong", "", "Your move"), " ", ...(state.values ? [outlook] : [])];
+  } else if (isGoingOn) {
     const token = make("span", `token ${view.board?.style ?? ""} seat-${moment.seat}`);
     token.dataset.side = view.sides[moment.seat] ?? "";
+    token.dataset.colour = colourOf(view.board, view.sides[moment.seat]);
     const who = game.opponent ? ` (${whoMoves(game) === "table" ? "the table" : "you"})` : "";
     const again = line.history[game.ply - 1]?.seat === moment.seat ? " again" : "";
     const distance = moment.plies_to_end ? ` in ${counted(moment.plies_to_end, "ply", "plies")}` : "";
@@ -59,7 +78,7 @@ export function drawRules({ state, view }) {
   ];
   find("p", "variants").replaceChildren(...badges.flatMap((text) => (text ? [make("span", "", text)] : [])));
   const [strategy, explanation] = [view.strategy, view.explanation].map((text) => (state.values && text) || "");
-  find("p", "rules").textContent = view.rules;
+  find("div", "rules").replaceChildren(...(view.rules?.split("\n") ?? []).map((sentence) => make("p", "", sentence)));
   find("p", "strategy").textContent = strategy || explanation || "";
   find("p", "explanation").textContent = (strategy && explanation) || "";
   find("details", "why").hidden = !(strategy && explanation);
@@ -74,12 +93,12 @@ export function drawMoves(scene) {
   const { win, draw, loss } = isGoingOn ? view.counts : { win: 0, draw: 0, loss: 0 };
   const ordered = isGoingOn ? inOrder(view.options, values).slice(0, MOST_LISTED) : [];
   const buttons = ordered.map((option) => {
-    const press = once(() => send({ type: "move", move: option.move, by: "pointer" }));
+    const press = onceOrTapped(() => send({ type: "move", move: option.move, by: "pointer" }));
     const element = button(`chip ${values ? option.value : ""}`, press, make("b", "", option.move));
-    element.classList.toggle("again", option.keeps_turn === true);
+    element.classList.toggle("again", option.keeps_turn === true && !isPuzzle(view));
     if (values) element.append(" ", make("span", "", worth(option)));
     if (values && typeof option.score === "number") element.title = `score ${option.score}`;
-    element.setAttribute("aria-label", describe(option, values));
+    element.setAttribute("aria-label", describe(view, option, values));
     element.ariaDisabled = String(!isYourTurn(state));
     Object.assign(element.dataset, { key: option.move, move: option.move });
     return element;
@@ -102,7 +121,9 @@ export function drawMoves(scene) {
  * @param {Scene} scene
  * @param {number} unlisted
  */
-function legend({ state: { values }, view: { options, board } }, unlisted) {
+function legend({ state: { values }, view }, unlisted) {
+  const { options, board } = view;
+  const isLaid = eitherWay(view).length > options.length;
   const hasMargins = options.some(({ margin }) => typeof margin === "number");
   const hasDistances = !hasMargins && options.some((option) => option.plies_to_end !== null);
   const marks = hasMargins ? "A number is the final margin" : "W, D and L mark a win, draw or loss";
@@ -110,8 +131,9 @@ function legend({ state: { values }, view: { options, board } }, unlisted) {
     unlisted > 0 && `${counted(unlisted, "more move is", "more moves are")} not listed.`,
     values && board && `${marks} for the side to move.`,
     values && hasDistances && "A number counts the plies to the end.",
-    options.some((option) => option.keeps_turn) && "↻ marks a move that keeps the turn.",
-    options.some((option) => option.route?.from) && "Drag a piece, or click it to see where it can go.",
+    !isPuzzle(view) && options.some((option) => option.keeps_turn) && "↻ marks a move that keeps the turn.",
+    isLaid && "Click one cell and then the other, or drag across both.",
+    !isLaid && options.some((option) => option.route?.from) && "Drag a piece, or click it to see where it can go.",
     board?.style === "heaps" && "A click takes that counter and all those after it.",
   ];
   return sentences.filter(Boolean).join(" ");

@@ -27,9 +27,14 @@ export function drawPits(scene, board) {
    */
   const spot = ([row, column], seat) => (seat === near ? [3 + row, 1 + column] : [4 - row, width - column]);
 
-  const pits = board.numbers.map(([cell, seeds]) => {
+  // At the end the seeds that are left count for their owner, and so are shown in the store.
+  const isSwept = lineOf(game).history[game.ply]?.finished;
+  const total = (/** @type {number} */ row) =>
+    board.numbers.reduce((sum, [[y], seeds]) => sum + (y === row ? seeds : 0), 0);
+  const pits = board.numbers.map(([cell, held]) => {
     const [row, column] = spot(cell, now);
     const isStore = board.rows[cell[0]]?.[cell[1]] === "S";
+    const seeds = !isSwept ? held : isStore ? total(cell[0]) : 0;
     const pit = make("div", `pit ${isStore ? "store" : "hole"}`, heap(seeds), make("b", "", String(seeds)));
     pit.classList.add(`seat-${row === 4 ? near : 1 - near}`);
     pit.classList.toggle("last", view.last !== null && same(spot(view.last.to, before), [row, column]));

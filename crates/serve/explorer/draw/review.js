@@ -4,13 +4,15 @@
 /** @import { Scene } from "./page.js" */
 import { button, find, make, once, refill } from "../dom.js";
 import { isOver, lineOf, SEATS, shared } from "../state/game.js";
+import { deletedLine } from "../state/playing.js";
 import { reviewed } from "../state/review.js";
-import { blame, counted, firstSeatsValue, result, sideName, winningSeat } from "./words.js";
+import { blame, counted, firstSeatsValue, isPuzzle, result, sideName, winningSeat } from "./words.js";
 
 const MOST_MOVES_QUOTED = 8;
+const MOST_SLIPS = 3;
 
 /** @param {Scene} scene */
-export function drawLines({ game, send }) {
+export function drawLines({ state, game, send }) {
   const rows = game.lines.map(({ moves }, line) => {
     const earlier = line === 0 ? [lineOf(game)] : game.lines.slice(0, line);
     const fork = Math.max(...earlier.map((other) => shared(moves, other.moves)));
@@ -28,7 +30,12 @@ export function drawLines({ game, send }) {
     }
     return row;
   });
-  fill("lines", rows.length > 1 ? rows : []);
+  const restore = button(
+    "link",
+    once(() => send({ type: "restore line" })),
+    "Bring back the deleted line",
+  );
+  fill("lines", [...(rows.length > 1 ? rows : []), ...(deletedLine(state) ? [make("li", "", restore)] : [])]);
 }
 
 /**
@@ -48,15 +55,31 @@ export function drawReview(scene) {
   const number = reviewed(state) ?? -1;
   const line = game.lines[number];
   find("button", "ask-review").hidden = number === game.line || lineOf(game).moves.length === 0;
-  const rows = (line?.history ?? []).flatMap(({ mistake }, ply) => {
-    if (!line || !mistake) return [];
+  const history = line?.history ?? [];
+  const mistakes = [...history.keys()].filter((ply) => history[ply]?.mistake);
+  const cost = (/** @type {number} */ ply) => history[ply]?.slip?.plies ?? 0;
+  const slips = [...history.keys()]
+    .filter(cost)
+    .sort((a, b) => cost(b) - cost(a))
+    .slice(0, MOST_SLIPS);
+  const entry = (/** @type {number} */ ply) => {
     const press = () => send({ type: "mistake", line: number, ply });
-    const row = button("mistake", press, make("b", "", `Ply ${ply}:`), " ", blame(view, line, ply, mistake));
+    const row = button(
+      cost(ply) ? "slip" : "mistake",
+      press,
+      make("b", "", `Ply ${ply}:`),
+      " ",
+      line ? blame(view, line, ply) : "",
+    );
     row.dataset.key = String(ply);
     if (number === game.line && game.ply === ply - 1 && state.better.length > 0) row.ariaCurrent = "true";
-    return [make("li", "", row)];
-  });
-  fill("mistakes", rows);
+    return make("li", "", row);
+  };
+  fill("mistakes", [...mistakes, ...slips].map(entry));
+  // The review may be out of sight when a game ends, so the move that settled it is told under the board too.
+  const changes = mistakes.filter((ply) => history[ply]?.mistake?.before.value !== history[ply]?.mistake?.after.value);
+  const settling = isOver(lineOf(game), game.ply) ? (changes.at(-1) ?? mistakes.at(-1) ?? slips[0]) : undefined;
+  fill("settled", settling === undefined ? [] : [entry(settling)]);
   const whose = number === game.line ? "" : number === 0 ? "Main line: " : "Another line: ";
   find("p", "summary").textContent = line && line.moves.length > 0 ? whose + summary(scene, line) : "";
 }
@@ -66,6 +89,7 @@ export function drawReview(scene) {
  * @param {Line} line
  */
 function summary({ game, view }, line) {
+  if (isPuzzle(view)) return isOver(line) ? `${result(view, line)}.` : "";
   const winner = winningSeat(line);
   const yours = game.opponent && winner !== undefined && (SEATS[winner] === game.opponent ? "You lost." : "You won!");
   const counts = [0, 1].map((seat) => line.history.filter((_, ply) => isMistakeBy(line, ply, seat)).length);

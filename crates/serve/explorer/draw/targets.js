@@ -3,10 +3,10 @@
 /** @import { Cell, Option } from "../api.js" */
 /** @import { Layout } from "./layout.js" */
 /** @import { Scene } from "./page.js" */
-import { button, make, once } from "../dom.js";
-import { along, same, stops } from "../state/paths.js";
+import { button, make, onceOrTapped } from "../dom.js";
+import { along, eitherWay, same, stops } from "../state/paths.js";
 import { isYourTurn } from "../state/state.js";
-import { describe, inOrder } from "./words.js";
+import { describe, inOrder, isPuzzle } from "./words.js";
 
 const MOST_MOVES_NAMED = 4;
 
@@ -32,12 +32,16 @@ export function targets(scene, layout) {
     if (group?.lifts === lifts) group.options.push(option);
     else if (cell && (!group || !lifts)) groups.set(String(cell), { cell, lifts, options: [option] });
   };
-  const ordered = inOrder(view.options, state.values);
+  const ordered = inOrder(eitherWay(view), state.values);
   for (const option of ordered) {
     if (!option.route?.from) add(option.route?.to, false, option);
     else add(same(option.route.from, path[0]) ? path.at(-1) : option.route.from, true, option);
   }
-  if (path.length > 0) for (const option of along(ordered, path)) add(stops(option)[path.length], false, option);
+  const going = path.length > 0 ? along(ordered, path) : [];
+  for (const option of going) add(stops(option)[path.length], false, option);
+  // A jump may also be sent straight to its end.
+  for (const option of going.filter(({ route }) => !groups.has(String(route?.to))))
+    add(option.route?.to, false, option);
 
   const shown = [...groups.values()].filter(({ cell }) => layout.letter(cell) !== undefined);
   shown.sort((a, b) => a.cell[0] - b.cell[0] || a.cell[1] - b.cell[1]);
@@ -60,14 +64,15 @@ export function target({ state, view, send }, { cell, lifts, options }) {
   const { values, path, better } = state;
   const [best] = options;
   const isInHand = lifts && same(cell, path.at(-1));
-  const press = once(() => send({ type: "touch", cell }));
+  const press = onceOrTapped(() => send({ type: "touch", cell }));
   const element = button(lifts ? "target lifts" : "target", press, ...(isInHand ? [] : [mark(best, values)]));
-  const named = options.slice(0, MOST_MOVES_NAMED).map((option) => describe(option, values));
+  const named = options.slice(0, MOST_MOVES_NAMED).map((option) => describe(view, option, values));
   element.title = isInHand ? "Put down" : (lifts ? "Pick up: " : "") + named.join(", ");
   element.setAttribute("aria-label", element.title);
   element.dataset.key = lifts ? String(cell) : best.move;
   if (!lifts) element.dataset.move = best.move;
   const offers = (/** @type {(string | null)[]} */ moves) => options.some(({ move }) => moves.includes(move));
+  element.classList.toggle("again", !lifts && best.keeps_turn === true && !isPuzzle(view));
   element.classList.toggle("best", values && offers([view.best]));
   element.classList.toggle("better", offers(better));
   return element;

@@ -1,6 +1,6 @@
 // How values, sides and results are put into words.
 
-/** @import { Mistake, Option, Value, Verdict, View } from "../api.js" */
+/** @import { Board, Option, Value, Verdict, View } from "../api.js" */
 /** @import { Line } from "../state/game.js" */
 
 /** @type {Record<Value, Value>} */
@@ -12,6 +12,7 @@ const PAIRS = [
   ["A", "B"],
 ];
 const MOST_BETTER_MOVES = 3;
+const COLOURS = ["red", "blue", "white", "black", "yellow", "green"];
 
 /** @param {string} text */
 export function capital(text) {
@@ -39,11 +40,31 @@ export function worth({ value, plies_to_end, plies_to_zeroing, margin }) {
 }
 
 /**
+ * @param {View} view
  * @param {Option} option
  * @param {boolean} values
  */
-export function describe(option, values) {
-  return (values ? `${option.move}: ${worth(option)}` : option.move) + (option.keeps_turn ? ", and move again" : "");
+export function describe(view, option, values) {
+  const again = option.keeps_turn && !isPuzzle(view) ? ", and move again" : "";
+  return (values ? `${option.move}: ${worth(option)}` : option.move) + again;
+}
+
+/** @param {View} view */
+export function isPuzzle({ board }) {
+  return board?.sides.length === 1;
+}
+
+/**
+ * The colour of a side's pieces: the one that it is named after, or else one for its place in the game's order.
+ * @param {Board | null} board
+ * @param {string | null | undefined} name
+ */
+export function colourOf(board, name) {
+  const names = board?.sides.length ? board.sides : (PAIRS.find((pair) => pair.includes(name ?? "")) ?? []);
+  const own = names.map((each) => each.toLowerCase());
+  const usual = board?.sides.length ? COLOURS : board?.style === "discs" ? ["red", "yellow"] : ["accent", "second"];
+  const side = names.indexOf(name ?? "");
+  return (COLOURS.includes(own[side] ?? "") ? own[side] : usual.filter((each) => !own.includes(each))[side]) ?? "";
 }
 
 /**
@@ -74,7 +95,7 @@ export function sideNames({ sides: [first, second] }) {
  * @returns {(0 | 1)[]}
  */
 export function seatsInOrder(view) {
-  return PAIRS.some((pair) => pair[1] === view.sides[0]) ? [1, 0] : [0, 1];
+  return [...PAIRS, view.board?.sides ?? []].some((pair) => pair[1] === view.sides[0]) ? [1, 0] : [0, 1];
 }
 
 /**
@@ -111,7 +132,8 @@ export function winningSeat(line) {
  */
 export function result(view, line) {
   const [end, seat] = [line.history.at(-1), winningSeat(line)];
-  if (seat === undefined) return end?.finished ? "The game is drawn" : "The game is drawn by repetition";
+  if (isPuzzle(view) && end?.finished) return seat === 0 ? "Solved" : "Not solved";
+  if (seat === undefined) return end?.finished || end?.dead ? "The game is drawn" : "The game is drawn by repetition";
   return `${sideName(view, seat)} has won${end?.margin ? ` by ${Math.abs(end.margin)}` : ""}`;
 }
 
@@ -121,16 +143,19 @@ export function alternatives(best) {
 }
 
 /**
- * A sentence on the mistake made on this ply.
+ * A sentence on the mistake or the slip made on this ply.
  * @param {View} view
  * @param {Line} line
  * @param {number} ply
- * @param {Mistake} mistake
  */
-export function blame(view, line, ply, { before, after, best }) {
-  const [had, left] = [before, after].map(({ value, margin = null }) => worth({ value, margin, plies_to_end: null }));
-  const side = sideName(view, line.history[ply - 1]?.seat ?? 0);
-  return `${side} played ${line.moves[ply - 1]}, turning a ${had} into a ${left}. Better was ${alternatives(best)}.`;
+export function blame(view, line, ply) {
+  const [{ seat = 0, value: had } = {}, { mistake, slip } = {}] = [line.history[ply - 1], line.history[ply]];
+  const plain = (/** @type {Verdict} */ { value, margin = null }) => worth({ value, margin, plies_to_end: null });
+  const harm = mistake
+    ? `turning a ${plain(mistake.before)} into a ${plain(mistake.after)}`
+    : `which ${had === "win" ? "puts off the win" : "hastens the loss"} by ${slip?.plies} plies`;
+  const better = alternatives((mistake ?? slip)?.best ?? []);
+  return `${isPuzzle(view) ? "You" : sideName(view, seat)} played ${line.moves[ply - 1]}, ${harm}. Better was ${better}.`;
 }
 
 /**

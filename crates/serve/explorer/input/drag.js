@@ -15,18 +15,19 @@ const LEAST_DRAG_PX = 6;
  */
 export function listenToDrags(send, current) {
   const frame = find("div", "board");
-  /** @type {{ cell: Cell, x: number, y: number, view: State["view"], piece: Element | null } | null} */
+  // `piece` is set once the press has become a drag, and is null for the first cell of a domino.
+  /** @type {{ cell: Cell, x: number, y: number, view: State["view"], piece?: Element | null } | null} */
   let drag = null;
 
   frame.addEventListener("pointerdown", ({ target, button, clientX: x, clientY: y }) => {
     const cell = target instanceof Element && button === 0 ? cellOf(target.closest(".lifts")) : null;
-    drag = cell && !current().wait ? { cell, x, y, view: current().view, piece: null } : null;
+    drag = cell && !current().wait ? { cell, x, y, view: current().view } : null;
   });
 
   addEventListener("pointermove", (event) => {
     if (!drag) return;
     const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
-    if (!drag.piece && Math.hypot(dx, dy) >= LEAST_DRAG_PX) {
+    if (drag.piece === undefined && Math.hypot(dx, dy) >= LEAST_DRAG_PX) {
       // The board is drawn afresh under the pointer, and only its frame lasts.
       frame.setPointerCapture(event.pointerId);
       if (!current().setup && !same(current().path.at(-1), drag.cell)) send({ type: "touch", cell: drag.cell });
@@ -42,9 +43,9 @@ export function listenToDrags(send, current) {
   const drop = (event) => {
     const held = drag;
     drag = null;
-    if (!held?.piece) return;
-    held.piece.classList.remove("dragged");
-    held.piece.removeAttribute("style");
+    if (held?.piece === undefined) return;
+    held.piece?.classList.remove("dragged");
+    held.piece?.removeAttribute("style");
     const to = cellOf(document.elementFromPoint(event.clientX, event.clientY));
     if (event.type === "pointercancel" || same(to, held.cell) || held.view !== current().view) return;
     if (current().setup) send({ type: "carry", from: held.cell, to });

@@ -32,7 +32,7 @@ function isForControl({ target, key }) {
   if (!(target instanceof Element)) return false;
   if (takesText(target) || target.matches("select")) return true;
   if (target.matches("[type=range]")) return key.length > 1;
-  return key === " " && target.matches("button, input, summary");
+  return key === " " && target.matches("button, input, summary, #board");
 }
 
 /**
@@ -60,9 +60,10 @@ export function steerByArrows(group) {
   group.addEventListener("keydown", (event) => {
     const direction = DIRECTIONS[event.key];
     const from = event.target;
-    if (!direction || event.altKey || event.metaKey || !(from instanceof HTMLButtonElement)) return;
+    if (!direction || event.altKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
+    if (!(from instanceof HTMLButtonElement)) return;
     const [dx, dy] = direction;
     const here = from.getBoundingClientRect();
     let [nearest, least] = [from, Infinity];

@@ -13,6 +13,7 @@ import { lineOf, shared } from "./game.js";
  * @property {Opponent} opponent
  * @property {boolean} values
  * @property {boolean} turned
+ * @property {string} winner
  */
 
 /** @param {string} text */
@@ -85,14 +86,16 @@ export function readAddress(address) {
     opponent: opponent === "first" || opponent === "second" ? opponent : "",
     values: field("values") !== "off",
     turned: field("board") === "turned",
+    winner: decode(field("winner")),
   };
 }
 
 /**
  * @param {Game} game
  * @param {boolean} values
+ * @param {string} winner
  */
-export function writeAddress(game, values) {
+export function writeAddress(game, values, winner = "") {
   const { moves } = lineOf(game);
   const fields = {
     table: encode(game.table),
@@ -103,6 +106,7 @@ export function writeAddress(game, values) {
     opponent: game.opponent,
     values: values ? "" : "off",
     board: game.turned ? "turned" : "",
+    winner: encode(winner),
   };
   const pairs = Object.entries(fields).filter(([, text]) => text);
   return `#${pairs.map((pair) => pair.join("=")).join("&")}`;

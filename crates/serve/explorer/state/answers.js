@@ -3,7 +3,7 @@
 /** @import { Fault, View } from "../api.js" */
 /** @import { Game, Line } from "./game.js" */
 /** @import { State, Wait } from "./state.js" */
-import { contains, lineOf, NO_MOVES, OTHER, withLine, withLineChecked } from "./game.js";
+import { contains, isOver, lineOf, NO_MOVES, OTHER, promoted, withLine, withLineChecked } from "./game.js";
 import { needsTurning, standIn } from "./opening.js";
 import { reply, step } from "./playing.js";
 
@@ -34,10 +34,15 @@ export function answered(state, wait, view) {
       if (view.ply <= state.game.ply) return { ...state, failure, ahead: [], isLive: purpose.kind === "move" };
       const isSame = (/** @type {Line} */ old) => old.moves === wait.question.moves;
       const at = state.game.lines.findIndex(isSame);
-      const game = at < 0 ? withLine(state.game, line) : withLineChecked({ ...state.game, line: at }, line);
+      const played = at < 0 ? withLine(state.game, line) : withLineChecked({ ...state.game, line: at }, line);
+      // Against the table, the game is the one that is being played, until one has been played to its end.
+      const main = played.lines[0] ?? NO_MOVES;
+      const isAbandoned = played.opponent && purpose.kind === "move" && main.history.length > 0 && !isOver(main);
+      const game = isAbandoned ? promoted(played) : played;
       // The table's move is no reason to take away the complaint about a pasted position.
-      const stays = purpose.kind === "reply" && state.failure?.spot === "position" ? state.failure : failure;
-      return whole({ ...next, failure: stays, game: { ...game, ply: view.ply }, isLive: true, isMoveFresh: true });
+      const wasRefused = state.failure?.spot === "position";
+      const box = !wasRefused ? {} : purpose.kind === "reply" ? { failure: state.failure } : { draft: null };
+      return whole({ ...next, ...box, game: { ...game, ply: view.ply }, isLive: true, isMoveFresh: true });
     }
     case "step": {
       if (!state.game) return state;
@@ -93,7 +98,7 @@ function replace(state, game, returned) {
     kept = returned?.table === old.table ? [old, ...kept] : [...kept, old].slice(-MOST_KEPT);
   }
   const draft = old?.table === game.table || !old ? state.draft : null;
-  return { ...state, game, kept, draft, setup: null, toReview: null };
+  return { ...state, game, kept, draft, deleted: [], setup: null, toReview: null };
 }
 
 /**
@@ -102,13 +107,14 @@ function replace(state, game, returned) {
  * @param {Fault} fault
  * @returns {State}
  */
-export function failed(state, wait, { text, isPassing }) {
+export function failed(state, wait, { text, isPassing, kind }) {
   const { purpose } = wait;
   if (wait.delay > 0) {
     const told = { ...state, failure: { text, spot: wait.spot, retry: null } };
     return isPassing ? reply(told, true) : { ...told, isLive: false };
   }
-  if (purpose.kind === "link" && purpose.notice === null && !isPassing) return standIn(state, purpose.game, text);
+  const wouldFailAgain = !isPassing || (kind === "time_limit" && !state.game);
+  if (purpose.kind === "link" && purpose.notice === null && wouldFailAgain) return standIn(state, purpose.game, text);
   // A move is not offered again: the board is there to make it on.
   const retry = isPassing && (!state.game || purpose.kind === "link") ? wait : null;
   return { ...state, failure: { text, spot: wait.spot, retry }, path: [], choices: [] };

@@ -79,13 +79,24 @@ export function withLineChecked(game, line) {
 }
 
 /**
- * Whether the game is over after so many moves. A third repetition ends it, unless a link has played on.
+ * Makes the line on view the main one.
+ * @param {Game} game
+ * @returns {Game}
+ */
+export function promoted(game) {
+  return { ...game, lines: [lineOf(game), ...game.lines.toSpliced(game.line, 1)], line: 0 };
+}
+
+/**
+ * Whether the game is over after so many moves. A third repetition or a dead draw ends it, unless a link has played on.
  * @param {Line} line
  * @param {number} ply
  */
 export function isOver(line, ply = line.moves.length) {
   const moment = line.history[ply];
-  return moment !== undefined && (moment.finished || (moment.occurrence >= 3 && ply === line.moves.length));
+  return (
+    moment !== undefined && (moment.finished || ((moment.dead || moment.occurrence >= 3) && ply === line.moves.length))
+  );
 }
 
 /**

@@ -4,7 +4,7 @@
 /** @import { Game, Opponent } from "./game.js" */
 /** @import { Purpose, Spot, State } from "./state.js" */
 import { holdsGame, readAddress } from "./address.js";
-import { contains, lineOf, OTHER, SEATS, withLine } from "./game.js";
+import { contains, isOver, lineOf, OTHER, SEATS, withLine } from "./game.js";
 import { ask, isOpening } from "./state.js";
 
 const FOREIGN_ADDRESS = "That address holds no game of this page. Paste the position itself.";
@@ -60,12 +60,15 @@ export function restart(state, game, isSwapping) {
  */
 export function paste(state, pasted) {
   const text = pasted.trim();
-  const isNoNews = !text || (text === state.view?.position && !state.setup);
+  // A position that ended a game by coming up again can still begin one.
+  const { game, view } = state;
+  const isStopped = game && view?.options[0] && isOver(lineOf(game), game.ply);
+  const isNoNews = !text || (text === view?.position && !state.setup && !isStopped);
   const sent = state.draft === pasted ? { ...state, draft: null } : state;
   if (isNoNews) return { ...sent, failure: state.failure?.spot === "position" ? null : state.failure };
   if (holdsGame(text)) return openLink({ ...sent, page: state.page + 1 }, text);
   if (/^https?:\/\//.test(text)) return { ...state, failure: { text: FOREIGN_ADDRESS, spot: "position", retry: null } };
-  return state.game ? begin(state, state.game.table, { from: text }, "position") : state;
+  return game ? begin(state, game.table, { from: text }, "position") : state;
 }
 
 /**
@@ -91,7 +94,7 @@ export function openLink(state, address) {
   const table = (found ?? state.tables.find(({ error }) => !error) ?? state.tables[0])?.name ?? "";
   // The game on the board keeps its values hidden until the link's has replaced it, which may never happen.
   const values = link.values && (state.values || !state.game);
-  const linked = { ...state, values, holdsAddress: true, failure: null };
+  const linked = { ...state, values, winner: link.winner || state.winner, holdsAddress: true, failure: null };
   /** @type {Game} */
   let game = { table, from: link.from, lines: [], line: 0, ply: 0, opponent: link.opponent, turned: link.turned };
   if (link.table && !found) {
@@ -100,8 +103,13 @@ export function openLink(state, address) {
   }
   for (const moves of [...link.lines, link.moves]) game = withLine(game, { moves, history: [] });
   const ply = link.ply ?? (link.lines.length > 0 ? link.moves.length : undefined);
-  const question = { from: link.from, moves: lineOf(game).moves, ply, salvage: true };
-  return open(linked, table, question, { kind: "link", game, notice: null, showsValues: link.values && !values });
+  // With values hidden, the review on show may be the main line's, so that is looked up on the way.
+  const isDetour = !link.values && game.line > 0;
+  const first = isDetour ? { ...game, line: 0 } : game;
+  const question = { from: link.from, moves: lineOf(first).moves, ply: isDetour ? 0 : ply, salvage: true };
+  const showsValues = link.values && !values;
+  const opened = open(linked, table, question, { kind: "link", game: first, notice: null, showsValues });
+  return isDetour ? { ...opened, ahead: [{ type: "step", line: game.line, ply: ply ?? 0 }] } : opened;
 }
 
 /**
@@ -170,6 +178,11 @@ export function previousGame(state) {
 export function needsTurning(view, opponent) {
   if (view.board?.style === "pits") return opponent === "first";
   const tables = SEATS.findIndex((seat) => seat === opponent);
+  if (view.board?.style === "squares") {
+    const { sides, pieces, rows } = view.board;
+    const isAtTop = pieces.map((letters) => [...letters].some((letter) => rows[0]?.includes(letter)));
+    return view.sides[tables] === sides[0] && isAtTop[1] === true && !isAtTop[0];
+  }
   return view.sides[tables] === "white" || view.sides[1 - tables] === "black";
 }
 

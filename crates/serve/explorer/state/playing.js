@@ -3,8 +3,8 @@
 /** @import { Cell } from "../api.js" */
 /** @import { Game } from "./game.js" */
 /** @import { Request, Spot, State } from "./state.js" */
-import { beginsWith, lineOf, OTHER, shared } from "./game.js";
-import { follow } from "./paths.js";
+import { beginsWith, lineOf, OTHER, promoted, shared, withLine } from "./game.js";
+import { eitherWay, follow } from "./paths.js";
 import { ask, isYourTurn } from "./state.js";
 
 /** The server's limit. A longer game goes on as a new one, from its present position. */
@@ -67,7 +67,7 @@ export function reply(state, isRetry = false) {
  */
 export function touch(state, cell) {
   if (!state.view || !isYourTurn(state)) return state;
-  const { path, moves } = follow(state.view.options, state.path, cell);
+  const { path, moves } = follow(eitherWay(state.view), state.path, cell);
   if (moves.length === 1 && moves[0]) return play({ ...state, choices: [] }, moves[0]);
   return { ...state, path, choices: moves, isMoveFresh: false };
 }
@@ -94,7 +94,8 @@ export function step(state, game, { corner, better = [] } = {}) {
  * @param {number} ply
  */
 export function showMistake(state, game, line, ply) {
-  const mistake = game.lines[line]?.history[ply]?.mistake;
+  const moment = game.lines[line]?.history[ply];
+  const mistake = moment?.mistake ?? moment?.slip;
   return mistake ? step(state, { ...game, line, ply: ply - 1 }, { better: mistake.best }) : state;
 }
 
@@ -103,7 +104,7 @@ export function showMistake(state, game, line, ply) {
  * @param {Game} game
  */
 export function promoteLine(state, game) {
-  return step(state, { ...game, lines: [lineOf(game), ...game.lines.toSpliced(game.line, 1)], line: 0 });
+  return step(state, promoted(game));
 }
 
 /**
@@ -114,5 +115,23 @@ export function promoteLine(state, game) {
 export function deleteLine(state, game) {
   if (game.line === 0) return state;
   const fork = shared(lineOf(game).moves, game.lines[0]?.moves ?? []);
-  return step(state, { ...game, lines: game.lines.toSpliced(game.line, 1), line: 0, ply: Math.min(game.ply, fork) });
+  const rest = { ...game, lines: game.lines.toSpliced(game.line, 1), line: 0, ply: Math.min(game.ply, fork) };
+  return step({ ...state, deleted: [...state.deleted, lineOf(game)] }, rest);
+}
+
+/**
+ * The variation that was last deleted, of those that the game still lacks.
+ * @param {State} state
+ */
+export function deletedLine({ game, deleted }) {
+  return deleted.findLast((line) => !game?.lines.some(({ moves }) => beginsWith(moves, line.moves)));
+}
+
+/**
+ * @param {State} state
+ * @param {Game} game
+ */
+export function restoreLine(state, game) {
+  const line = deletedLine(state);
+  return line ? step(state, { ...withLine(game, line), ply: line.moves.length }) : state;
 }

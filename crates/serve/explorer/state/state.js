@@ -2,7 +2,7 @@
 // request to the server is only a field of it.
 
 /** @import { Cell, Fault, Listing, Question, View } from "../api.js" */
-/** @import { Game, Opponent } from "./game.js" */
+/** @import { Game, Line, Opponent } from "./game.js" */
 import { whoMoves } from "./game.js";
 
 /**
@@ -11,6 +11,7 @@ import { whoMoves } from "./game.js";
  * @property {Game | null} game
  * @property {View | null} view The server's picture of the game's present position.
  * @property {Game[]} kept The games that others have replaced, the latest last.
+ * @property {Line[]} deleted The variations that were deleted from this game, the latest last.
  * @property {boolean} isLive Whether the table makes its moves. It holds back while one looks at an earlier position.
  * @property {Wait | null} wait The one request under way.
  * @property {Action[]} ahead Keys and steps that came during a short wait.
@@ -53,7 +54,7 @@ import { whoMoves } from "./game.js";
  *   | { type: "step", line: number, ply: number }
  *   | { type: "mistake", line: number, ply: number }
  *   | { type: "pan", corner: Cell }
- *   | { type: "promote line" | "delete line" | "review" }
+ *   | { type: "promote line" | "delete line" | "restore line" | "review" }
  *   | { type: "new game" | "restart" | "swap sides" | "previous game" | "turn" }
  *   | { type: "retry" }
  *   | { type: "table", table: string }
@@ -87,6 +88,7 @@ export function initial(tables) {
     game: null,
     view: null,
     kept: [],
+    deleted: [],
     isLive: true,
     wait: null,
     ahead: [],

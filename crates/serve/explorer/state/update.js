@@ -4,12 +4,23 @@
 import { answered, failed } from "./answers.js";
 import { lineOf, neighbour, whoMoves } from "./game.js";
 import { chooseOpponent, newGame, openLink, openTable, paste, previousGame, restart } from "./opening.js";
-import { deleteLine, play, promoteLine, reply, showMistake, step, touch } from "./playing.js";
+import { deleteLine, play, promoteLine, reply, restoreLine, showMistake, step, touch } from "./playing.js";
 import { edit, isWhole } from "./setup.js";
 import { ask, isPaused } from "./state.js";
 
 const MOVES = new Set(["move", "touch", "best", "resume"]);
-const STEPS = new Set(["undo", "redo", "first", "last", "step", "mistake", "pan", "promote line", "delete line"]);
+const STEPS = new Set([
+  "undo",
+  "redo",
+  "first",
+  "last",
+  "step",
+  "mistake",
+  "pan",
+  "promote line",
+  "delete line",
+  "restore line",
+]);
 
 /**
  * @param {State} state
@@ -84,7 +95,7 @@ function apply(state, action) {
     case "resume":
       return isPaused(state) ? { ...state, isLive: true } : state;
     case "let go":
-      return { ...state, path: [], choices: [] };
+      return state.setup ? edit(state, game, view, { type: "cancel" }) : { ...state, path: [], choices: [] };
     case "undo":
     case "redo": {
       const ply = neighbour(game, action.type === "undo" ? -1 : 1);
@@ -104,6 +115,8 @@ function apply(state, action) {
       return promoteLine(state, game);
     case "delete line":
       return deleteLine(state, game);
+    case "restore line":
+      return restoreLine(state, game);
     case "review":
       return { ...state, toReview: lineOf(game).moves };
     case "new game":

@@ -1,17 +1,8 @@
 //! A game's first position: typed, set up, or chosen for the person.
 
 use hindsolve_query::{Board, Error, Position, Result, Style, Table};
-use serde::Deserialize;
 
-use super::Request;
-
-/// A board as the page has set it up.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Arrangement {
-    rows: Vec<String>,
-    to_move: String,
-}
+use super::request::{Arrangement, Request};
 
 pub struct Beginning {
     pub root: Position,
@@ -31,9 +22,10 @@ impl Beginning {
             return first_position(table, request).map(at);
         }
         match (table.parse(&request.from).map_err(for_the_page), unfold(table, &request.from)) {
-            (Ok(position), Some((unfolded, end))) if table.format(&end)? == table.format(&position)? => Ok(unfolded),
-            (Err(error), Some((unfolded, _))) if request.salvage => {
-                Ok(Self { refused: Some(error.to_string()), ..unfolded })
+            (Ok(position), Some(game)) if table.format(&game.end)? == table.format(&position)? => Ok(game.beginning),
+            (Err(_), Some(game)) if game.is_list => Ok(game.beginning),
+            (Err(error), Some(game)) if request.salvage => {
+                Ok(Self { refused: Some(error.to_string()), ..game.beginning })
             }
             (parsed, _) => parsed.map(at),
         }
@@ -69,10 +61,18 @@ fn first_position(table: &Table, request: &Request) -> Result<Position> {
     Ok(table.guidance().image_for(&first, winner)?.unwrap_or(first))
 }
 
-/// As many moves from the start as the text spells, if any, and the position after them.
-fn unfold(table: &Table, text: &str) -> Option<(Beginning, Position)> {
+/// A text that is read as moves from the start, as far as it goes.
+struct Unfolded {
+    beginning: Beginning,
+    end: Position,
+    /// Whether each of its words is a move.
+    is_list: bool,
+}
+
+fn unfold(table: &Table, text: &str) -> Option<Unfolded> {
     let root = table.start()?;
-    table.board(&root).ok()?.filter(|board| matches!(board.style, Style::Discs | Style::Marks | Style::Dots))?;
+    // Where a position is written as bare numbers, they could be taken for moves.
+    table.board(&root).ok()?.filter(|board| !matches!(board.style, Style::Heaps | Style::Pits | Style::Grid))?;
     let words = text.split(|letter: char| letter == ',' || letter.is_whitespace()).filter(|word| !word.is_empty());
     let digits = text.matches(|letter: char| letter.is_ascii_digit());
     let play = |typed: &mut dyn Iterator<Item = &str>| {
@@ -84,8 +84,9 @@ fn unfold(table: &Table, text: &str) -> Option<(Beginning, Position)> {
         (moves, end)
     };
     let (by_words, by_digits) = (play(&mut words.clone()), play(&mut { digits }));
-    let (moves, end) = if by_words.0.len() == words.count() || by_digits.0.is_empty() { by_words } else { by_digits };
-    (!moves.is_empty()).then_some((Beginning { root, moves, refused: None }, end))
+    let is_list = by_words.0.len() == words.count();
+    let (moves, end) = if is_list || by_digits.0.is_empty() { by_words } else { by_digits };
+    (!moves.is_empty()).then_some(Unfolded { beginning: Beginning { root, moves, refused: None }, end, is_list })
 }
 
 /// The page has no command line to put a flag on.

@@ -4,18 +4,22 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Instant;
 
-use hindsolve_query::{ErrorKind, Position, Result, ReviewedMove, Step, Table, Verdict};
+use hindsolve_query::{ErrorKind, Position, RankedMove, Result, ReviewedMove, Step, Table, Verdict};
 use serde_json::json;
 
+use super::options::route_of;
 use crate::limits;
 use crate::reply::{Refusal, Reply};
 use crate::tables::Job;
 
 const MOST_BETTER_MOVES: usize = 8;
+/// A move that keeps the value is remarked on if it slows a win, or hastens a loss, by this many plies.
+const LEAST_SLIP: u32 = 4;
 /// How many moves are tried in search of one that hands the turn to the other side, to learn its name.
 const MOST_MOVES_TRIED: u64 = 8;
 
 pub struct History<'a> {
+    job: &'a Job<'a>,
     table: &'a Table,
     root: Position,
     steps: Vec<Step>,
@@ -26,9 +30,9 @@ pub struct History<'a> {
 
 impl<'a> History<'a> {
     /// Makes the moves, up to any that is not legal.
-    pub fn replay(job: &Job<'a>, root: Position, moves: &[String]) -> Reply<Self> {
+    pub fn replay(job: &'a Job<'a>, root: Position, moves: &[String]) -> Reply<Self> {
         job.admit(&root)?;
-        let mut history = Self { table: job.table, root, steps: Vec::new(), refused: None, begun: Instant::now() };
+        let mut history = Self { job, table: job.table, root, steps: Vec::new(), refused: None, begun: Instant::now() };
         for (ply, typed) in moves.iter().enumerate() {
             history.check_time()?;
             match job.table.guidance().step(history.position(ply), typed) {
@@ -47,6 +51,7 @@ impl<'a> History<'a> {
     }
 
     fn check_time(&self) -> Reply<()> {
+        self.job.go_on()?;
         match self.begun.elapsed() <= limits::WORK {
             true => Ok(()),
             false => Err(Refusal::too_large("the game takes too long to replay; go on from its present position")),
@@ -68,6 +73,9 @@ impl<'a> History<'a> {
     /// The names of the side that moves first and of the other, as far as the game tells.
     pub fn sides(&self) -> Result<[Option<&'static str>; 2]> {
         let first = self.table.to_move(&self.root)?;
+        if let Some(board) = self.table.board(&self.root)?.filter(|board| !board.sides.is_empty()) {
+            return Ok([first, board.sides.into_iter().find(|&side| Some(side) != first)]);
+        }
         for number in 0..if first.is_some() { MOST_MOVES_TRIED } else { 0 } {
             let Some(next) = self.table.successor(&self.root, number)? else { break };
             if let Some(second) = self.table.to_move(&next)?.filter(|&side| Some(side) != first) {
@@ -89,15 +97,21 @@ impl<'a> History<'a> {
             let occurrence = occurrences.entry(hasher.hash_one((table.format(position)?, seat))).or_insert(0_u32);
             *occurrence += 1;
             if ply >= known {
-                facts.push((seat, table.to_move(position)?, table.outcome(position)?.is_some(), *occurrence));
+                facts.push([
+                    ("seat", json!(seat)),
+                    ("to_move", json!(table.to_move(position)?)),
+                    ("finished", json!(table.outcome(position)?.is_some())),
+                    ("dead", json!(table.guidance().remark(position)?.is_some_and(|remark| remark.is_dead))),
+                    ("occurrence", json!(occurrence)),
+                    ("route", json!(ply.checked_sub(1).and_then(|before| route_of(&self.steps[before])))),
+                ]);
             }
         }
         let mut moments = self.grades(known)?;
-        for (moment, (seat, to_move, finished, occurrence)) in moments.iter_mut().zip(facts) {
-            moment["seat"] = json!(seat);
-            moment["to_move"] = json!(to_move);
-            moment["finished"] = json!(finished);
-            moment["occurrence"] = json!(occurrence);
+        for (moment, facts) in moments.iter_mut().zip(facts) {
+            for (name, fact) in facts {
+                moment[name] = fact;
+            }
         }
         Ok(moments)
     }
@@ -119,7 +133,7 @@ impl<'a> History<'a> {
                 if known == 0 && grades.is_empty() {
                     grades.push(worth(played.before));
                 }
-                grades.push(grade(played, step.keeps_turn));
+                grades.push(grade(self.table, played, step.keeps_turn)?);
             }
         }
         Ok(grades)
@@ -127,7 +141,7 @@ impl<'a> History<'a> {
 }
 
 /// What the position after a move is worth to whoever is then to move, and what the move gave away.
-fn grade(played: &ReviewedMove, keeps_turn: bool) -> serde_json::Value {
+fn grade(table: &Table, played: &ReviewedMove, keeps_turn: bool) -> Result<serde_json::Value> {
     let (before, after) = (played.before, played.after);
     let mut grade = worth(after);
     if !keeps_turn {
@@ -137,8 +151,14 @@ fn grade(played: &ReviewedMove, keeps_turn: bool) -> serde_json::Value {
     if played.is_mistake() {
         let best = &played.best[..played.best.len().min(MOST_BETTER_MOVES)];
         grade["mistake"] = json!({ "before": worth(before), "after": worth(after), "best": best });
+    } else if let Some((had, left)) = before.plies_to_end().zip(after.plies_to_end())
+        && had.abs_diff(left + 1) >= LEAST_SLIP
+    {
+        let answer = table.answer(&played.position)?;
+        let best = Vec::from_iter(answer.best_moves().iter().take(MOST_BETTER_MOVES).map(RankedMove::notation));
+        grade["slip"] = json!({ "plies": had.abs_diff(left + 1), "best": best });
     }
-    grade
+    Ok(grade)
 }
 
 fn worth(verdict: Verdict) -> serde_json::Value {

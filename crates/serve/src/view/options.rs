@@ -1,20 +1,22 @@
 //! The legal moves, with what the page needs to put them on the board.
 
-use hindsolve_query::{Cell, Position, RankedMove, Result, Route, Table};
+use hindsolve_query::{Cell, Position, RankedMove, Result, Route, Step, Table};
 use serde_json::json;
 
-use super::window::Window;
+use super::window::{Window, pair, pairs};
+use crate::reply::Reply;
+use crate::tables::Job;
 
 /// Of more moves than this, the page gets the best so many, the first so many by name, and those in its window.
 const MOVES_LISTED: usize = 200;
 
 /// `moves` are best first, and so are those that are sent.
 pub fn to_send(
-    table: &Table,
+    job: &Job<'_>,
     position: &Position,
     moves: &[RankedMove],
     window: Option<&Window>,
-) -> Result<Vec<serde_json::Value>> {
+) -> Reply<Vec<serde_json::Value>> {
     let mut names: Vec<_> = moves.iter().map(name).collect();
     let first_unlisted = (names.len() > MOVES_LISTED).then(|| *names.select_nth_unstable(MOVES_LISTED).1);
     let mut sent = Vec::new();
@@ -23,7 +25,8 @@ pub fn to_send(
         // With values hidden, a move that is there for its rank alone would give itself away.
         let by_rank = !is_in_window && first_unlisted.is_some_and(|first| name(ranked) >= first);
         if rank < MOVES_LISTED || !by_rank {
-            let mut option = option(table, position, ranked, moves)?;
+            job.go_on()?;
+            let mut option = option(job.table, position, ranked, moves)?;
             if by_rank {
                 option["by_rank"] = json!(true);
             }
@@ -52,14 +55,10 @@ fn option(table: &Table, position: &Position, ranked: &RankedMove, all: &[Ranked
     Ok(option)
 }
 
-pub fn route(route: Route, hops: &[Cell]) -> serde_json::Value {
+pub fn route_of(step: &Step) -> Option<serde_json::Value> {
+    Some(route(step.route?, &step.hops))
+}
+
+fn route(route: Route, hops: &[Cell]) -> serde_json::Value {
     json!({ "from": route.from.map(pair), "via": pairs(hops), "to": pair(route.to) })
-}
-
-fn pair(cell: Cell) -> [usize; 2] {
-    [cell.row, cell.column]
-}
-
-pub fn pairs(cells: &[Cell]) -> Vec<[usize; 2]> {
-    cells.iter().copied().map(pair).collect()
 }

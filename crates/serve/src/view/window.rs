@@ -37,6 +37,10 @@ impl Window {
             Some(board.rows.get(self.rows.clone())?.iter().map(cells).collect())
         };
         let numbers = board.numbers.iter().filter(|(cell, _)| self.contains(*cell));
+        let edges = board
+            .edges
+            .iter()
+            .map(|edge| json!({ "cells": pairs(&edge.cells), "outward": edge.outward, "owner": edge.owner }));
         json!({
             "style": style_name(board.style),
             "rows": rows(board),
@@ -46,6 +50,10 @@ impl Window {
             "column_labels": board.column_labels.get(self.columns.clone()).unwrap_or_default(),
             "corner": [self.rows.start, self.columns.start],
             "size": self.board_size,
+            "sides": board.sides,
+            "pieces": board.pieces,
+            "edges": Vec::from_iter(edges),
+            "marked": pairs(&board.marked),
         })
     }
 }
@@ -68,6 +76,16 @@ fn style_name(style: Style) -> &'static str {
         Style::Checkers => "checkers",
         Style::Pits => "pits",
         Style::Dots => "dots",
+        Style::Squares => "squares",
+        Style::Hexagons => "hexagons",
         _ => "letters",
     }
+}
+
+pub fn pair(cell: Cell) -> [usize; 2] {
+    [cell.row, cell.column]
+}
+
+pub fn pairs(cells: &[Cell]) -> Vec<[usize; 2]> {
+    cells.iter().copied().map(pair).collect()
 }

@@ -24,6 +24,8 @@ impl fmt::Display for Seat {
 pub(super) enum Ending {
     /// By the rules.
     Finished,
+    /// Moves are left, but none can lead to a win.
+    Dead,
     /// With this result for the person: a draw, or with points the lead.
     Repetition(Verdict),
 }
@@ -106,6 +108,9 @@ impl<'a> History<'a> {
     pub fn ending(&self) -> Result<Option<Ending>> {
         if self.table.outcome(self.position())?.is_some() {
             return Ok(Some(Ending::Finished));
+        }
+        if self.table.guidance().remark(self.position())?.is_some_and(|remark| remark.is_dead) {
+            return Ok(Some(Ending::Dead));
         }
         let (now, mut times) = (self.table.format(self.position())?, 0);
         for earlier in self.moments.iter().filter(|earlier| earlier.is_persons == self.is_persons_turn()) {

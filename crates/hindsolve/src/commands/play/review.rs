@@ -14,7 +14,11 @@ const MOST_ALTERNATIVES: usize = 3;
 pub(super) fn write(out: &mut Out, history: &History<'_>) -> CommandResult {
     let (ending, worth) = (history.ending()?, history.worth_at(history.moves().len()));
     let (value, by) = (worth.value(), report::by_margin(worth));
+    let is_puzzle = history.table.board(history.root())?.is_some_and(|board| board.sides.len() == 1);
     let (shade, result) = match (ending, value) {
+        (Some(Ending::Finished), Value::Win) if is_puzzle => (value, "You have solved it.".to_owned()),
+        (Some(Ending::Finished), _) if is_puzzle => (value, "The puzzle ends unsolved.".to_owned()),
+        (Some(Ending::Dead), _) => (value, "The game is a draw, as neither side can win.".to_owned()),
         (Some(Ending::Finished), Value::Win) => (value, format!("You win{by}.")),
         (Some(Ending::Finished), Value::Draw) => (value, "The game is a draw.".to_owned()),
         (Some(Ending::Finished), Value::Loss) => (value, format!("You lose{by}: the table wins.")),
@@ -40,7 +44,9 @@ pub(super) fn write(out: &mut Out, history: &History<'_>) -> CommandResult {
             (Value::Win, Some(Ending::Repetition(result))) if result < worth => {
                 "You still had a win, but made no progress towards it."
             }
-            (Value::Win, Some(_)) => "No move lost the game: the table was lost from the start, and you never let go.",
+            (Value::Win, Some(_)) if !is_puzzle => {
+                "No move lost the game: the table was lost from the start, and you never let go."
+            }
             _ => "None of your moves gave anything away.",
         };
         writeln!(out, "{remark}")?;
