@@ -38,6 +38,11 @@ pub trait Probe<G: Game>: Send + Sync {
         self.probe(position).map(|verdict| Code::new(verdict.value(), verdict.plies_to_end().unwrap_or(0)))
     }
 
+    /// About how many positions it answers, if it has no list or numbering of them.
+    fn unlisted(&self) -> Option<f64> {
+        None
+    }
+
     /// How many segments the finished table has, if that is known yet.
     fn segments_total(&self) -> Option<u64>;
 

@@ -102,6 +102,10 @@ impl Probe<FileGame> for Answers {
         Ok(Verdict::new(value, verdict.plies_to_end()))
     }
 
+    fn unlisted(&self) -> Option<f64> {
+        Some(2.0 * (self.views[0].contents.len() as f64).powi(self.views[0].cells.len() as i32))
+    }
+
     fn segments_total(&self) -> Option<u64> {
         Some(1)
     }

@@ -5,8 +5,8 @@
 //! the tables of results make cheap.
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use hindsolve_tablebase::instructions::prefetch;
 use rayon::prelude::*;
@@ -20,6 +20,8 @@ pub(super) type Id = u32;
 
 /// The ids that a thread takes at a time.
 pub(super) const CHUNK: u32 = 256;
+/// With fewer steps for each node made, few results are wanted again, and half the table of them does as well.
+const STEPS_FOR_A_NODE: u64 = 10;
 const FIRST_CAPACITY: usize = 1 << 13;
 pub(super) const MOST_NODES: usize = (1 << 31) - (1 << 20);
 
@@ -42,7 +44,7 @@ pub(super) type Made<T = Id> = Result<T, Halt>;
 pub(super) struct Lane {
     /// The next id of its chunk.
     next: AtomicU32,
-    steps: AtomicU32,
+    steps: AtomicU64,
 }
 
 impl Lane {
@@ -50,15 +52,10 @@ impl Lane {
         Self { next: next.into(), ..Self::default() }
     }
 
-    /// How much work the thread has done, modulo 2^32.
-    #[inline(always)]
-    pub fn steps(&self) -> u32 {
-        self.steps.load(Relaxed)
-    }
-
+    /// Counts offers that had to be worked out.
     #[inline(always)]
     pub fn count(&self, steps: usize) {
-        self.steps.store(self.steps().wrapping_add(steps as u32), Relaxed);
+        self.steps.store(self.steps.load(Relaxed) + steps as u64, Relaxed);
     }
 }
 
@@ -297,7 +294,7 @@ impl Nodes {
         }
         self.children[marks.count * arity..self.len() * arity].iter().for_each(|word| word.store(0, Relaxed));
         self.taken = Lane::at(end as Id);
-        self.lanes.fill_with(Lane::default);
+        self.lanes.iter().for_each(|lane| lane.next.store(0, Relaxed));
         self.rebuild(|id| marks.has(id).then(|| marks.renamed(id)))?;
         Some(move |id| marks.renamed(id))
     }
@@ -312,6 +309,9 @@ impl Nodes {
     /// Makes the tables anew for the capacity, with the sub-games whose ids are still there.
     fn rebuild(&mut self, renamed: impl Fn(Id) -> Option<Id>) -> Option<()> {
         let [slots, applied, solved] = table_sizes(self.capacity);
+        let steps: u64 = self.lanes.iter().map(|lane| lane.steps.load(Relaxed)).sum();
+        let applied =
+            if steps < STEPS_FOR_A_NODE * self.len() as u64 && applied > 1 << 21 { applied / 2 } else { applied };
         self.halt.take();
         (self.slots, self.applied) = (Words::new(1)?, Applied::new(1, 0, 1)?);
         let old = std::mem::replace(&mut self.solved, Cache::new(solved, self.shape.contexts)?);

@@ -3,24 +3,39 @@
 use std::collections::BTreeMap;
 
 use super::grid::CellId;
-use super::layout::{Class, Condition, Fact, Rewrite};
+use super::layout::{Class, Condition, Content, Fact, Rewrite, Tests};
 use super::position::{Planes, Sets};
 
 /// Tests that lie alike from each of several cells.
 #[derive(Clone, Debug)]
 pub(super) struct Shape {
     pub starts: u64,
-    /// What must stand how far above the start.
-    pub tests: Vec<(CellId, Class)>,
+    tests: Vec<Test>,
+}
+
+/// What must stand how far above the start. Most classes have one content or two, which need no loop.
+#[derive(Clone, Copy, Debug)]
+struct Test {
+    shift: CellId,
+    contents: [Content; 2],
+    others: Class,
 }
 
 impl Shape {
+    pub fn new(starts: u64, tests: &Tests) -> Self {
+        let test = |&(shift, class): &(CellId, Class)| {
+            let contents = [class.contents().next(), class.contents().last()].map(Option::unwrap_or_default);
+            Test { shift, contents, others: Class(class.0 & !(1 << contents[0] | 1 << contents[1])) }
+        };
+        Self { starts, tests: tests.iter().map(test).collect() }
+    }
+
     /// The starts from which it matches.
     #[inline(always)]
     pub fn matches(&self, sets: &Sets) -> u64 {
         let mut starts = self.starts;
-        for &(shift, class) in &self.tests {
-            starts &= sets.holding(class) >> shift;
+        for &Test { shift, contents: [one, other], others } in &self.tests {
+            starts &= (sets.of(one) | sets.of(other) | sets.holding(others)) >> shift;
         }
         starts
     }
@@ -40,10 +55,16 @@ impl Patch {
         Self { cells, contents: Planes::of(rewrite.writes.iter().copied()), copies: rewrite.copies.clone() }
     }
 
-    /// Writes onto `planes` from `start` on. Copies come from `matched`.
+    /// Writes onto `planes` from `start` on, but for any copies.
+    #[inline(always)]
+    pub fn written(&self, planes: Planes, start: CellId) -> Planes {
+        planes.overlaid(self.cells, &self.contents, start)
+    }
+
+    /// The same with the copies, which come from `matched`.
     #[inline(always)]
     pub fn applied(&self, planes: Planes, matched: &Planes, start: CellId) -> Planes {
-        let mut planes = planes.overlaid(self.cells, &self.contents, start);
+        let mut planes = self.written(planes, start);
         for &(target, source) in &self.copies {
             planes = planes.with(start + target, matched.get(start + source));
         }
@@ -114,7 +135,8 @@ impl Check {
         match &self.question {
             _ if self.is_negated => 0,
             Question::Matches(shapes) => {
-                let cells = |shape: &Shape| shape.tests.iter().fold(0, |all, test| all | shape.matches(sets) << test.0);
+                let cells =
+                    |shape: &Shape| shape.tests.iter().fold(0, |all, test| all | shape.matches(sets) << test.shift);
                 shapes.iter().fold(0, |all, shape| all | cells(shape))
             }
             Question::Count { .. } => 0,
@@ -133,7 +155,7 @@ impl Question {
                     let tests: Vec<_> = tests.iter().map(|&(cell, class)| (cell - start, class)).collect();
                     *shapes.entry(tests).or_insert(0) |= 1 << start;
                 }
-                Self::Matches(shapes.into_iter().map(|(tests, starts)| Shape { starts, tests }).collect())
+                Self::Matches(shapes.into_iter().map(|(tests, starts)| Shape::new(starts, &tests)).collect())
             }
             Fact::Count { class, cells, least, most } => Self::Count { class, cells, least, most },
             Fact::Joins { class, cells, ref links, ref edges } => {

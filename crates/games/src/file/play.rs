@@ -34,6 +34,8 @@ struct Action {
     entry: usize,
     /// An index into [`Referee::sequels`].
     sequel: Option<usize>,
+    /// What it adds to the layer, if that is always the same and nothing follows it.
+    gain: Option<u32>,
 }
 
 /// What an effect can do from one anchor.
@@ -116,7 +118,7 @@ impl Referee {
         let mut tier = Tier { rules: Vec::new(), needs_trial: needs_trial(rules, layout.any()) };
         for Rule { entry, events, riders, .. } in rules {
             let sequel = (!riders.effects.is_empty() || riders.next.is_some()).then(|| {
-                let compiled = |it: &Rewrite| (Shape { starts: 1, tests: it.tests.clone() }, Patch::new(it));
+                let compiled = |it: &Rewrite| (Shape::new(1, &it.tests), Patch::new(it));
                 let effects = riders.effects.iter().map(|(need, by_anchor)| {
                     (*need, by_anchor.iter().map(|matches| matches.iter().map(compiled).collect()).collect())
                 });
@@ -131,19 +133,34 @@ impl Referee {
             });
             let (first, mut known) = (self.actions.len(), BTreeMap::new());
             for (event, path) in events {
+                let gain = self.gain(&event.rewrite, layout.any()).filter(|_| sequel.is_none());
                 let (start, event, path) = from_start(event, *path);
                 let action = *known.entry((event, path)).or_insert_with_key(|(event, _)| {
-                    let (shape, patch) =
-                        (Shape { starts: 0, tests: event.rewrite.tests.clone() }, Patch::new(&event.rewrite));
+                    let (shape, patch) = (Shape::new(0, &event.rewrite.tests), Patch::new(&event.rewrite));
                     let Event { origin, anchor, .. } = *event;
-                    self.actions.push(Action { shape, patch, origin, anchor, path, entry: *entry, sequel });
+                    self.actions.push(Action { shape, patch, origin, anchor, path, entry: *entry, sequel, gain });
                     self.actions.len() - 1
                 });
-                self.actions[action].shape.starts |= 1 << start;
+                let action = &mut self.actions[action];
+                (action.shape.starts, action.gain) =
+                    (action.shape.starts | 1 << start, gain.filter(|_| gain == action.gain));
             }
             tier.rules.push((Check::all(&riders.conditions), first..self.actions.len()));
         }
         tier
+    }
+
+    /// What a rewrite adds to the layer, if it knows all that it overwrites.
+    fn gain(&self, rewrite: &Rewrite, any: Class) -> Option<u32> {
+        rewrite
+            .writes
+            .iter()
+            .try_fold(0_u32, |gain, &(cell, new)| {
+                let (weights, old) = (&self.weights[usize::from(cell)], rewrite.class(cell, any).0);
+                let old = old.is_power_of_two().then(|| old.ilog2() as usize)?;
+                Some(gain.wrapping_add(weights[usize::from(new)]).wrapping_sub(weights[old]))
+            })
+            .filter(|_| rewrite.copies.is_empty())
     }
 
     pub fn position(&self, planes: Planes, side: Side, progress: Progress) -> Position {
@@ -314,17 +331,26 @@ impl Referee {
     #[inline(always)]
     pub fn play(&self, position: &Position, chosen: Move) -> Position {
         let side = if self.is_solo { position.side } else { position.side.other() };
-        if chosen == Move::PASS {
-            return Position { side, progress: Progress::default(), ..*position };
+        match self.actions.get(chosen.action as usize) {
+            Some(Action { patch, gain: Some(gain), .. }) => {
+                let planes = patch.written(position.planes, chosen.start);
+                Position { planes, layer: position.layer + gain, side, progress: Progress::default() }
+            }
+            Some(_) => self.play_in_full(position, chosen, side),
+            None => Position { side, progress: Progress::default(), ..*position },
         }
+    }
+
+    /// `side` is to move once the turn is over.
+    #[inline(never)]
+    fn play_in_full(&self, position: &Position, chosen: Move, side: Side) -> Position {
         let planes = self.board_after(position, chosen).unwrap_or(position.planes);
         let mut layer = position.layer;
         for cell in planes.differences(&position.planes) {
             let weights = &self.weights[usize::from(cell)];
             layer = layer + weights[usize::from(planes.get(cell))] - weights[usize::from(position.planes.get(cell))];
         }
-        let progress =
-            if self.choices.len() == 1 { Progress::default() } else { self.progress_after(position, chosen, planes) };
+        let progress = self.progress_after(position, chosen, planes);
         Position { planes, layer, side: if progress.stage == 0 { side } else { position.side }, progress }
     }
 

@@ -90,6 +90,11 @@ impl Planes {
 impl Sets {
     #[inline(always)]
     pub fn holding(&self, class: Class) -> u64 {
-        class.contents().fold(0, |cells, content| cells | self.0[usize::from(content) % MOST_CONTENTS])
+        class.contents().fold(0, |cells, content| cells | self.of(content))
+    }
+
+    #[inline(always)]
+    pub fn of(&self, content: Content) -> u64 {
+        self.0[usize::from(content) % MOST_CONTENTS]
     }
 }

@@ -28,7 +28,12 @@ pub(super) fn read(text: &str, size: Option<&str>) -> Read<Rules> {
     if text.len() > MOST_BYTES {
         return Err(GameError::new(format!("the file passes the limit of {} KiB for a game", MOST_BYTES >> 10)));
     }
-    let root = yaml::parse(&text.trim_start_matches('\u{feff}').replace('\u{a0}', " "))?;
+    // Pasting from a web page or a chat adds hard spaces and fences.
+    let lines = text
+        .trim_start_matches('\u{feff}')
+        .split_inclusive('\n')
+        .map(|line| if line.starts_with("```") { "\n" } else { line });
+    let root = yaml::parse(&lines.collect::<String>().replace('\u{a0}', " "))?;
     let keys = [
         "name", "about", "sides", "size", "outline", "start", "grid", "pieces", "cells", "moves", "ends", "stuck",
         "points", "players",

@@ -64,6 +64,7 @@ fn only_a_change_of_the_rules_changes_the_name() {
         ("pieces", "\u{feff}# A comment\nabout: Three in a row.\npieces"),
         (". -> x", "'. -> x'  # anywhere"),
         ("|\n  ...\n  ...\n  ...", "[. . ., '...', ...]"),
+        (NOUGHTS, &format!("```yaml\n{NOUGHTS}```\n")),
         (NOUGHTS, &NOUGHTS.replace('\n', "\r\n")),
     ] {
         assert_eq!(edited(old, new).unwrap().spec(), name, "{new}");

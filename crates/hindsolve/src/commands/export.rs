@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::estimate::roughly;
 use crate::Export;
 use crate::terminal::Context;
-use crate::terminal::failure::CommandResult;
+use crate::terminal::failure::{CommandResult, Failure};
 use crate::terminal::options::{ColumnOption, SearchOption, ValueOption, parse_size};
 use crate::terminal::output::{Format, Out, tell};
 use crate::terminal::rows::Rows;
@@ -56,6 +56,12 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let signals = (!source.is_on_disk()).then(SignalGuard::begin);
     let stop = signals.as_ref().map(SignalGuard::flag).unwrap_or_default();
     let found = source.whole()?;
+    let unlisted = found.table.rules().unlisted().filter(|_| args.ply.is_none() && args.limit.is_none());
+    if let Some(boards) = unlisted.filter(|&boards| boards >= HUGE).map(roughly) {
+        return Err(Failure::bad_request(format!(
+            "the table has {boards} boards, too many to list; give --ply or --limit"
+        )));
+    }
     let positions =
         Export::new().value(args.value.value).ply(args.ply).memory(args.memory).stop_flag(stop).run(&found.table)?;
     let limit = args.limit.unwrap_or(usize::MAX);

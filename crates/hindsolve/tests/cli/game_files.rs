@@ -70,3 +70,17 @@ fn check_reads_the_rules_back_and_names_mistakes() {
     desk.fails("check typo.yaml", 2, "typo.yaml: line 6: unknown key \"alnog\"; did you mean `along`?");
     assert_eq!(desk.json("check kalah:3x2")["first_moves"], json!(["1", "2", "3"]));
 }
+
+#[test]
+fn a_saturated_table_works_with_every_command() {
+    let desk = Desk::new();
+    assert_eq!(desk.json("estimate breakthrough:3x7")["method"], "saturate");
+    desk.ok("solve breakthrough:3x7 -o t.hs");
+    desk.ok("pack t.hs -o t.hspack");
+    desk.ok("verify t.hspack --deep");
+    assert_eq!(desk.json("query t.hspack start")["value"], "loss");
+    assert_eq!(desk.ok("sample t.hspack -n 5").lines().count(), 1 + 5);
+    assert_eq!(desk.ok("export t.hspack --ply 1").lines().count(), 1 + 7);
+    desk.fails("export t.hspack", 2, "give --ply or --limit");
+    desk.fails("solve othello:4x4 --method saturate", 2, "it has `points`");
+}

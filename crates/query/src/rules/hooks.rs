@@ -37,6 +37,8 @@ pub trait Hooks {
     fn last_kept_ply(&self) -> Option<usize>;
     /// [`Probe::list`](hindsolve_tablebase::Probe::list).
     fn list(&self, ply: Option<u32>) -> Option<Listed<Position>>;
+    /// [`Probe::unlisted`](hindsolve_tablebase::Probe::unlisted).
+    fn unlisted(&self) -> Option<f64>;
     /// [`Probe::stores_only`](hindsolve_tablebase::Probe::stores_only).
     fn stores_only(&self) -> Option<Value>;
     /// [`Probe::holds_every_image`](hindsolve_tablebase::Probe::holds_every_image).
@@ -99,6 +101,10 @@ impl<G: Game> Hooks for Typed<G> {
         let ((size, positions), game) = (self.table.list(ply)?, self.id);
         let wrap = move |position| Position { game, inner: Arc::new(position), annotation: None };
         Some((size, Box::new(positions.map(move |step| step.map(wrap)))))
+    }
+
+    fn unlisted(&self) -> Option<f64> {
+        self.table.unlisted()
     }
 
     fn stores_only(&self) -> Option<Value> {

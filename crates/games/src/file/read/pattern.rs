@@ -139,7 +139,9 @@ impl Vocabulary<'_> {
             EMPTY | BLOCK => Ok(sign),
             _ if self.pieces.iter().any(|letters| letters.contains(&sign)) => Ok(sign),
             HOLE => Err("has `_`; in a pattern a place off the board is `|`".to_owned()),
-            'a'..='z' | 'A'..='Z' => Err(format!("has {sign}, which is not among `pieces`; add it there")),
+            'a'..='z' | 'A'..='Z' => {
+                Err(format!("has {sign}, which is not among `pieces`; mind its letter case, or add it there"))
+            }
             _ => Err(format!("has {sign:?}; use a piece's letter, or one of . % ? | [ ] * +")),
         }
     }
