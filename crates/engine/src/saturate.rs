@@ -10,6 +10,7 @@ mod chains;
 mod count;
 mod ends;
 mod kernel;
+mod marks;
 mod moves;
 mod nodes;
 mod offers;
@@ -25,8 +26,8 @@ mod words;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use hindsolve_games::file::FileGame;
 use hindsolve_games::file::layout::MOST_CONTENTS;
+use hindsolve_games::file::{FileGame, Position};
 use hindsolve_games::{Game, GameName};
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
 use hindsolve_tablebase::saturate::{ENCODING_VERSION, Leaves, NAME, View};
@@ -47,6 +48,9 @@ const SECONDS_FOR_A_NODE: f64 = 2.5e-6;
 /// Of the finished diagrams, in the table.
 const BYTES_FOR_A_NODE: f64 = 4.6;
 
+/// A thread's buffers take up to a quarter of this.
+const BYTES_FOR_A_THREAD: u64 = 4 << 20;
+
 /// The `saturate` method.
 pub struct Saturate;
 
@@ -65,11 +69,11 @@ impl Method<FileGame> for Saturate {
         }
         let positions = trial::positions(game);
         positions > MOST_POSITIONS_OF_A_SMALL_GAME
-            && tried(game, request).is_ok_and(|trial| trial.nodes() * POSITIONS_FOR_A_NODE < positions)
+            && tried(game, request.distance).is_ok_and(|trial| trial.nodes() * POSITIONS_FOR_A_NODE < positions)
     }
 
     fn plan(&self, game: &FileGame, request: &Request) -> Result<Plan> {
-        let order = tried(game, request)?.sweep(game).order(game.layout());
+        let order = tried(game, request.distance)?.sweep(game).order(game.layout());
         Ok(View::record(request.plan(game, NAME, ENCODING_VERSION), game, &order))
     }
 
@@ -79,7 +83,9 @@ impl Method<FileGame> for Saturate {
 
     fn estimate(&self, game: &FileGame, request: &Request, resources: Resources, effort: Duration) -> Result<Estimate> {
         let (leaves, contents) = (Leaves::new(request.distance), game.layout().contents);
-        let trial = tried(game, request)?.decided().further(game, (effort.as_secs_f64() / SECONDS_FOR_A_NODE) as usize);
+        let trial = tried(game, request.distance)?
+            .decided()
+            .further(game, (effort.as_secs_f64() / SECONDS_FOR_A_NODE) as usize);
         let (made, shape) =
             (trial.nodes(), Shape { arity: contents, leaves: leaves.count(), operations: 0, contexts: 0 });
         let (kept, memory) =
@@ -105,10 +111,15 @@ impl Method<FileGame> for Saturate {
         })
     }
 
+    fn most_threads(&self, _: &FileGame, _: Option<&Position>, memory: u64) -> usize {
+        (memory / BYTES_FOR_A_THREAD).max(1) as usize
+    }
+
     fn solve(&self, game: &FileGame, scheduler: &Scheduler) -> Result<()> {
+        let nodes = tried(game, scheduler.store().plan().distance)?.nodes();
         match game.layout().contents {
-            3 => steps::solve::<3>(game, scheduler),
-            _ => steps::solve::<MOST_CONTENTS>(game, scheduler),
+            3 => steps::solve::<3>(game, nodes, scheduler),
+            _ => steps::solve::<MOST_CONTENTS>(game, nodes, scheduler),
         }
     }
 
@@ -122,11 +133,11 @@ fn boards(game: &FileGame) -> f64 {
 }
 
 /// The claim, the estimate and the plan all ask, so the last answer is kept.
-fn tried(game: &FileGame, request: &Request) -> Result<Trial> {
+fn tried(game: &FileGame, distance: bool) -> Result<Trial> {
     static LAST: Mutex<Option<((GameName, bool), Trial)>> = Mutex::new(None);
-    let asked = (GameName::of(game), request.distance);
+    let asked = (GameName::of(game), distance);
     let known = lock(&LAST).clone().filter(|last| last.0 == asked);
-    let trial = known.map_or_else(|| Trial::of(game, Leaves::new(request.distance)), |last| Ok(last.1));
+    let trial = known.map_or_else(|| Trial::of(game, Leaves::new(distance)), |last| Ok(last.1));
     trial.map(|trial| lock(&LAST).insert((asked, trial)).1.clone()).map_err(|cause| unfit(game, &cause))
 }
 

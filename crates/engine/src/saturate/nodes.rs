@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::applied::Applied;
 use super::cache::{self, Cache, ENTRY_BYTES, mix, scaled};
+use super::marks::Marks;
 use super::words::Words;
 
 /// A leaf, which may stand at any level, or else a node.
@@ -280,8 +281,10 @@ impl Nodes {
         let enough = marks.count + (self.capacity - marks.count) / 2;
         (marks.count < self.capacity / 16 * 15).then_some(())?;
         for (_, key, value) in self.solved.entries() {
-            if marks.count < enough {
-                [halves(key), halves(!value)].as_flattened().iter().for_each(|&root| self.mark(root, &mut marks));
+            // Halves of two entries have no key to speak of.
+            let ids = [halves(key), halves(!value)];
+            if marks.count < enough && ids.as_flattened().iter().all(|&id| (id as usize) < self.len()) {
+                ids.as_flattened().iter().for_each(|&root| self.mark(root, &mut marks));
             }
         }
         (marks.count < self.capacity / 32 * 31).then_some(())?;
@@ -331,9 +334,9 @@ impl Nodes {
             self.children[next * self.shape.arity..][..self.shape.arity].iter().for_each(|word| word.store(0, Relaxed));
         }
         let chunks = self.shape.leaves / CHUNK + 1..(self.len() as Id).div_ceil(CHUNK);
-        match self.lanes.len() {
-            1 => chunks.for_each(|chunk| self.reinsert(chunk)),
-            _ => chunks.into_par_iter().with_min_len(64).for_each(|chunk| self.reinsert(chunk)),
+        match self.lanes.len() == 1 || chunks.len() < 128 {
+            true => chunks.for_each(|chunk| self.reinsert(chunk)),
+            false => chunks.into_par_iter().with_min_len(64).for_each(|chunk| self.reinsert(chunk)),
         }
         Some(())
     }
@@ -368,37 +371,4 @@ pub(super) fn joined([high, low]: [Id; 2]) -> u64 {
 #[inline(always)]
 pub(super) fn halves(word: u64) -> [Id; 2] {
     [(word >> 32) as Id, word as Id]
-}
-
-/// A set of ids, and the place of each among them.
-struct Marks {
-    bits: Vec<u64>,
-    before: Vec<Id>,
-    count: usize,
-}
-
-impl Marks {
-    fn new(ids: usize, fixed: Id) -> Self {
-        let mut marks = Self { bits: vec![0; ids.div_ceil(64)], before: Vec::new(), count: 0 };
-        (0..fixed).for_each(|id| marks.add(id));
-        marks
-    }
-
-    fn has(&self, id: Id) -> bool {
-        self.bits.get(id as usize / 64).is_some_and(|bits| bits >> (id % 64) & 1 == 1)
-    }
-
-    fn add(&mut self, id: Id) {
-        self.bits[id as usize / 64] |= 1 << (id % 64);
-        self.count += 1;
-    }
-
-    fn number(&mut self) {
-        self.before =
-            self.bits.iter().scan(0, |sum, bits| Some(std::mem::replace(sum, *sum + bits.count_ones()))).collect();
-    }
-
-    fn renamed(&self, id: Id) -> Id {
-        self.before[id as usize / 64] + (self.bits[id as usize / 64] & ((1 << (id % 64)) - 1)).count_ones()
-    }
 }

@@ -101,8 +101,8 @@ impl<'a, const K: usize> Solver<'a, K> {
         lock(&self.values).insert(setting, values);
     }
 
-    /// Solves settings whose moves lead only to solved ones, and tells `done` how many each time.
-    pub fn solve(&mut self, all: &[Setting], some: &[SettingId], watch: Watch<'_>, done: &dyn Fn(usize)) -> Made<()> {
+    /// Solves settings whose moves lead only to solved ones.
+    pub fn solve(&mut self, all: &[Setting], some: &[SettingId], watch: Watch<'_>) -> Made<()> {
         self.news(watch)?;
         self.run(watch, |solver, kernel| {
             let open: Vec<SettingId> =
@@ -115,7 +115,6 @@ impl<'a, const K: usize> Solver<'a, K> {
                     settings.iter().zip(&values).map(|(setting, &news)| (setting.context, news)).collect();
                 kernel.solve_all(&games, &mut values, frames)?;
                 lock(&solver.values).extend(ids.iter().copied().zip(values));
-                done(ids.len());
             }
             Ok(())
         })

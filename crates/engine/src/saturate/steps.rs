@@ -31,7 +31,7 @@ const STEM: &str = "nodes";
 
 const NODES_AT_ONCE: usize = 1 << 12;
 
-pub(super) fn solve<const K: usize>(game: &FileGame, scheduler: &Scheduler) -> Result<()> {
+pub(super) fn solve<const K: usize>(game: &FileGame, expected_nodes: f64, scheduler: &Scheduler) -> Result<()> {
     let (layout, plan, resources) = (game.layout(), scheduler.store().plan(), scheduler.resources());
     let (views, leaves) = (View::read(game, plan)?, Leaves::new(plan.distance));
     let moves =
@@ -59,8 +59,11 @@ pub(super) fn solve<const K: usize>(game: &FileGame, scheduler: &Scheduler) -> R
     let saved =
         Mutex::new(Saved { solver: solver.map_err(|halt| halted(halt, Ok(()), scheduler))?, steps: 0, numbers: None });
     scheduler.build(&Vec::from_iter((0..=batches.len()).map(step)), |job: &Job<'_>, out: &mut SegmentWriter| {
-        // The trial foresees the work only roughly, so it is reported too, with each chunk of nodes.
-        let (mut saved, watch) = (lock(&saved), &|| job.spend(f64::from(CHUNK) * SECONDS_FOR_A_NODE).is_ok());
+        // Each chunk of nodes moves the progress bar, and is reported as work, which the trial foresees only roughly.
+        let share = batches.get(job.step).map_or(0.0, |it| settings.len() as f64 / it.len() as f64 / expected_nodes);
+        let chunk = f64::from(CHUNK);
+        let watch = &|| job.advance(chunk * share).and_then(|()| job.spend(chunk * SECONDS_FOR_A_NODE)).is_ok();
+        let mut saved = lock(&saved);
         let stopped = |halt: Halt| halted(halt, job.spend(0.0), scheduler);
         while saved.steps < job.step {
             let (batch, file) = (batches[saved.steps], scheduler.store().segment(scratch(saved.steps))?);
@@ -73,9 +76,7 @@ pub(super) fn solve<const K: usize>(game: &FileGame, scheduler: &Scheduler) -> R
             let roots = views.each_ref().map(|view| roots[view.stored as usize]);
             return table::write(&saved.solver.nodes, moves.order.len(), leaves, roots, job, out);
         };
-        // An error in telling of progress is one that `watch` will see.
-        let done = &|settings| drop(job.advance(settings as f64 / batch.len() as f64));
-        saved.solver.solve(&settings, batch, watch, done).map_err(stopped)?;
+        saved.solver.solve(&settings, batch, watch).map_err(stopped)?;
         let before = saved.solver.kept.len();
         saved.save(batch, out, &stopped)?;
         job.count_work((saved.solver.kept.len() - before) as u64);

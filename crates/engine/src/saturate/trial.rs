@@ -132,7 +132,7 @@ impl Trial {
 fn attempt(layout: &Layout, sweep: Sweep, leaves: Leaves, most: usize) -> Option<(usize, usize)> {
     fn solve<const K: usize>(layout: &Layout, moves: &Moves, leaves: Leaves, most: usize) -> Option<(usize, usize)> {
         let mut solver = Solver::<K>::for_trial(layout, moves, leaves, most).ok()?;
-        solver.solve(&settings(moves, layout.contents, 0), &[0], &|| true, &|_| ()).ok()?;
+        solver.solve(&settings(moves, layout.contents, 0), &[0], &|| true).ok()?;
         let (mut waiting, mut seen): (Vec<Id>, _) = (solver.values(0).into(), FxHashSet::default());
         while let Some(id) = waiting.pop() {
             if !solver.nodes.is_leaf(id) && seen.insert(id) {
