@@ -25,7 +25,7 @@ from .game import Game, Move
 from .records import Answer, Estimate, Info, Labels, Mistake, RankedMove, Review, Sample
 from .solving import estimate, solve
 from .table import Table, open
-from .trees import Tree, tree
+from .trees import Tree, tree, tree_examples
 
 __all__ = [
     "Answer",
@@ -56,4 +56,5 @@ __all__ = [
     "open",
     "solve",
     "tree",
+    "tree_examples",
 ]

@@ -29,7 +29,7 @@ mod native {
     #[pymodule_export]
     use super::{
         command::main, command::stop_signal, game::Handle, game::check, rows::Rows, solve::estimate, solve::solve,
-        table::Table, tree::tree,
+        table::Table, tree::tree, tree::tree_examples,
     };
 
     #[pymodule_init]

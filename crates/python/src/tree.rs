@@ -1,13 +1,15 @@
 //! General-sum game trees.
 
-use hindsolve_tree::{Error, ErrorKind, Model, Options, Report, Ties};
+use hindsolve_tree::{Error, ErrorKind, Example, Model, Number, Options, Populations, Question, Ties};
 use pyo3::prelude::*;
 
 use crate::errors::exception;
 use crate::running::forsakable;
 
-/// A file's name and bytes, or a family with no bytes.
+/// A file's name and bytes, or a built-in name with no bytes.
 type Source = (String, Option<Vec<u8>>);
+/// The report as JSON, as text and as SVG, and a picture for each step.
+type Reported = (String, String, String, Vec<String>);
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -21,15 +23,25 @@ pub struct Request {
     level: Option<usize>,
     doubt: Option<String>,
     forward: bool,
+    backward: bool,
+    unsolved: bool,
+    evolve: bool,
+    mutation: Vec<String>,
+    shares: Vec<(Option<String>, Vec<String>)>,
     count: bool,
     steps: bool,
     normal_form: bool,
     threats: bool,
 }
 
-/// The report as JSON, as text and as SVG.
+/// The name and the YAML of each built-in example.
 #[pyfunction]
-pub fn tree(py: Python<'_>, request: Request) -> PyResult<(String, String, String)> {
+pub fn tree_examples() -> Vec<(&'static str, &'static str)> {
+    Example::ALL.iter().map(|example| (example.name, example.text)).collect()
+}
+
+#[pyfunction]
+pub fn tree(py: Python<'_>, request: Request) -> PyResult<Reported> {
     let rules = [
         ("first", Ties::First),
         ("last", Ties::Last),
@@ -50,43 +62,40 @@ pub fn tree(py: Python<'_>, request: Request) -> PyResult<(String, String, Strin
     })
 }
 
-fn report(request: &Request, ties: Ties) -> Result<(String, String, String), Error> {
+fn report(request: &Request, ties: Ties) -> Result<Reported, Error> {
     let mut options = Options::default();
     (options.ties, options.skip_count) = (ties, !request.count);
     (options.level, options.forward) = (request.level, request.forward);
     options.tremble = request.tremble.as_deref().map(str::parse).transpose()?;
-    let (mut model, mut other) = (read(&request.game)?, request.compare.as_ref().map(read).transpose()?);
-    // A setting goes to each game that has the parameter.
-    for (name, value) in &request.set {
-        if other.as_mut().is_none_or(|other| other.set(name, value).is_err()) || model.parameters().contains(name) {
-            model.set(name, value)?;
-        }
+    (options.backward, options.unsolved) = (request.backward, request.unsolved);
+    let numbers = |texts: &[String]| texts.iter().map(|text| text.parse()).collect::<Result<Vec<Number>, Error>>();
+    let mut populations = Populations::default();
+    populations.mutation = numbers(&request.mutation)?;
+    for (player, shares) in &request.shares {
+        populations.shares.push((player.clone(), numbers(shares)?));
     }
-    let (game, other) = (model.game()?, other.map(|other| other.game()).transpose()?);
-    let (solution, other) = (game.solve(&options)?, other.as_ref().map(|other| other.solve(&options)).transpose()?);
-
-    let mut report = Report::new(&solution);
-    if request.steps {
-        report = report.with_steps();
-    }
-    if request.normal_form {
-        report = report.with_normal_form()?;
-    }
-    if request.threats {
-        report = report.with_threats()?;
-    }
-    if let Some(doubt) = &request.doubt {
-        report = report.with_doubt(&doubt.parse()?)?;
-    }
-    if let Some(other) = &other {
-        report = report.with_comparison(other)?;
-    }
-    if let Some((parameter, from, to)) = &request.sweep {
-        report = report.with_sweep(model.sweep(parameter, &from.parse()?, &to.parse()?, &options)?);
-    }
-    Ok((serde_json::json!(report).to_string(), report.to_string(), report.svg().to_string()))
+    let question = Question {
+        options,
+        settings: request.set.clone(),
+        all: false,
+        steps: request.steps,
+        normal_form: request.normal_form,
+        threats: request.threats,
+        doubt: request.doubt.as_deref().map(str::parse).transpose()?,
+        sweep: match &request.sweep {
+            Some((parameter, from, to)) => Some((parameter.clone(), from.parse()?, to.parse()?)),
+            None => None,
+        },
+        evolve: request.evolve.then_some(populations),
+        is_drawn: true,
+        is_written: true,
+    };
+    question.ask(read(&request.game)?, request.compare.as_ref().map(read).transpose()?, |report| {
+        let steps = report.step_pictures().map(|(_, picture)| picture).collect();
+        (serde_json::json!(report).to_string(), report.to_string(), report.svg().to_string(), steps)
+    })
 }
 
 fn read((name, bytes): &Source) -> Result<Model, Error> {
-    bytes.as_ref().map_or_else(|| Model::family(name), |bytes| Model::read(name, &bytes[..]))
+    bytes.as_ref().map_or_else(|| Model::built_in(name), |bytes| Model::read(name, &bytes[..]))
 }

@@ -1,6 +1,9 @@
 //! Questions asked of a solved game.
 
 pub mod compare;
+pub mod doubt;
+mod envelope;
+pub mod evolution;
 pub mod key;
 pub mod normal_form;
 pub mod sweep;
@@ -9,7 +12,7 @@ pub mod triggers;
 
 use crate::error::{Error, Result};
 use crate::game::{NodeId, Seat};
-use crate::solve::{Reasoning, Solution};
+use crate::solution::{Reasoning, Solution};
 
 /// One action at one decision.
 #[derive(Clone, Copy)]
@@ -21,9 +24,11 @@ pub struct Move {
 
 /// Refuses `what`, which is about the decisions that a plain equilibrium never reaches.
 pub fn require_equilibrium(solution: &Solution, what: &str) -> Result<()> {
+    solution.fold.game.require_every_move_seen()?;
     let rival = match solution.reasoning {
         Reasoning::Levels(_) => "levels of reasoning",
-        Reasoning::Forward(_) => "forward induction",
+        Reasoning::Inference(ref inference) => inference.direction.name(),
+        Reasoning::Unsolved => "a game that is left unsolved",
         _ if solution.fold.tremble.is_some() => "trembles, under which every decision is reached",
         _ => return solution.fold.game.require_whole_tree(what),
     };

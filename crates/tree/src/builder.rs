@@ -1,11 +1,17 @@
 //! Puts a game together in any order, within the limits, and then finds its loops.
 
+use std::collections::BTreeMap;
+
 use crate::error::{Error, Result};
 use crate::game::loops::endless;
+use crate::game::preferences::Rankings;
 use crate::game::{Account, Branch, Gain, Game, Kind, Label, Naming, Node, NodeId, Player, Seat, Stage};
-use crate::limits::{self, DigitMeter};
+use crate::limits;
+use crate::meter::DigitMeter;
 use crate::number::Number;
-use crate::preferences::Rankings;
+
+/// The values given to parameters, as typed.
+pub(crate) type Settings = BTreeMap<String, String>;
 
 const TEXT_BYTES: usize = 1 << 30;
 
@@ -33,6 +39,7 @@ impl Builder {
             stages: Vec::new(),
             text: String::new(),
             loops: Vec::new(),
+            hidden: Default::default(),
             phrases: Default::default(),
             is_piecewise: false,
             is_outline: false,

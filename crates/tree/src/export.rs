@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use rustc_hash::FxHashMap;
+
 use crate::error::{Error, Result};
 use crate::game::{Account, Branch, Game, Kind, NodeId};
 use crate::limits;
@@ -33,7 +35,37 @@ struct Quoted<'t>(&'t str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "\"{}\"", escaped(self.0).replace('\\', "\\\\").replace('"', "\\\""))
+        let text = escaped(self.0);
+        // Gambit takes any backslash before the closing quotation mark for an escape.
+        let (text, end) = text.strip_suffix('\\').map_or((&*text, ""), |text| (text, "\\\\u{5c}"));
+        write!(f, "\"{}{end}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    }
+}
+
+/// Text as Gambit allows it in a label: with single spaces, and only between words.
+fn label(text: &str) -> String {
+    Quoted(&spaced(text)).to_string()
+}
+
+fn spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Labels that must all differ, unless they are empty. Holds the last number that was put after each.
+#[derive(Default)]
+struct Distinct(FxHashMap<String, usize>);
+
+impl Distinct {
+    fn label(&mut self, text: &str) -> String {
+        let stem = spaced(text);
+        let mut text = stem.clone();
+        while !text.is_empty() && self.0.contains_key(&text) {
+            let number = self.0.entry(stem.clone()).and_modify(|number| *number += 1).or_default();
+            text = format!("{stem} #{number}");
+        }
+        let label = Quoted(&text).to_string();
+        self.0.insert(text, 1);
+        label
     }
 }
 
@@ -51,7 +83,7 @@ impl Display for Efg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let game = self.0;
         write!(f, "EFG 2 R {} {{", Quoted(&game.title))?;
-        game.players.iter().try_for_each(|name| write!(f, " {}", Quoted(name)))?;
+        game.players.iter().try_for_each(|name| write!(f, " {}", label(name)))?;
         let comment = if game.rankings.is_some() { "Payoffs are ranks: only their order has meaning." } else { "" };
         writeln!(f, " }}\n{}\n", Quoted(comment))?;
 
@@ -67,37 +99,45 @@ impl Display for Efg<'_> {
             *counter
         };
         let (mut outcomes, mut chance_sets, mut player_sets) = (0, 0, vec![0; game.players.len()]);
+        let (mut names, mut hidden) = (Distinct::default(), FxHashMap::default());
+        let mut set_names: Vec<Distinct> = game.each_player().map(|_| Distinct::default()).collect();
         let mut waiting = vec![follow(&Account::new(game), &game.entry)];
         while let Some(Pending { node, account, seat, cell, mut sets }) = waiting.pop() {
-            let (name, branches) = (Quoted(if seat == 0 { game.name(node) } else { "" }), game.branches(node));
+            let (name, branches) = (if seat == 0 { game.name(node) } else { "" }, game.branches(node));
             match game.kind(node) {
                 Kind::Leaf => {
                     write!(
                         f,
                         "t \"\" {} {} {{",
                         next(&mut outcomes),
-                        game.outcome(&account.paid).map_or(name, Quoted)
+                        label(game.outcome(&account.paid).unwrap_or(name))
                     )?;
                     game.each_player().try_for_each(|player| write!(f, " {}", game.score(player, &account.paid)))?;
                     writeln!(f, " }}")?;
                 }
                 Kind::Chance(_) => {
-                    write!(f, "c {name} {} \"\" {{", next(&mut chance_sets))?;
+                    write!(f, "c {} {} \"\" {{", names.label(name), next(&mut chance_sets))?;
                     for (branch, probability) in branches.iter().zip(game.probabilities(node)) {
-                        write!(f, " {} {probability}", Quoted(game.label(branch.label)))?;
+                        write!(f, " {} {probability}", label(game.label(branch.label)))?;
                     }
                     writeln!(f, " }} 0")?;
                     waiting.extend(branches.iter().rev().map(|branch| follow(&account, branch)));
                 }
                 Kind::Decision(_) | Kind::Stage(_) => {
                     let seats = game.seats(node);
-                    if seat == 0 {
+                    let mut set_name = "\"\"";
+                    if let Some(set) = game.set(node) {
+                        let (number, name) = hidden.entry(set.nodes[0]).or_insert_with(|| {
+                            (next(&mut player_sets[set.player.index()]), set_names[set.player.index()].label(&set.name))
+                        });
+                        (sets, set_name) = (vec![*number], name);
+                    } else if seat == 0 {
                         sets = seats.iter().map(|seat| next(&mut player_sets[seat.player.index()])).collect();
                     }
                     let mover = seats[seat];
-                    write!(f, "p {name} {} {} \"\" {{", mover.player.0 + 1, sets[seat])?;
+                    write!(f, "p {} {} {} {set_name} {{", names.label(name), mover.player.0 + 1, sets[seat])?;
                     (0..mover.actions)
-                        .try_for_each(|action| write!(f, " {}", Quoted(game.action(node, mover, action))))?;
+                        .try_for_each(|action| write!(f, " {}", label(game.action(node, mover, action))))?;
                     writeln!(f, " }} 0")?;
                     for cell in (0..mover.actions).rev().map(|action| cell + action * mover.stride) {
                         waiting.push(if seat + 1 == seats.len() {

@@ -12,10 +12,10 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use crate::builder::Builder;
+use crate::builder::Settings;
 use crate::error::{Error, Result};
 use crate::game::{Branch, Gain, Game, Kind, Naming, NodeId};
 use crate::limits;
-use crate::model::Settings;
 use crate::number::Number;
 use crate::prose::{joined, quoted, suggestion};
 

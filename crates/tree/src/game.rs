@@ -4,7 +4,9 @@
 //! depend on the way it was reached.
 
 mod account;
+pub mod hidden;
 pub mod loops;
+pub mod preferences;
 mod seat;
 mod unfold;
 mod value;
@@ -16,10 +18,11 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 pub(crate) use self::account::Account;
+use self::hidden::Hidden;
+use self::preferences::Rankings;
 pub(crate) use self::seat::{Seat, Stage};
 pub(crate) use self::value::{Value, product, scaled, sum};
 use crate::number::Number;
-use crate::preferences::Rankings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId(pub u32);
@@ -103,7 +106,7 @@ pub(crate) enum Naming {
     States,
 }
 
-/// A game that backward induction applies to, made by [`Model::game`](crate::Model::game).
+/// A game, made by [`Model::game`](crate::Model::game).
 #[derive(Clone)]
 pub struct Game {
     pub(crate) origin: String,
@@ -122,6 +125,8 @@ pub struct Game {
     pub(crate) nodes: Vec<Node>,
     pub(crate) branches: Vec<Branch>,
     pub(crate) stages: Vec<Stage>,
+    /// A game that has any is a tree: it shares no subgame.
+    pub(crate) hidden: Hidden,
     pub(crate) numbers: Vec<Number>,
     pub(crate) text: String,
     /// How to speak of a state whose name does not fit in a sentence.
@@ -142,6 +147,13 @@ impl Game {
     /// The number of nodes, counting a shared subgame once and a simultaneous stage as one node.
     pub fn node_count(&self) -> usize {
         self.order.len()
+    }
+
+    /// All the text that came from the file.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &String> {
+        let outcomes = self.rankings.iter().flat_map(|rankings| &rankings.outcomes);
+        let sets = self.hidden.sets.iter().map(|set| &set.name);
+        [&self.title, &self.text].into_iter().chain(&self.players).chain(outcomes).chain(sets)
     }
 
     pub(crate) fn each_player(&self) -> impl ExactSizeIterator<Item = Player> + Clone + use<> {

@@ -1,6 +1,6 @@
 //! Backward induction on general-sum game trees, in exact arithmetic.
 //!
-//! A [`Model`] is a file or a built-in family. It makes a [`Game`], whose [`Solution`] a [`Report`]
+//! A [`Model`] is a file, a built-in family or an [`Example`]. It makes a [`Game`], whose [`Solution`] a [`Report`]
 //! puts into words, JSON and pictures.
 //!
 //! ```
@@ -30,25 +30,32 @@ mod analysis;
 mod beliefs;
 mod builder;
 mod error;
+mod examples;
 mod export;
 mod families;
 mod game;
 mod limits;
+mod meter;
 mod model;
 mod number;
 mod picture;
-mod preferences;
 mod prose;
+mod question;
 mod read;
 mod report;
+mod solution;
 mod solve;
 mod wording;
 
+pub use analysis::evolution::Populations;
 pub use analysis::sweep::Sweep;
 pub use analysis::triggers::Trigger;
 pub use error::{Error, ErrorKind};
+pub use examples::Example;
 pub use game::Game;
 pub use model::Model;
 pub use number::Number;
+pub use question::Question;
 pub use report::Report;
-pub use solve::{Options, Solution, Ties};
+pub use solution::Solution;
+pub use solve::{Options, Ties};

@@ -1,7 +1,6 @@
 //! Every limit on input and work. docs/trees.md states the same figures.
 
-use crate::error::{Error, Result};
-use crate::number::Number;
+use crate::error::Error;
 use crate::prose::thousands;
 
 pub const EFG_BYTES: usize = 256 << 20;
@@ -17,7 +16,6 @@ pub const RANGE: usize = 100_000;
 pub const VOTERS: usize = 12;
 pub const DIGITS: usize = 100_000;
 pub const BITS: usize = DIGITS * 3322 / 1000;
-const TOTAL_BITS: usize = 8 * (256 << 20);
 /// Distinct equilibrium payoffs of one subgame.
 pub const TIED_PAYOFFS: usize = 10_000;
 /// Actions of either player in a stage that needs mixing.
@@ -40,24 +38,6 @@ impl Budget {
     pub fn spend(&mut self, steps: usize) -> Option<()> {
         self.0 = self.0.checked_sub(steps)?;
         Some(())
-    }
-}
-
-/// Counts the memory that exact numbers take, since they can grow with every move.
-#[derive(Default)]
-pub struct DigitMeter(usize);
-
-impl DigitMeter {
-    pub fn add(&mut self, numbers: &[Number]) -> Result<()> {
-        for number in numbers {
-            self.0 += number.within_limit()?.heap_bits();
-        }
-        if self.0 > TOTAL_BITS {
-            return Err(Error::limit(
-                "the exact numbers of this game pass the limit of 256 MB in all; shorten the game",
-            ));
-        }
-        Ok(())
     }
 }
 

@@ -1,19 +1,17 @@
 //! A game as it was written, with its parameters still open.
 
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::sync::Arc;
 
+use crate::builder::Settings;
 use crate::error::{Error, Result};
+use crate::examples::Example;
 use crate::families::{self, Family};
 use crate::game::Game;
 use crate::limits;
 use crate::prose::{quoted, suggestion};
 use crate::read::document::Document;
 use crate::read::{decode, efg, yaml};
-
-/// The values given to parameters, as typed.
-pub(crate) type Settings = BTreeMap<String, String>;
 
 /// A file or a family, from which a [`Game`] is made once the parameters are set.
 #[derive(Clone, Debug)]
@@ -65,23 +63,42 @@ impl Model {
         let (name, options) = spec.split_once([':', ',']).unwrap_or((spec, ""));
         let family = families::find(name.trim())?;
         let parameters = family.parameters.iter().map(|parameter| parameter.name.to_owned()).collect();
-        let mut model = Self {
+        let model = Self {
             origin: family.name.to_owned(),
             source: Source::Family(family),
             parameters,
             settings: Settings::new(),
             warning: None,
         };
-        for option in options.split(',').filter(|option| !option.trim().is_empty()) {
-            let (name, value) = option.split_once('=').unwrap_or((family.parameters[0].name, option));
-            let name = name.trim().to_lowercase();
-            if model.settings.contains_key(&name) {
-                return Err(Error::input(format!("{name} is given twice; the items of a list are joined by +"))
-                    .within(family.name));
+        model.with(options)
+    }
+
+    /// A family or an [`Example`], named as in `centipede:6`, `entry` or `investment:penalty=300`.
+    pub fn built_in(spec: &str) -> Result<Self> {
+        let (name, options) = spec.split_once([':', ',']).unwrap_or((spec, ""));
+        let (name, names) = (name.trim(), Self::family_names().chain(Example::ALL.iter().map(|example| example.name)));
+        match Example::named(name) {
+            Some(example) => Self::read(example.name, example.text.as_bytes())?.with(options),
+            None if families::find(name).is_ok() => Self::family(spec),
+            None => {
+                Err(Error::input(format!("unknown family or example {}; {}", quoted(name), suggestion(name, names))))
             }
-            model.set(&name, value)?;
         }
-        Ok(model)
+    }
+
+    /// Sets parameters from `a=1,b=2`, where the first parameter's name may be left out.
+    fn with(mut self, options: &str) -> Result<Self> {
+        for option in options.split(',').filter(|option| !option.trim().is_empty()) {
+            let (name, value) =
+                option.split_once('=').unwrap_or((self.parameters.first().map_or(option, String::as_str), option));
+            let name = name.trim().to_lowercase();
+            if self.settings.contains_key(&name) {
+                return Err(Error::input(format!("{name} is given twice; the items of a list are joined by +"))
+                    .within(&self.origin));
+            }
+            self.set(&name, value)?;
+        }
+        Ok(self)
     }
 
     /// The names of the built-in families.
@@ -104,7 +121,7 @@ impl Model {
         Ok(())
     }
 
-    /// Builds the game and classifies it: hidden information, a loop that may never end and is not discounted, or
+    /// Builds the game and classifies it: imperfect recall, a loop that may never end and is not discounted, or
     /// rankings with chance are refused.
     pub fn game(&self) -> Result<Game> {
         let game = match &self.source {
@@ -113,6 +130,9 @@ impl Model {
             Source::Family(family) => family.game(&self.settings),
         };
         let mut game = game.map_err(|error| error.within(&self.origin))?;
+        if let Some(warning) = self.warning.as_ref().filter(|_| game.words().any(|text| text.contains('\u{fffd}'))) {
+            return Err(Error::input(format!("a name cannot be read. {warning}")).within(&self.origin));
+        }
         game.origin.clone_from(&self.origin);
         game.notes.extend(self.warning.clone());
         Ok(game)

@@ -14,7 +14,7 @@ use dashu_ratio::RBig;
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::prose::{quoted, thousands};
+use crate::prose::{figure, quoted, thousands};
 
 /// An exact rational number. It parses from `3`, `0.1`, `1/3`, `95%` or `2.5e-2`, and prints in lowest terms.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -139,9 +139,7 @@ impl Number {
     pub(crate) fn rounded(&self) -> String {
         let value = self.to_f64();
         if value.is_normal() || self.is_zero() {
-            let short: f64 = format!("{value:.5e}").parse().unwrap_or(value);
-            let is_plain = self.is_zero() || (1e-4..1e9).contains(&short.abs());
-            return if is_plain { short.to_string() } else { format!("{short:e}") };
+            return figure(value, 6);
         }
         let (numerator, denominator) = self.ratio().into_owned().into_parts();
         let log = log10(&numerator.unsigned_abs()) - log10(&denominator);

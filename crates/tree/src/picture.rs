@@ -5,6 +5,7 @@
 //! from the start, along the way by which it is drawn.
 
 pub mod dot;
+pub mod plot;
 pub mod svg;
 pub mod terminal;
 
@@ -15,7 +16,8 @@ use rustc_hash::FxHashMap;
 use crate::game::{Account, Branch, Kind, Naming, NodeId};
 use crate::number::Number;
 use crate::prose::{counted, joined, printable, shortened};
-use crate::solve::{Reasoning, Solution, stage};
+use crate::solution::{Reasoning, Solution};
+use crate::solve::stage;
 
 const LABEL_LENGTH: usize = 60;
 
@@ -33,6 +35,18 @@ pub struct Extent {
 
 impl Extent {
     pub const ALL: Self = Self { items: 20_000, depth: 500, fan: 1000 };
+}
+
+/// How much of the answer to show.
+#[derive(Clone, Copy)]
+pub enum Shown<'h> {
+    All,
+    Nothing,
+    /// The choices at the nodes that are at most `step` moves from their farthest leaf, by the `heights` of all.
+    Folded {
+        step: usize,
+        heights: &'h [usize],
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,17 +74,31 @@ pub struct Item {
     pub text: String,
     /// What an inner node folds to.
     pub worth: String,
+    /// The first node of its information set, if that has several.
+    pub set: Option<NodeId>,
 }
 
 /// The items in preorder.
 pub struct Sketch {
     pub items: Vec<Item>,
     pub is_partial: bool,
+    /// The lines to put above it.
+    pub caption: Vec<String>,
+}
+
+impl Sketch {
+    /// Each item of an information set but the first, after the one before it.
+    pub fn links(&self) -> Vec<(usize, usize)> {
+        let mut last = FxHashMap::default();
+        let link = |(index, item): (usize, &Item)| Some((last.insert(item.set?, index)?, index));
+        self.items.iter().enumerate().filter_map(link).collect()
+    }
 }
 
 struct Sketcher<'s> {
     solution: &'s Solution<'s>,
     remarks: &'s Remarks,
+    shown: Shown<'s>,
     /// The branches to draw, for each node that is opened.
     opened: FxHashMap<NodeId, Vec<usize>>,
     /// The branch that each node is drawn under.
@@ -78,13 +106,14 @@ struct Sketcher<'s> {
 }
 
 impl Sketch {
-    pub fn new(solution: &Solution, extent: Extent, remarks: &Remarks) -> Self {
+    pub fn new(solution: &Solution, extent: Extent, remarks: &Remarks, shown: Shown) -> Self {
         let game = solution.fold.game;
-        let mut sketcher = Sketcher { solution, remarks, opened: FxHashMap::default(), homes: FxHashMap::default() };
+        let mut sketcher =
+            Sketcher { solution, remarks, shown, opened: FxHashMap::default(), homes: FxHashMap::default() };
         sketcher.open_nodes(extent);
         let mut items = Vec::new();
         let (root, account) = sketcher.item(&Account::new(game), &game.entry, true, String::new());
-        let mut waiting = vec![(Item { is_played: true, ..root }, account)];
+        let mut waiting = vec![(Item { is_played: matches!(shown, Shown::All), ..root }, account)];
         while let Some((item, account)) = waiting.pop() {
             if matches!(item.shape, Shape::Players(_) | Shape::Chance) {
                 let children = sketcher.children(item.node, &account).into_iter().rev().enumerate();
@@ -95,11 +124,23 @@ impl Sketch {
             }
             items.push(item);
         }
-        Self { is_partial: items.iter().any(|item| item.shape == Shape::Omitted), items }
+        Self {
+            is_partial: items.iter().any(|item| item.shape == Shape::Omitted),
+            items,
+            caption: caption(solution, shown),
+        }
     }
 }
 
 impl Sketcher<'_> {
+    fn is_answered(&self, node: NodeId) -> bool {
+        match self.shown {
+            Shown::All => true,
+            Shown::Nothing => false,
+            Shown::Folded { step, heights } => heights[node.index()] <= step,
+        }
+    }
+
     fn is_home(&self, node: NodeId, cell: usize) -> bool {
         self.homes.get(&self.solution.fold.game.branches(node)[cell].to) == Some(&(node, cell))
     }
@@ -148,8 +189,8 @@ impl Sketcher<'_> {
     fn children(&self, node: NodeId, account: &Account) -> Vec<(Item, Account)> {
         let (fold, game, cells) = (&self.solution.fold, self.solution.fold.game, &self.opened[&node]);
         let (is_chance, pick) = (matches!(game.kind(node), Kind::Chance(_)), fold.pick(node));
-        let mut tied = Vec::new();
-        if fold.is_tied(node) && matches!(game.kind(node), Kind::Decision(_)) {
+        let (is_answered, mut tied) = (self.is_answered(node), Vec::new());
+        if is_answered && fold.is_tied(node) && matches!(game.kind(node), Kind::Decision(_)) {
             tied.push(pick);
             tied.extend(
                 stage::equals(game, game.seats(node)[0], &fold.options(node), pick)
@@ -157,7 +198,8 @@ impl Sketcher<'_> {
             );
         }
         let child = |&cell: &usize| {
-            let (weight, label) = (fold.weight(node, cell), shortened(&game.say_branch(node, cell), LABEL_LENGTH));
+            let weight = if is_answered || is_chance { fold.weight(node, cell) } else { Number::ZERO };
+            let label = shortened(&game.say_branch(node, cell), LABEL_LENGTH);
             let backers =
                 || game.seats(node).iter().filter(|seat| seat.action(cell) == game.winner(node, cell)).count();
             let remarks = [
@@ -165,12 +207,13 @@ impl Sketcher<'_> {
                 (game.is_vote(node) && weight == Number::ONE)
                     .then(|| format!("{} to {}", backers(), game.seats(node).len() - backers())),
                 tied.contains(&cell).then(|| "a tie".to_owned()),
-                self.remarks.get(&(node, cell)).cloned(),
+                self.remarks.get(&(node, cell)).filter(|_| is_answered).cloned(),
             ];
             let remarks = joined(remarks.iter().flatten(), "; ");
             let label = if remarks.is_empty() { label } else { format!("{label} ({remarks})") };
             let (item, account) = self.item(account, &game.branches(node)[cell], self.is_home(node, cell), label);
-            let is_played = self.solution.play.is_reached(node) && !weight.is_zero();
+            let is_played =
+                matches!(self.shown, Shown::All) && self.solution.play.is_reached(node) && !weight.is_zero();
             (Item { is_chosen: !is_chance && !weight.is_zero(), is_played, ..item }, account)
         };
         let mut children: Vec<_> = cells.iter().map(child).collect();
@@ -202,6 +245,7 @@ impl Sketcher<'_> {
             }),
         ];
         let worth = match game.rankings {
+            _ if !self.is_answered(node) => String::new(),
             Some(_) => format!("ends in {total}"),
             None if account == Account::new(game) => format!("worth {total}"),
             None => format!("for {total} in all"),
@@ -212,16 +256,20 @@ impl Sketcher<'_> {
         let (shape, who) =
             movers.map_or((Shape::Chance, "chance".to_owned()), |(first, who)| (Shape::Players(first), who));
         let who = if game.is_vote(node) { format!("vote of {who}") } else { who };
+        let who =
+            game.set(node).map_or(who.clone(), |set| format!("{who} (set {})", printable(&shortened(&set.name, 20))));
+        let and_worth = if worth.is_empty() { String::new() } else { format!(", {worth}") };
         let (shape, text) = match (self.opened.contains_key(&node), is_home) {
-            (false, _) => (Shape::Omitted, format!("… {worth}")),
+            (false, _) => (Shape::Omitted, format!("… {worth}").trim_end().to_owned()),
             (true, true) if is_named => (shape, format!("{who} [{name}]")),
             (true, true) => (shape, who),
-            (true, false) if is_named => (Shape::Reference(node), format!("see [{name}], {worth}")),
+            (true, false) if is_named => (Shape::Reference(node), format!("see [{name}]{and_worth}")),
             (true, false) => {
-                (Shape::Reference(node), format!("as {}, {worth}", self.solution.play.routes.place(game, node)))
+                (Shape::Reference(node), format!("as {}{and_worth}", self.solution.play.routes.place(game, node)))
             }
         };
-        (Item { worth: total, ..Item::new(node, joined(parts.iter().flatten(), ", "), shape, text) }, account)
+        let (worth, set) = (if worth.is_empty() { worth } else { total }, game.set(node).map(|set| set.nodes[0]));
+        (Item { worth, set, ..Item::new(node, joined(parts.iter().flatten(), ", "), shape, text) }, account)
     }
 }
 
@@ -238,22 +286,28 @@ impl Item {
             shape,
             text,
             worth: String::new(),
+            set: None,
         }
     }
 }
 
 /// The lines above a picture: the title, if there is one, the result, and how it came about if not by backward induction.
-fn caption(solution: &Solution) -> Vec<String> {
+fn caption(solution: &Solution, shown: Shown) -> Vec<String> {
     let game = solution.fold.game;
-    let result = match game.rankings {
-        Some(_) => format!("Outcome: {}", game.say_value(&solution.value)),
-        None => format!("Payoffs to {}: {}", game.say_players(), game.say_value(&solution.value)),
+    let result = match (&game.rankings, shown) {
+        (Some(_), Shown::All) => format!("Outcome: {}", game.say_value(&solution.value)),
+        (None, Shown::All) => format!("Payoffs to {}: {}", game.say_players(), game.say_value(&solution.value)),
+        (Some(_), Shown::Folded { step: step @ 1.., .. }) => format!("Step {step}"),
+        (None, Shown::Folded { step: step @ 1.., .. }) => format!("Step {step}. Payoffs are to {}", game.say_players()),
+        (Some(_), _) => String::new(),
+        (None, _) => format!("Payoffs are to {}", game.say_players()),
     };
     let claim = match &solution.reasoning {
-        Reasoning::Backward => String::new(),
+        Reasoning::Backward | Reasoning::Unsolved => String::new(),
         Reasoning::Stationary(_) => "A stationary equilibrium: the same choices each time round".to_owned(),
         Reasoning::Levels(levels) => format!("All play level {}", levels.len() - 1),
-        Reasoning::Forward(_) => "By forward induction".to_owned(),
+        Reasoning::Inference(found) if found.values.len() == 1 => format!("By {}", found.direction.name()),
+        Reasoning::Inference(found) => format!("By {}: one of {} results", found.direction.name(), found.values.len()),
     };
     [printable(&game.title), result, claim]
         .iter()

@@ -15,6 +15,13 @@ pub fn thousands(number: impl Display) -> String {
     text
 }
 
+/// A floating-point number to so many significant digits.
+pub fn figure(value: f64, digits: usize) -> String {
+    // Adding 0 turns -0 into 0.
+    let short = format!("{value:.*e}", digits - 1).parse().unwrap_or(value) + 0.0;
+    if short == 0.0 || (1e-4..1e9).contains(&short.abs()) { short.to_string() } else { format!("{short:e}") }
+}
+
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }

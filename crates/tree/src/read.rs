@@ -19,7 +19,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Option<String>)> {
     let warning = is_damaged.then(|| {
         let line = 1 + text.lines().take_while(|line| !line.contains('\u{fffd}')).count();
         format!(
-            "Line {line} has bytes that are not {}, which are read as \u{fffd}; save the file as UTF-8.",
+            "Line {line} has bytes that are not {}, which have no sure meaning; save the file as UTF-8.",
             encoding.name()
         )
     });

@@ -3,6 +3,7 @@
 mod answer;
 mod beliefs;
 mod csv;
+mod evolution;
 mod json;
 mod notes;
 mod sentences;
@@ -11,22 +12,24 @@ mod text;
 mod triggers;
 mod what_if;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 use std::sync::OnceLock;
 
 use self::beliefs::Doubt;
 use crate::analysis::compare::Comparison;
+use crate::analysis::doubt::replies;
+use crate::analysis::evolution::{Evolution, Populations};
 use crate::analysis::normal_form::NormalForm;
 use crate::analysis::sweep::Sweep;
 use crate::analysis::threats::{ThreatenedPlay, threatened_plays};
 use crate::analysis::triggers::{Triggers, triggers};
 use crate::beliefs::depth::Depth;
-use crate::beliefs::doubt::replies;
 use crate::error::{Error, Result};
 use crate::game::{Game, Kind, Makeup, NodeId, Seat, Value};
 use crate::number::Number;
-use crate::picture::{Extent, Remarks, Sketch, dot, svg};
-use crate::solve::Solution;
+use crate::picture::{Extent, Remarks, Shape, Shown, Sketch, dot, svg};
+use crate::solution::{Reasoning, Solution};
 use crate::solve::fold::{Fold, average};
 use crate::solve::stage::{self, Mixture};
 
@@ -44,6 +47,7 @@ pub struct Report<'a> {
     comparison: Option<Comparison<'a>>,
     sweep: Option<Sweep>,
     doubt: Option<Doubt>,
+    evolution: Option<Evolution>,
     depth: OnceLock<Depth>,
     triggers: OnceLock<Triggers>,
 }
@@ -63,6 +67,7 @@ impl<'a> Report<'a> {
             comparison: None,
             sweep: None,
             doubt: None,
+            evolution: None,
             depth: OnceLock::new(),
             triggers: OnceLock::new(),
         }
@@ -73,7 +78,7 @@ impl<'a> Report<'a> {
         Self { is_unabridged: true, ..self }
     }
 
-    /// Adds the folding back, a level at a time. Levels of reasoning and forward induction show their own steps.
+    /// Adds the folding back, a level at a time. Levels of reasoning and inference show their own steps.
     pub fn with_steps(self) -> Self {
         Self { has_steps: self.solution.is_equilibrium(), ..self }
     }
@@ -92,6 +97,9 @@ impl<'a> Report<'a> {
 
     /// Adds who gains and who loses in going from this game to another.
     pub fn with_comparison(self, other: &'a Solution<'a>) -> Result<Self> {
+        if !(self.solution.is_solved() && other.is_solved()) {
+            return Err(Error::input("a comparison cannot be combined with a game that is left unsolved"));
+        }
         Ok(Self { comparison: Some(Comparison::new(self.solution, other)?), ..self })
     }
 
@@ -110,14 +118,49 @@ impl<'a> Report<'a> {
         Ok(Self { doubt: Some(Doubt { probability: probability.clone(), replies }), ..self })
     }
 
-    /// The tree as SVG, with the path of play thick.
+    /// Adds where populations of the players end up, if each plan spreads by how well it does.
+    pub fn with_evolution(self, populations: &Populations) -> Result<Self> {
+        if self.fold.tremble.is_some() || matches!(self.solution.reasoning, Reasoning::Levels(_)) {
+            return Err(Error::input("evolution cannot be combined with trembles or levels; it has its own mutation"));
+        }
+        let evolution = Evolution::new(self.game, populations).map_err(|error| error.within(&self.game.origin))?;
+        Ok(Self { evolution: Some(evolution), ..self })
+    }
+
+    /// As SVG: a plot of the evolution or the sweep, if one was added, or else the tree with the path of play thick.
     pub fn svg(&self) -> impl Display {
-        Written(|f: &mut Formatter| svg::draw(f, self.solution, &self.sketch(svg::EXTENT)))
+        Written(|f: &mut Formatter| match (&self.evolution, &self.sweep) {
+            (Some(evolution), _) => self.evolution_plot(evolution).draw(f),
+            (None, Some(sweep)) => self.sweep_plot(sweep).draw(f),
+            (None, None) => {
+                let sketch = self.sketch(svg::EXTENT);
+                svg::draw(f, &sketch, &sketch)
+            }
+        })
+    }
+
+    /// The folding back as SVG: the bare tree as step 0, and then each step that changes the picture, with its number.
+    /// There are none without [`Self::with_steps`].
+    pub fn step_pictures(&self) -> impl Iterator<Item = (usize, String)> {
+        let frame = self.has_steps.then(|| (self.sketch(svg::EXTENT), self.heights()));
+        frame.into_iter().flat_map(move |(frame, heights)| {
+            let drawn =
+                frame.items.iter().filter(|item| item.shape != Shape::Leaf).map(|item| heights[item.node.index()]);
+            let steps: BTreeSet<usize> = drawn.chain([0]).collect();
+            steps.into_iter().map(move |step| {
+                let is_last = step >= heights[self.game.root().index()];
+                let sketch = self.sketch_of(
+                    svg::EXTENT,
+                    if is_last { Shown::All } else { Shown::Folded { step, heights: &heights } },
+                );
+                (step, Written(|f: &mut Formatter| svg::draw(f, &sketch, &frame)).to_string())
+            })
+        })
     }
 
     /// The tree in Graphviz's DOT language, with the path of play thick.
     pub fn dot(&self) -> impl Display {
-        Written(|f: &mut Formatter| dot::draw(f, self.solution, &self.sketch(svg::EXTENT)))
+        Written(|f: &mut Formatter| dot::draw(f, &self.sketch(svg::EXTENT)))
     }
 
     /// The strategy as CSV, with a row for each action that is played.
@@ -126,6 +169,10 @@ impl<'a> Report<'a> {
     }
 
     fn sketch(&self, usual: Extent) -> Sketch {
+        self.sketch_of(usual, if self.solution.is_solved() { Shown::All } else { Shown::Nothing })
+    }
+
+    fn sketch_of(&self, usual: Extent, shown: Shown) -> Sketch {
         let mut remarks = Remarks::default();
         for reply in
             self.doubt.iter().flat_map(|doubt| &doubt.replies).filter(|it| self.game.seats(it.usual.node).len() == 1)
@@ -142,7 +189,7 @@ impl<'a> Report<'a> {
                     .map(|&way| (way, "a threat can hold this".to_owned())),
             );
         }
-        Sketch::new(self.solution, if self.is_unabridged { Extent::ALL } else { usual }, &remarks)
+        Sketch::new(self.solution, if self.is_unabridged { Extent::ALL } else { usual }, &remarks, shown)
     }
 
     fn depth(&self) -> Depth {
@@ -150,7 +197,7 @@ impl<'a> Report<'a> {
     }
 
     fn triggers(&self) -> &Triggers {
-        self.triggers.get_or_init(|| triggers(self.fold))
+        self.triggers.get_or_init(|| triggers(self.solution))
     }
 
     fn is_simultaneous(&self) -> bool {
@@ -191,13 +238,19 @@ impl<'a> Report<'a> {
         StageEquilibria { equilibria: pure.chain(mixed).collect(), is_complete }
     }
 
-    /// The inner nodes by how many moves they are from the farthest leaf, or way back round a loop, below them.
-    fn levels(&self) -> Vec<Vec<NodeId>> {
+    /// How many moves each node is from the farthest leaf, or way back round a loop, below it.
+    fn heights(&self) -> Vec<usize> {
         let mut heights = vec![0; self.game.nodes.len()];
         for &node in self.game.order.iter().rev() {
             heights[node.index()] =
                 self.game.branches(node).iter().map(|branch| heights[branch.to.index()] + 1).max().unwrap_or(0);
         }
+        heights
+    }
+
+    /// The inner nodes by their height.
+    fn levels(&self) -> Vec<Vec<NodeId>> {
+        let heights = self.heights();
         let mut levels = vec![Vec::new(); heights[self.game.root().index()]];
         for &node in self.game.order.iter().filter(|node| heights[node.index()] > 0) {
             levels[heights[node.index()] - 1].push(node);

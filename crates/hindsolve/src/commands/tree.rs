@@ -1,10 +1,10 @@
 //! `hindsolve tree`.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use hindsolve_tree::{Error, ErrorKind, Model, Number, Options, Report, Ties};
+use hindsolve_tree::{Error, ErrorKind, Example, Model, Number, Options, Populations, Question, Report, Ties};
 
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
@@ -32,9 +32,12 @@ With rounds=inf or turns=inf there is no last move; give an end or a discount to
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
-    /// A YAML, JSON or .efg file, - for standard input, or a family such as centipede:moves=6
-    #[arg(value_name = "FILE-OR-FAMILY")]
-    game: PathBuf,
+    /// A YAML, JSON or .efg file, - for standard input, an example such as entry, or a family such as centipede:moves=6
+    #[arg(value_name = "FILE-OR-NAME", required_unless_present = "examples")]
+    game: Option<PathBuf>,
+    /// List the built-in examples, or print the one that is named
+    #[arg(long, conflicts_with = "format")]
+    examples: bool,
     /// How to write the result; efg exports the game without solving it
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
@@ -48,9 +51,15 @@ pub(crate) struct Args {
     #[arg(long)]
     no_count: bool,
 
-    /// Show the folding back, a level at a time
+    /// Draw the tree with no answer on it, to pose the question
+    #[arg(long, help_heading = "Teaching")]
+    unsolved: bool,
+    /// Show the folding back, a level at a time; with --format svg, as pictures in the folder --output
     #[arg(long, help_heading = "Teaching")]
     steps: bool,
+    /// The folder for the pictures of --steps
+    #[arg(long, short, value_name = "FOLDER", requires = "steps", help_heading = "Teaching")]
+    output: Option<PathBuf>,
     /// Show a small game's strategies and payoff matrix, marking Nash and subgame-perfect cells
     #[arg(long, help_heading = "Teaching")]
     normal_form: bool,
@@ -67,14 +76,27 @@ pub(crate) struct Args {
     /// Solve a small game by forward induction, and show each round
     #[arg(long, conflicts_with = "steps", help_heading = "Beliefs")]
     forward: bool,
+    /// Solve a small game by iterated backward inference, and show each round; moves may be hidden
+    #[arg(long, conflicts_with = "steps", help_heading = "Beliefs")]
+    backward: bool,
+
+    /// Let each player be a population in which the plans that do well spread; --format svg plots it
+    #[arg(long, help_heading = "Evolution")]
+    evolve: bool,
+    /// Mix even play back in at rate P: one for all, or one for each player, as in 0.01,0.1
+    #[arg(long, value_name = "P", value_delimiter = ',', requires = "evolve", help_heading = "Evolution")]
+    mutation: Vec<Number>,
+    /// Start a player's plans in these proportions; repeat it for other players, or for each in turn with no name
+    #[arg(long, value_name = "PLAYER=A,B", value_parser = shares, value_delimiter = ';', requires = "evolve", help_heading = "Evolution")]
+    shares: Vec<(Option<String>, Vec<Number>)>,
 
     /// Give a parameter another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting, help_heading = "What if")]
     set: Vec<(String, String)>,
-    /// Report where the advice changes as a parameter, or tremble or doubt, goes from A to B
+    /// Report where the advice changes as a parameter, or tremble or doubt, goes from A to B; --format svg plots it
     #[arg(long, value_name = "NAME=A..B", value_parser = range, help_heading = "What if")]
     sweep: Option<(String, Number, Number)>,
-    /// Show who gains and who loses in another file or family
+    /// Show who gains and who loses in another game
     #[arg(long, value_name = "OTHER", help_heading = "What if")]
     compare: Option<PathBuf>,
     /// Have each player err with probability P, as all foresee
@@ -108,6 +130,11 @@ fn setting(text: &str) -> Result<(String, String), String> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
+fn shares(text: &str) -> Result<(Option<String>, Vec<Number>), Error> {
+    let (name, list) = text.rsplit_once('=').map_or((None, text), |(name, list)| (Some(name.trim().to_owned()), list));
+    Ok((name, list.split(',').map(str::parse).collect::<Result<_, _>>()?))
+}
+
 fn range(text: &str) -> Result<(String, Number, Number), String> {
     let parts = text.split_once('=').and_then(|(name, ends)| Some((name, ends.split_once("..")?)));
     let (name, (from, to)) =
@@ -127,65 +154,107 @@ impl From<Error> for Failure {
 }
 
 pub(crate) fn run(args: &Args, _: &Context, out: &mut Out) -> CommandResult {
+    let Some(game) = args.game.as_deref().filter(|_| !args.examples) else {
+        return examples(args.game.as_deref(), out);
+    };
     args.check()?;
-    let (model, other_model) = args.models()?;
-    let game = model.game()?;
+    let mut model = open(game)?;
     if args.format == Format::Efg {
-        return Ok(write!(out, "{}", game.to_efg()?)?);
+        args.set.iter().try_for_each(|(name, value)| model.set(name, value))?;
+        return Ok(write!(out, "{}", model.game()?.to_efg()?)?);
     }
-    let options = args.options();
-    let solution = game.solve(&options)?;
-    let other_game = other_model.map(|model| model.game()).transpose()?;
-    let other_solution = other_game.as_ref().map(|game| game.solve(&options)).transpose()?;
+    let other = args.compare.as_deref().map(open).transpose()?;
+    args.question().ask(model, other, |report| match (args.format, &args.output) {
+        (_, Some(folder)) => write_steps(report, folder, out),
+        (Format::Json, _) => Ok(json_line(out, report)?),
+        (Format::Csv, _) => Ok(write!(out, "{}", report.csv())?),
+        (Format::Svg, _) => Ok(write!(out, "{}", report.svg())?),
+        (Format::Dot, _) => Ok(write!(out, "{}", report.dot())?),
+        (Format::Text | Format::Efg, _) => Ok(write!(out, "{report}")?),
+    })?
+}
 
-    let mut report = Report::new(&solution);
-    if args.all {
-        report = report.unabridged();
+fn examples(name: Option<&Path>, out: &mut Out) -> CommandResult {
+    let Some(name) = name.map(Path::to_string_lossy) else {
+        return Ok(Example::ALL.iter().try_for_each(|it| writeln!(out, "{:22} {}", it.name, it.title()))?);
+    };
+    let unknown = || Failure::bad_request(format!("no example is called {name:?}; --examples alone lists them"));
+    Ok(write!(out, "{}", Example::named(&name).ok_or_else(unknown)?.text)?)
+}
+
+/// Writes a file for each step, and lists them. The pictures of an earlier run are neither replaced nor mixed with these.
+fn write_steps(report: &Report, folder: &Path, out: &mut Out) -> CommandResult {
+    let failure = |cause: io::Error| io::Error::other(format!("{}: {cause}", folder.display()));
+    fs::create_dir_all(folder).map_err(failure)?;
+    let is_step = |name: &str| name.starts_with("step-") && name.ends_with(".svg");
+    if fs::read_dir(folder).map_err(failure)?.flatten().any(|entry| is_step(&entry.file_name().to_string_lossy())) {
+        let folder = folder.display();
+        return Err(Failure::bad_request(format!(
+            "{folder} has pictures of steps already; remove them or name another folder"
+        )));
     }
-    if args.steps {
-        report = report.with_steps();
+    let pictures: Vec<(usize, String)> = report.step_pictures().collect();
+    let digits = pictures.last().map_or(0, |(step, _)| step.to_string().len());
+    let mut paths = Vec::new();
+    for (step, picture) in pictures {
+        let path = folder.join(format!("step-{step:0digits$}.svg"));
+        fs::write(&path, picture).map_err(failure)?;
+        paths.push(path);
     }
-    if args.normal_form {
-        report = report.with_normal_form()?;
-    }
-    if args.threats {
-        report = report.with_threats()?;
-    }
-    if let Some(probability) = &args.doubt {
-        report = report.with_doubt(probability)?;
-    }
-    if let Some(other) = &other_solution {
-        report = report.with_comparison(other)?;
-    }
-    if let Some((parameter, from, to)) = &args.sweep {
-        report = report.with_sweep(model.sweep(parameter, from, to, &options)?);
-    }
-    Ok(match args.format {
-        Format::Json => json_line(out, &report),
-        Format::Csv => write!(out, "{}", report.csv()),
-        Format::Svg => write!(out, "{}", report.svg()),
-        Format::Dot => write!(out, "{}", report.dot()),
-        Format::Text | Format::Efg => write!(out, "{report}"),
-    }?)
+    Ok(paths.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?)
 }
 
 impl Args {
+    fn is_written(&self) -> bool {
+        matches!(self.format, Format::Text | Format::Json)
+    }
+
     /// Refuses an option that the format has no place for, which would otherwise be dropped in silence.
     fn check(&self) -> CommandResult {
-        let sections = [
-            ("--steps", self.steps),
-            ("--normal-form", self.normal_form),
-            ("--threats", self.threats),
-            ("--sweep", self.sweep.is_some()),
-            ("--compare", self.compare.is_some()),
-            ("--tremble", self.tremble.is_some() && self.format == Format::Efg),
-            ("--level", self.level.is_some() && self.format == Format::Efg),
-            ("--forward", self.forward && self.format == Format::Efg),
-            ("--doubt", self.doubt.is_some() && matches!(self.format, Format::Efg | Format::Csv)),
+        use Format::{Csv, Dot, Efg, Svg};
+        let places: [(&str, bool, &[Format]); 12] = [
+            ("--steps", self.steps, &[Svg]),
+            ("--sweep", self.sweep.is_some(), &[Svg]),
+            ("--evolve", self.evolve, &[Svg]),
+            ("--normal-form", self.normal_form, &[]),
+            ("--threats", self.threats, &[]),
+            ("--compare", self.compare.is_some(), &[]),
+            ("--tremble", self.tremble.is_some(), &[Csv, Svg, Dot]),
+            ("--level", self.level.is_some(), &[Csv, Svg, Dot]),
+            ("--forward", self.forward, &[Csv, Svg, Dot]),
+            ("--backward", self.backward, &[Csv, Svg, Dot]),
+            ("--doubt", self.doubt.is_some(), &[Svg, Dot]),
+            ("--unsolved", self.unsolved, &[Svg, Dot, Efg]),
         ];
-        match sections.iter().find(|(_, is_asked)| *is_asked && !matches!(self.format, Format::Text | Format::Json)) {
-            Some((flag, _)) => Err(Failure::bad_request(format!("{flag} needs --format text or json"))),
-            None => Ok(()),
+        let misplaced = places.iter().find(|(_, is_asked, formats)| *is_asked && !formats.contains(&self.format));
+        let pictures = [self.steps, self.sweep.is_some(), self.evolve].into_iter().filter(|&is_asked| is_asked);
+        Err(Failure::bad_request(match misplaced {
+            Some((flag, ..)) if !self.is_written() => format!("{flag} needs --format text or json"),
+            _ if self.format == Svg && pictures.count() > 1 => {
+                "--steps, --sweep and --evolve each have their own picture; ask for one".to_owned()
+            }
+            _ if (self.steps && self.format == Svg) != self.output.is_some() => {
+                "the pictures of --steps need both --format svg and --output FOLDER".to_owned()
+            }
+            _ => return Ok(()),
+        }))
+    }
+
+    fn question(&self) -> Question {
+        let mut populations = Populations::default();
+        (populations.mutation, populations.shares) = (self.mutation.clone(), self.shares.clone());
+        Question {
+            options: self.options(),
+            settings: self.set.clone(),
+            all: self.all,
+            steps: self.steps,
+            normal_form: self.normal_form,
+            threats: self.threats,
+            doubt: self.doubt.clone(),
+            sweep: self.sweep.clone(),
+            evolve: self.evolve.then_some(populations),
+            is_drawn: matches!(self.format, Format::Svg | Format::Dot),
+            is_written: self.is_written() || self.format == Format::Csv,
         }
     }
 
@@ -200,37 +269,27 @@ impl Args {
         };
         options.tremble.clone_from(&self.tremble);
         (options.level, options.forward) = (self.level, self.forward);
+        (options.backward, options.unsolved) = (self.backward, self.unsolved);
         // Pictures and CSV show one equilibrium only.
-        options.skip_count = self.no_count || !matches!(self.format, Format::Text | Format::Json);
+        options.skip_count = self.no_count || !(self.is_written() || self.evolve);
         options
-    }
-
-    /// The game and the one to compare it with. A setting goes to each that has the parameter.
-    fn models(&self) -> CommandResult<(Model, Option<Model>)> {
-        let (mut model, mut other) = (open(&self.game)?, self.compare.as_deref().map(open).transpose()?);
-        for (name, value) in &self.set {
-            let is_set_in_other = other.as_mut().is_some_and(|other| other.set(name, value).is_ok());
-            if !is_set_in_other || model.parameters().contains(name) {
-                model.set(name, value)?;
-            }
-        }
-        Ok((model, other))
     }
 }
 
-/// An existing file wins over a family's name.
+/// An existing file wins over a built-in name.
 fn open(path: &Path) -> CommandResult<Model> {
     let name = path.to_string_lossy();
     if name == "-" {
         return Ok(Model::read("<stdin>", io::stdin().lock())?);
     }
     let stem = name.split([':', ',']).next().unwrap_or_default().trim();
-    if Model::family_names().any(|family| family.eq_ignore_ascii_case(stem)) && !path.is_file() {
-        return Ok(Model::family(&name)?);
+    let is_built_in = Example::named(stem).is_some() || Model::family_names().any(|it| it.eq_ignore_ascii_case(stem));
+    if is_built_in && !path.is_file() {
+        return Ok(Model::built_in(&name)?);
     }
     match File::open(path) {
         Ok(file) => Ok(Model::read(&name, file)?),
-        Err(cause) => Err(Failure::bad_request(match Model::family(stem) {
+        Err(cause) => Err(Failure::bad_request(match Model::built_in(stem) {
             Err(unknown) if !stem.contains(['.', '/', '\\']) => format!("{name} is not a file, and is an {unknown}"),
             _ => format!("cannot read {name}: {cause}"),
         })),

@@ -96,3 +96,44 @@ fn a_closed_pipe_ends_quietly() {
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     }
 }
+
+#[test]
+fn examples_are_listed_printed_and_solved_by_name() {
+    assert!(text("--examples").lines().any(|line| line.starts_with("entry ") && line.ends_with("Entry deterrence")));
+    let printed = text("--examples investment");
+    assert_eq!(run("-", printed.as_bytes()).stdout, text("investment").as_bytes());
+    assert_eq!(parsed("investment:penalty=300")["opening"], "Invest");
+    assert_eq!(run("--examples nothing", b"").status.code(), Some(2));
+}
+
+#[test]
+fn hidden_moves_are_refused_only_where_an_equilibrium_is_asked_for() {
+    for arguments in ["hidden-entry", "hidden-entry --format csv", "hidden-entry --normal-form --threats"] {
+        let output = run(arguments, b"");
+        assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("--backward"));
+    }
+    assert_eq!(parsed("hidden-entry --backward")["possible_payoffs"], json!([["3", "0"]]));
+    assert_eq!(parsed("hidden-entry --normal-form")["claim"], Value::Null);
+    assert!(text("hidden-entry --format svg").contains("stroke-dasharray"));
+}
+
+#[test]
+fn populations_take_their_shares_and_mutation() {
+    for shares in ["Proposer=99,1", "0.99,0.01;1/2,1/2"] {
+        let found = parsed(&format!("ultimatum-minigame --evolve --mutation 0.01,0.1 --shares {shares}"));
+        assert!(found["evolution"]["shares"][0][0].as_f64().unwrap() > 0.9);
+    }
+}
+
+#[test]
+fn steps_are_drawn_into_a_folder_and_replace_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let draw = || {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hindsolve"));
+        command.args(["tree", "entry", "--steps", "--format", "svg", "--output"]).arg(folder.path()).output().unwrap()
+    };
+    assert_eq!(String::from_utf8(draw().stdout).unwrap().lines().count(), 3);
+    assert_eq!(std::fs::read_to_string(folder.path().join("step-2.svg")).unwrap(), text("entry --format svg"));
+    assert_eq!(draw().status.code(), Some(2));
+    assert_eq!(run("entry --steps --format svg", b"").status.code(), Some(2));
+}

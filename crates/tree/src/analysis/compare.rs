@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Player};
 use crate::number::Number;
 use crate::prose::{listed, quoted};
-use crate::solve::Solution;
+use crate::solution::Solution;
 
 pub struct Comparison<'a> {
     pub other: &'a Solution<'a>,

@@ -6,7 +6,7 @@
 use super::Move;
 use crate::game::{Account, Kind, NodeId, Seat, Value};
 use crate::number::Number;
-use crate::solve::Solution;
+use crate::solution::Solution;
 use crate::solve::fold::Fold;
 
 /// How far to follow a road not taken, looking for the reply that closes it.

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Kind, NodeId, Seat, Value};
 use crate::limits;
 use crate::prose::thousands;
-use crate::solve::Solution;
+use crate::solution::{Reasoning, Solution};
 use crate::solve::fold::average;
 
 /// With shared subgames copied out, since a plan may treat each copy differently.
@@ -46,7 +46,10 @@ struct Unfolded {
 impl NormalForm {
     pub fn new(solution: &Solution) -> Result<Self> {
         let game = solution.fold.game;
-        require_equilibrium(solution, "the normal form")?;
+        match solution.reasoning {
+            Reasoning::Inference(_) | Reasoning::Unsolved => game.require_whole_tree("the normal form")?,
+            _ => require_equilibrium(solution, "the normal form")?,
+        }
         let too_large = |limit, what| {
             Error::limit(format!("the normal form is for small games, of up to {} {what}", thousands(limit)))
         };
@@ -64,18 +67,31 @@ impl NormalForm {
         }
         let strategies = decisions.iter().map(|own| own.iter().map(|decision| decision.seat.actions).product());
         let mut form = Self { seats: Seat::arrange(game.each_player().zip(strategies)), decisions, cells: Vec::new() };
-        form.cells = (0..size).map(|cell| form.play(game, &copies, cell)).collect::<Result<_>>()?;
+        // Where every move is seen, a profile is subgame perfect if no change of one action pays.
+        let starts = if game.has_hidden_moves() { subgames(game, &copies) } else { Vec::new() };
+        let mut in_subgames: Vec<Vec<Value>> = Vec::new();
         for cell in 0..size {
-            let gains = |seat: &Seat, other: usize| {
-                game.prefers(seat.player, &form.cells[other].value, &form.cells[cell].value)
-            };
-            form.cells[cell].is_nash = !form.seats.iter().any(|seat| seat.line(cell).any(|other| gains(seat, other)));
+            let (values, is_perfect) = form.play(game, &copies, cell)?;
+            form.cells.push(Cell { value: game.through(&game.entry, &values[0]), is_nash: false, is_perfect });
+            in_subgames.push(starts.iter().map(|&start| values[start].clone()).collect());
+        }
+        for cell in 0..size {
+            form.cells[cell].is_nash = form.is_stable(game, cell, |cell| &form.cells[cell].value);
+            if game.has_hidden_moves() {
+                form.cells[cell].is_perfect =
+                    (0..starts.len()).all(|start| form.is_stable(game, cell, |cell| &in_subgames[cell][start]));
+            }
         }
         Ok(form)
     }
 
-    /// A profile is subgame perfect if no one gains by changing one action at one decision.
-    fn play(&self, game: &Game, copies: &[Unfolded], cell: usize) -> Result<Cell> {
+    /// Whether no player has a strategy that brings a better `value`.
+    fn is_stable<'v>(&self, game: &Game, cell: usize, value: impl Fn(usize) -> &'v Value) -> bool {
+        !self.seats.iter().any(|seat| seat.line(cell).any(|other| game.prefers(seat.player, value(other), value(cell))))
+    }
+
+    /// What each copy is worth, and whether no one gains by changing one action at one decision.
+    fn play(&self, game: &Game, copies: &[Unfolded], cell: usize) -> Result<(Vec<Value>, bool)> {
         let (mut values, mut is_perfect) = (vec![game.zero(); copies.len()], true);
         for (index, copy) in copies.iter().enumerate().rev().filter(|(_, copy)| !copy.children.is_empty()) {
             let below = game.branches(copy.node).iter().zip(&copy.children);
@@ -95,7 +111,7 @@ impl NormalForm {
             is_perfect &= !seats.iter().any(is_tempted);
             values[index] = options[pick].clone();
         }
-        Ok(Cell { value: game.through(&game.entry, &values[0]), is_nash: false, is_perfect })
+        Ok((values, is_perfect))
     }
 }
 
@@ -114,6 +130,9 @@ fn unfold(game: &Game) -> (Vec<Unfolded>, Vec<Vec<Decision>>) {
         route.reverse();
         let register = |seat: Seat| {
             let own = &mut decisions[seat.player.index()];
+            if let Some(known) = game.set(node).and_then(|set| own.iter().position(|it| it.node == set.nodes[0])) {
+                return known;
+            }
             own.push(Decision { node, seat, route: route.clone(), digit: seat });
             own.len() - 1
         };
@@ -128,4 +147,23 @@ fn unfold(game: &Game) -> (Vec<Unfolded>, Vec<Vec<Decision>>) {
         );
     }
     (copies, decisions)
+}
+
+/// Where the smallest subgame round each choice starts. A subgame cuts no information set.
+fn subgames(tree: &Game, copies: &[Unfolded]) -> Vec<usize> {
+    let mut ends: Vec<usize> = (1..=copies.len()).collect();
+    for (index, copy) in copies.iter().enumerate().rev() {
+        ends[index] = copy.children.last().map_or(index + 1, |&last| ends[last]);
+    }
+    let index_of = |node: &NodeId| copies.iter().position(|copy| copy.node == *node).unwrap_or(0);
+    let sets: Vec<Vec<usize>> = tree.hidden.sets.iter().map(|set| set.nodes.iter().map(index_of).collect()).collect();
+    let is_start = |&start: &usize| {
+        let is_inside = |member: &usize| (start..ends[start]).contains(member);
+        sets.iter().all(|set| set.iter().all(is_inside) || !set.iter().any(is_inside))
+    };
+    let is_choice = |copy: &Unfolded| !copy.decisions.is_empty() && copy.children.len() > 1;
+    let is_first = |copy: &Unfolded| tree.first_of_set(copy.node) == copy.node;
+    let choices = (0..copies.len()).filter(|&index| is_choice(&copies[index]) && is_first(&copies[index]));
+    let above = |index: usize| std::iter::successors(Some(index), |&index| Some(copies[index].parent?.0));
+    choices.filter_map(|index| above(index).find(is_start)).collect()
 }

@@ -3,13 +3,14 @@
 mod advice;
 mod cuts;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use self::advice::Advice;
 pub(crate) use self::cuts::SAMPLES;
-use self::cuts::{Sweeper, middle};
-use crate::beliefs::doubt::replies;
+use self::cuts::{Sweeper, between, middle};
+use crate::analysis::doubt::replies;
 use crate::error::{Error, Result};
+use crate::game::Value;
 use crate::limits::Budget;
 use crate::model::Model;
 use crate::number::Number;
@@ -27,6 +28,8 @@ pub struct Sweep {
     pub(crate) is_exact: bool,
     pub(crate) is_whole: bool,
     pub(crate) stretches: Vec<Stretch>,
+    /// The payoffs at the values that were solved on the way.
+    pub(crate) points: BTreeMap<Number, Value>,
 }
 
 #[derive(Debug)]
@@ -48,6 +51,21 @@ impl Model {
     /// Unless the game has parameters of those names, `tremble` stands for [`Options::tremble`], and `doubt` finds
     /// where the replies of [`Report::with_doubt`](crate::Report::with_doubt) change.
     pub fn sweep(&self, parameter: &str, from: &Number, to: &Number, options: &Options) -> Result<Sweep> {
+        self.sweep_for(false, parameter, from, to, options)
+    }
+
+    /// A sweep that `is_plotted` also finds the payoffs next to each change, where they may jump.
+    pub(crate) fn sweep_for(
+        &self,
+        is_plotted: bool,
+        parameter: &str,
+        from: &Number,
+        to: &Number,
+        options: &Options,
+    ) -> Result<Sweep> {
+        if options.unsolved {
+            return Err(Error::input("a sweep cannot be combined with a game that is left unsolved"));
+        }
         let is_option =
             ["tremble", "doubt"].contains(&parameter) && !self.parameters().iter().any(|it| it == parameter);
         if !is_option {
@@ -58,7 +76,13 @@ impl Model {
         if from > to {
             return Err(Error::input(format!("a sweep goes upwards, but {} is above {}", from.brief(), to.brief())));
         }
-        let sweep = Sweep { parameter: parameter.to_owned(), is_exact: true, is_whole: false, stretches: Vec::new() };
+        let sweep = Sweep {
+            parameter: parameter.to_owned(),
+            is_exact: true,
+            is_whole: false,
+            stretches: Vec::new(),
+            points: BTreeMap::new(),
+        };
         if is_option && parameter == "doubt" {
             let game = self.game()?;
             let solution = game.solve(&Options { skip_count: true, ..options.clone() })?;
@@ -72,12 +96,19 @@ impl Model {
             return sweep.over(&cuts, |at| Ok(Advice::in_doubt(&solution, &replies, at)));
         }
         let (model, options, budget) = (self.clone(), options.clone(), Budget::new(STEPS));
-        let mut sweeper = Sweeper { model, parameter, is_tremble: is_option, options, budget };
+        let mut sweeper = Sweeper { model, parameter, is_tremble: is_option, options, budget, points: BTreeMap::new() };
         let is_whole = self.is_whole(parameter) || sweeper.needs_whole_values(from, to);
         let exact = if is_whole { Some(whole_values(parameter, from, to)?) } else { sweeper.exact_cuts(from, to)? };
         let sweep = Sweep { is_exact: exact.is_some(), is_whole, ..sweep };
         let cuts = exact.map_or_else(|| sweeper.sampled_cuts(from, to), Ok)?;
-        sweep.over(&cuts, |at| sweeper.advice(at))
+        let sweep = sweep.over(&cuts, |at| sweeper.advice(at))?;
+        sweeper.budget = Budget::new(STEPS);
+        for Stretch { from, to, .. } in sweep.stretches.iter().filter(|_| is_plotted && sweep.is_exact && !is_whole) {
+            for (end, other) in [(from, to), (to, from)].into_iter().filter(|(end, _)| !end.is_included) {
+                sweeper.advice(&between(&end.at, &other.at, &Number::fraction(1, 1000)))?;
+            }
+        }
+        Ok(Sweep { points: sweeper.points, ..sweep })
     }
 }
 
@@ -86,6 +117,10 @@ fn too_long() -> Error {
 }
 
 impl Sweep {
+    pub(crate) fn ends(&self) -> (&Number, &Number) {
+        (&self.stretches[0].from.at, &self.stretches[self.stretches.len() - 1].to.at)
+    }
+
     /// Fills in the advice at each cut and between them.
     fn over(mut self, cuts: &BTreeSet<Number>, mut advice: impl FnMut(&Number) -> Result<Advice>) -> Result<Self> {
         let mut before: Option<&Number> = None;

@@ -10,9 +10,10 @@ use super::{Move, require_equilibrium};
 use crate::error::{Error, Result};
 use crate::game::{Game, Kind, NodeId, Player, Value, scaled, sum};
 use crate::limits::Budget;
+use crate::meter::steps_to_hold;
 use crate::number::Number;
-use crate::solve::Solution;
-use crate::solve::equilibria::{Sets, steps_to_hold};
+use crate::solution::Solution;
+use crate::solve::equilibria::Sets;
 use crate::solve::fold::Fold;
 
 const STEPS: usize = 1_000_000;

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::game::{Branch, Game, Kind, NodeId, Player, Value, product, scaled, sum};
 use crate::limits::Budget;
 use crate::number::Number;
+use crate::solution::Solution;
 use crate::solve::fold::{Fold, average};
 
 const STEPS: usize = 1_000_000;
@@ -59,7 +60,11 @@ struct Round {
     path: Vec<(NodeId, usize)>,
 }
 
-pub fn triggers(fold: &Fold) -> Triggers {
+pub fn triggers(solution: &Solution) -> Triggers {
+    if !solution.is_solved() {
+        return Triggers::NotRepeated;
+    }
+    let fold = &solution.fold;
     let game = fold.game;
     let loops = game.loops.iter().filter(|_| game.players.len() > 1 && fold.tremble.is_none());
     let mut loops = loops.map(|range| &game.order[range.clone()]);
@@ -165,4 +170,12 @@ fn rounds(fold: &Fold, nodes: &[NodeId], weights: &FxHashMap<NodeId, Value>) -> 
         rounds.insert(node, here);
     }
     rounds.remove(&start)
+}
+
+impl Solution<'_> {
+    /// The outcomes that every player prefers to the equilibrium of a stage repeated without end; `None` in any
+    /// other game, or if they are too many to list.
+    pub fn triggers(&self) -> Option<Vec<Trigger>> {
+        if let Triggers::Listed(_, triggers) = triggers(self) { Some(triggers) } else { None }
+    }
 }

@@ -18,7 +18,7 @@ pub enum Depth {
     Rounds(usize),
     /// Striking out leaves more than one opening.
     Unsettled,
-    /// The game has a loop or pairwise preferences, is an outline, or is not solved by backward induction alone.
+    /// The game has a loop, hidden moves or pairwise preferences, is an outline, or is not solved by backward induction alone.
     Undefined,
     OutOfReach,
 }
@@ -32,7 +32,7 @@ struct Striker<'g> {
 }
 
 pub fn depth(game: &Game) -> Depth {
-    if game.has_loops() || game.is_pairwise() || game.is_outline {
+    if game.has_loops() || game.is_pairwise() || game.is_outline || game.has_hidden_moves() {
         return Depth::Undefined;
     }
     let players = game.players.len();

@@ -1,6 +1,5 @@
 //! Players of bounded depth: level 0 plays evenly at random, and each higher level best replies to the one below.
 
-use super::require_finite_payoffs;
 use crate::error::{Error, Result};
 use crate::game::{Game, NodeId, Seat, Value};
 use crate::number::Number;
@@ -24,7 +23,7 @@ pub struct Level {
 
 /// The play of level `top`, and the result at each level up to it.
 pub fn solve<'g>(game: &'g Game, options: &Options, top: usize) -> Result<(Fold<'g>, Vec<Level>)> {
-    require_finite_payoffs(game, "a level of reasoning")?;
+    game.require_finite_payoffs("a level of reasoning")?;
     let most = LEVELS.min(STEPS / (game.players.len() * game.branches.len()).max(1));
     if top > most {
         return Err(Error::limit(format!("levels go up to {} in a game of this size", thousands(most))));

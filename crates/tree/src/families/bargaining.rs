@@ -5,7 +5,7 @@ use super::Domain::{self, Count, Probability, Switch};
 use super::{Arguments, Family, Horizon, States, parameter};
 use crate::error::Result;
 use crate::game::{Account, Branch, Game, Kind, Player};
-use crate::limits::DigitMeter;
+use crate::meter::DigitMeter;
 use crate::number::Number;
 
 pub const FAMILY: Family = Family {

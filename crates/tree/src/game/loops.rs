@@ -30,6 +30,17 @@ impl Game {
         }
     }
 
+    /// Refuses a game that `what` cannot weigh, as it works back from the last moves and takes averages.
+    pub(crate) fn require_finite_payoffs(&self, what: &str) -> Result<()> {
+        self.require_whole_tree(what)?;
+        match self.rankings {
+            Some(_) => Err(Error::unsupported(format!(
+                "{what} brings chance into a ranked game, and ranks cannot be averaged"
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// The nodes that `onward` leads to from the root, each before those that follow it unless they lead back to it,
     /// and whether any does.
     pub(crate) fn walk<I: DoubleEndedIterator<Item = NodeId>>(

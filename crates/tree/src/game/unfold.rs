@@ -17,10 +17,16 @@ impl Game {
 
     /// The same game as a tree. It must have no loops, and a small [`Self::unfolded_size`].
     pub(crate) fn unfolded(&self) -> &Self {
-        if self.unfolded_size() == self.node_count() { self } else { self.tree.get_or_init(|| Box::new(self.unfold())) }
+        if self.unfolded_size() == self.node_count() {
+            self
+        } else {
+            self.tree.get_or_init(|| Box::new(self.unfold().0))
+        }
     }
 
-    fn unfold(&self) -> Self {
+    /// The tree, and the node that each of its own, in order, is a copy of.
+    pub(super) fn unfold(&self) -> (Self, Vec<NodeId>) {
+        let mut originals = Vec::new();
         let mut tree = Self {
             naming: Naming::Subgames,
             order: Vec::new(),
@@ -41,8 +47,9 @@ impl Game {
             let name = if start == end { old.name } else { Label::default() };
             tree.nodes.push(Node { kind: old.kind, branches: start as u32..end as u32, name, number: copy.0 });
             tree.order.push(copy);
+            originals.push(node);
             waiting.extend((start..end).rev().map(|branch| (tree.branches[branch].to, Some(branch))));
         }
-        tree
+        (tree, originals)
     }
 }

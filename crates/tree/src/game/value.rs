@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 
 use super::{Branch, Game, Kind, Player};
+use crate::game::preferences::Rankings;
 use crate::number::Number;
-use crate::preferences::Rankings;
 
 /// One payoff for each player or, in a ranked game, the index of the outcome alone.
 pub(crate) type Value = SmallVec<[Number; 3]>;

@@ -4,16 +4,15 @@ use std::fmt::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{Shape, Sketch, caption};
-use crate::solve::Solution;
+use super::{Shape, Sketch};
 
 /// Graphviz reads both backslash escapes and HTML entities in a label.
 fn escaped(text: &str) -> String {
     text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }
 
-pub fn draw(out: &mut impl Write, solution: &Solution, sketch: &Sketch) -> fmt::Result {
-    let caption: Vec<String> = caption(solution).iter().map(|line| escaped(line)).collect();
+pub fn draw(out: &mut impl Write, sketch: &Sketch) -> fmt::Result {
+    let caption: Vec<String> = sketch.caption.iter().map(|line| escaped(line)).collect();
     writeln!(out, "digraph game {{")?;
     writeln!(
         out,
@@ -33,7 +32,8 @@ pub fn draw(out: &mut impl Write, solution: &Solution, sketch: &Sketch) -> fmt::
         let entry =
             if item.parent.is_none() && !item.branch.is_empty() { format!("{} ", item.branch) } else { String::new() };
         let is_inner = matches!(item.shape, Shape::Players(_) | Shape::Chance);
-        let worth = if is_inner { format!("\\n{}", escaped(&item.worth)) } else { String::new() };
+        let worth =
+            if is_inner && !item.worth.is_empty() { format!("\\n{}", escaped(&item.worth)) } else { String::new() };
         writeln!(out, "  n{index} [label=\"{}{worth}\", {style}];", escaped(&(entry + &item.text)))?;
     }
     for (index, item) in sketch.items.iter().enumerate() {
@@ -45,6 +45,9 @@ pub fn draw(out: &mut impl Write, solution: &Solution, sketch: &Sketch) -> fmt::
             (false, false) => "",
         };
         writeln!(out, "  n{parent} -> n{target} [label=\"{}\"{style}];", escaped(&item.branch))?;
+    }
+    for (from, to) in sketch.links() {
+        writeln!(out, "  n{from} -> n{to} [style=dashed, color=black, constraint=false];")?;
     }
     writeln!(out, "}}")
 }

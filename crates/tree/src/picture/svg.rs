@@ -4,20 +4,19 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{Extent, Item, Shape, Sketch, caption};
-use crate::solve::Solution;
+use super::{Extent, Item, Shape, Sketch};
 
 pub const EXTENT: Extent = Extent { items: 150, depth: 16, fan: 12 };
 
-const MARGIN: f64 = 20.0;
+pub const MARGIN: f64 = 20.0;
 const ROW: f64 = 42.0;
-const LINE: f64 = 22.0;
+pub const LINE: f64 = 22.0;
 const PADDING: f64 = 10.0;
 /// Where a branch bends from its node into its row.
 const BEND: f64 = 36.0;
 const BLUE: &str = "#0b57d0";
-const INK: &str = "#1f2328";
-const GREY: &str = "#656d76";
+pub const INK: &str = "#1f2328";
+pub const GREY: &str = "#656d76";
 const FILLS: [&str; 6] = ["#dbeafe", "#fde9c8", "#d9f2de", "#f3dff5", "#fbdcdc", "#d7f1f3"];
 
 #[derive(Clone, Copy)]
@@ -25,10 +24,12 @@ enum Stroke {
     Played,
     Chosen,
     Other,
+    /// Joins the nodes of an information set.
+    Link,
 }
 
 /// A generous guess, since the viewer picks the font.
-fn width(text: &str) -> f64 {
+pub fn width(text: &str) -> f64 {
     let advance = |c: char| match c {
         'i' | 'j' | 'l' | 't' | 'f' | 'r' | 'I' | ' ' | '.' | ',' | '\'' | '(' | ')' | '[' | ']' | '/' | ':' | '-' => {
             5.5
@@ -76,7 +77,7 @@ fn layout(items: &[Item], top: f64) -> Vec<(f64, f64)> {
     places
 }
 
-fn text(out: &mut impl Write, (x, y): (f64, f64), style: &str, text: &str) -> fmt::Result {
+pub fn text(out: &mut impl Write, (x, y): (f64, f64), style: &str, text: &str) -> fmt::Result {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     writeln!(out, r#"<text x="{x}" y="{y}" {style}>{text}</text>"#)
 }
@@ -87,11 +88,35 @@ fn branch(out: &mut impl Write, start: &str, (x, y): (f64, f64), stroke: Stroke)
         Stroke::Played => (BLUE, 4.5, 6.5),
         Stroke::Chosen => (INK, 1.6, 4.5),
         Stroke::Other => ("#a8afb8", 1.0, 0.0),
+        Stroke::Link => return link(out, &format!("{start} H{x}")),
     };
     let end = x - 1.5 * head;
     writeln!(out, r#"<path d="{start} H{end}" fill="none" stroke="{colour}" stroke-width="{thickness}"/>"#)?;
     if head > 0.0 {
         writeln!(out, r#"<path d="M{x} {y} L{} {} v{} z" fill="{colour}"/>"#, end - 1.0, y - head, 2.0 * head)?;
+    }
+    Ok(())
+}
+
+fn link(out: &mut impl Write, path: &str) -> fmt::Result {
+    writeln!(out, r#"<path d="{path}" fill="none" stroke="{INK}" stroke-width="1.6" stroke-dasharray="5 4"/>"#)
+}
+
+/// Starts a picture, and writes its caption.
+pub fn open(out: &mut impl Write, (right, bottom): (f64, f64), caption: &[String]) -> fmt::Result {
+    write!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{right}" height="{bottom}" viewBox="0 0 {right} {bottom}" "#
+    )?;
+    writeln!(out, r#"font-family="Helvetica, Arial, sans-serif" font-size="14" fill="{INK}" role="img">"#)?;
+    writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
+    for (row, line) in caption.iter().enumerate() {
+        text(
+            out,
+            (MARGIN, MARGIN + 10.0 + row as f64 * LINE),
+            if row == 0 { r#"font-weight="bold""# } else { "" },
+            line,
+        )?;
     }
     Ok(())
 }
@@ -120,37 +145,41 @@ fn node(out: &mut impl Write, item: &Item, (x, y): (f64, f64)) -> fmt::Result {
     )
 }
 
-pub fn draw(out: &mut impl Write, solution: &Solution, sketch: &Sketch) -> fmt::Result {
-    let (items, mut caption) = (&sketch.items, caption(solution));
-    caption.extend(sketch.is_partial.then(|| "Parts of the tree, marked …, are left out.".to_owned()));
-    caption.extend(
-        items.iter().any(is_boxed).then(|| "Under each node is the result of playing on from there.".to_owned()),
-    );
-    let places = layout(items, MARGIN + caption.len() as f64 * LINE + ROW);
-    let legend =
-        [(Stroke::Played, "path of play"), (Stroke::Chosen, "choice off the path"), (Stroke::Other, "not taken")];
+fn caption(sketch: &Sketch) -> Vec<String> {
+    let has_worths = sketch.items.iter().any(|item| is_boxed(item) && !item.worth.is_empty());
+    let notes = [
+        (sketch.is_partial, "Parts of the tree, marked …, are left out."),
+        (has_worths, "Under each node is the result of playing on from there."),
+    ];
+    sketch
+        .caption
+        .iter()
+        .cloned()
+        .chain(notes.iter().filter(|(holds, _)| *holds).map(|&(_, note)| note.into()))
+        .collect()
+}
+
+/// Draws `sketch` in the layout of `frame`, which has the same items, so that nothing moves from one step to the next.
+pub fn draw(out: &mut impl Write, sketch: &Sketch, frame: &Sketch) -> fmt::Result {
+    let (items, links, full_caption, caption) = (&sketch.items, sketch.links(), caption(frame), caption(sketch));
+    let places = layout(&frame.items, MARGIN + full_caption.len() as f64 * LINE + ROW);
+    let is_answered = frame.items[0].is_played;
+    let legend = [
+        (items[0].is_played, Stroke::Played, "path of play"),
+        (is_answered, Stroke::Chosen, if items[0].is_played { "choice off the path" } else { "choice" }),
+        (items[0].is_played, Stroke::Other, "not taken"),
+        (!links.is_empty(), Stroke::Link, "cannot be told apart"),
+    ];
+    let legend: Vec<_> = legend.into_iter().filter(|entry| entry.0).map(|(_, stroke, name)| (stroke, name)).collect();
     let entry_width = |name| 60.0 + width(name);
     // Bold text runs wider.
-    let ends = items.iter().zip(&places).map(|(item, (x, _))| x + 1.1 * box_width(item));
-    let ends = ends.chain(caption.iter().map(|line| MARGIN + 1.1 * width(line)));
+    let ends = frame.items.iter().zip(&places).map(|(item, (x, _))| x + 1.1 * box_width(item));
+    let ends = ends.chain(caption.iter().chain(&full_caption).map(|line| MARGIN + 1.1 * width(line)));
     let right = (ends.fold(legend.iter().map(|(_, name)| entry_width(name)).sum(), f64::max) + MARGIN).ceil();
     let legend_y = places.iter().map(|(_, y)| *y).fold(0.0, f64::max) + ROW + PADDING;
     let bottom = legend_y + MARGIN;
 
-    write!(
-        out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{right}" height="{bottom}" viewBox="0 0 {right} {bottom}" "#
-    )?;
-    writeln!(out, r#"font-family="Helvetica, Arial, sans-serif" font-size="14" fill="{INK}" role="img">"#)?;
-    writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
-    for (row, line) in caption.iter().enumerate() {
-        text(
-            out,
-            (MARGIN, MARGIN + 10.0 + row as f64 * LINE),
-            if row == 0 { r#"font-weight="bold""# } else { "" },
-            line,
-        )?;
-    }
+    open(out, (right, bottom), &caption)?;
     // The path of play goes on top.
     let mut order: Vec<usize> = (0..items.len()).collect();
     order.sort_by_key(|&index| (items[index].is_played, items[index].is_chosen));
@@ -165,7 +194,7 @@ pub fn draw(out: &mut impl Write, solution: &Solution, sketch: &Sketch) -> fmt::
             branch(out, &start, (x, y), stroke.map_or(Stroke::Other, |(_, stroke)| stroke))?;
             let colour = if item.is_played {
                 BLUE
-            } else if item.is_chosen {
+            } else if item.is_chosen || !is_answered {
                 INK
             } else {
                 GREY
@@ -174,6 +203,15 @@ pub fn draw(out: &mut impl Write, solution: &Solution, sketch: &Sketch) -> fmt::
         } else if !item.branch.is_empty() {
             text(out, (MARGIN - 4.0, y + 5.0), "", &item.branch)?;
         }
+    }
+    for (from, to) in links {
+        let ((from_x, from_y), (x, y)) = (places[from], places[to]);
+        let (from_x, top, x, bottom) = (from_x + 6.0, from_y + 12.0, x + 6.0, y - 12.0);
+        // A straight line would seem to take in any node that lies between.
+        let is_blocked = items[from + 1..to].iter().any(|item| item.depth == items[from].depth);
+        let bow = if is_blocked && items[from].depth == items[to].depth { BEND } else { 0.0 };
+        let (upper, lower) = (top + (bottom - top) / 4.0, bottom - (bottom - top) / 4.0);
+        link(out, &format!("M{from_x} {top} C{} {upper} {} {lower} {x} {bottom}", from_x - bow, x - bow))?;
     }
     items.iter().zip(&places).try_for_each(|(item, &place)| node(out, item, place))?;
     let mut x = MARGIN;

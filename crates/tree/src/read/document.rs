@@ -43,20 +43,6 @@ fn syntax_error(error: ScanError) -> Error {
     .at(locate(error.marker()))
 }
 
-/// Clears away what pasting from a web page or a chat adds, and the parts of JSON as it is written in practice
-/// that YAML lacks. Every line keeps its number.
-fn tidied(text: &str) -> String {
-    let is_json =
-        text.lines().map(str::trim).find(|line| !is_litter(line, true)).is_some_and(|line| line.starts_with('{'));
-    let lines = text.split_inclusive('\n').map(|line| if is_litter(line.trim(), is_json) { "\n" } else { line });
-    let text = lines.collect::<String>().replace('\u{a0}', " ");
-    if is_json { join_surrogates(&text) } else { text }
-}
-
-fn is_litter(line: &str, is_json: bool) -> bool {
-    line.starts_with("```") || (is_json && (line.is_empty() || line.starts_with("//")))
-}
-
 /// JSON escapes a character past U+FFFF as two halves, and YAML as a whole.
 fn join_surrogates(mut rest: &str) -> String {
     let mut text = String::new();
@@ -100,7 +86,9 @@ fn mend_calls(items: &mut [Stored], mapping: usize) {
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self> {
-        let text = &tidied(text);
+        // Text that is pasted from a web page is indented with no-break spaces.
+        let text = text.replace('\u{a0}', " ");
+        let text = &if text.trim_start().starts_with('{') { join_surrogates(&text) } else { text };
         let mut items: Vec<Stored> = Vec::new();
         let mut anchors = FxHashMap::default();
         let mut open: Vec<usize> = Vec::new();

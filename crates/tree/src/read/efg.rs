@@ -85,12 +85,12 @@ impl Reader<'_> {
             let nodes = crate::prose::counted(self.rescaled, "chance node");
             self.builder.game.notes.push(format!("Rounded probabilities were rescaled to sum to 1 at {nodes}."));
         }
-        self.sets.merge_stages(&mut self.builder, &self.lexer)?;
-        if self.builder.game.stages.is_empty() {
-            Ok(self.builder.finish_in_order(entry))
-        } else {
-            self.builder.finish_unplaced(entry)
-        }
+        let (sets, offsets) = self.sets.merge_stages(&mut self.builder)?;
+        let mut game = match self.builder.game.stages.is_empty() {
+            true => self.builder.finish_in_order(entry),
+            false => self.builder.finish_unplaced(entry)?,
+        };
+        game.hide(sets, |index| self.lexer.locate(offsets[index])).map(|()| game)
     }
 
     fn node(&mut self) -> Result<(NodeId, Gain)> {
@@ -130,8 +130,8 @@ impl Reader<'_> {
     fn moves(&mut self, node: NodeId, mover: Option<Player>, start: usize) -> Result<()> {
         let set_start = self.lexer.offset();
         let set = self.lexer.index("the information set's number")?;
-        let _name = self.lexer.optional_text()?;
-        let first = self.sets.join(node, mover, set, start);
+        let name = self.lexer.optional_text()?.unwrap_or_default();
+        let first = self.sets.join(node, mover, set, &name, start);
         let kind = match (self.lexer.peek() == Some(b'{'), first) {
             (true, _) => self.actions(mover)?,
             (false, Some(first)) => {

@@ -14,11 +14,11 @@ use self::header::Header;
 use self::scope::{Scoped, Scopes};
 use super::document::{Document, Entry, Item};
 use crate::builder::Builder;
-use crate::error::{Error, Result};
+use crate::builder::Settings;
+use crate::error::{Error, Location, Result};
 use crate::game::loops::endless;
-use crate::game::{Game, Naming, NodeId};
+use crate::game::{Game, Naming, NodeId, Player};
 use crate::limits::{self, Budget};
-use crate::model::Settings;
 use crate::prose::{quoted, thousands};
 
 const NODE: &str = "a node: a player's decision, chance, a list of payoffs or a name";
@@ -41,6 +41,9 @@ pub fn read(document: &Document, settings: &Settings) -> Result<Game> {
         sources: Vec::new(),
         repeats: Vec::new(),
         range_as_label: None,
+        has_condition: false,
+        set_names: FxHashMap::default(),
+        first_in_sets: FxHashMap::default(),
         // Without aliases, names and ranges, no item is read more than twice.
         budget: Budget::new(2 * document.len() + limits::EXPANSION),
     };
@@ -58,6 +61,10 @@ struct Reader<'d> {
     repeats: Vec<Repeat<'d>>,
     /// The first action whose label looks like a range.
     range_as_label: Option<&'d str>,
+    has_condition: bool,
+    /// The information set that each decision is said to be in, and where.
+    set_names: FxHashMap<NodeId, (String, Location)>,
+    first_in_sets: FxHashMap<(Player, String), NodeId>,
     budget: Budget,
 }
 
@@ -85,22 +92,25 @@ impl<'d> Reader<'d> {
             let example = "offer: {for: {x: 0..10}, then: NODE}";
             format!("{} is the name of one action. For an action with each number, write {example}.", quoted(label))
         }));
-        self.builder.finish(entry, |game, node| {
+        let game = self.builder.finish(entry, |game, node| {
             let name = if game.name(node).is_empty() { game.say_id(node) } else { quoted(game.name(node)) };
             endless(&name).at(self.sources[node.index()].as_ref().map_or(self.header.game, |it| it.item).location())
-        })
+        })?;
+        if self.set_names.is_empty() { Ok(game) } else { game.hide_by_name(&self.set_names) }
     }
 
     fn spend(&mut self, steps: usize, item: Item) -> Result<()> {
         self.budget.spend(steps).ok_or_else(|| {
             let limit = thousands(limits::EXPANSION);
             let error = Error::limit(format!("aliases, names and ranges expand past the limit of {limit} entries"));
-            match self.scopes.newest_call() {
-                Some((call, at)) => error
-                    .advise(&format!("this is {} so far, and a recursion needs an `if` that ends it", quoted(call)))
-                    .at(at),
-                None => error.at(item.location()),
-            }
+            let Some((call, at)) = self.scopes.newest_call() else { return error.at(item.location()) };
+            let (calls, call) = (thousands(self.scopes.calls()), quoted(call));
+            let advice =
+                if self.has_condition { "make the game smaller" } else { "a recursion needs an `if` that ends it" };
+            error
+                .advise(&format!("{calls} different sets of arguments were met, the last in {call}"))
+                .advise(advice)
+                .at(at)
         })
     }
 

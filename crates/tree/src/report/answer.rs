@@ -7,8 +7,9 @@ use crate::beliefs::depth::Depth;
 use crate::game::{Kind, NodeId, Player, Value};
 use crate::number::Number;
 use crate::prose::{capitalised, counted, listed, listed_up_to, printable, thousands};
+use crate::solution::Reasoning;
 use crate::solve::equilibria::Gamble;
-use crate::solve::{Reasoning, stage};
+use crate::solve::stage;
 
 impl Report<'_> {
     pub(super) fn write_answer(&self, f: &mut Formatter) -> fmt::Result {
@@ -24,14 +25,24 @@ impl Report<'_> {
         ];
         let parts = parts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun));
         let size = listed(parts.chain(game.has_loops().then(|| "no last move".to_owned())));
-        let class = if self.is_simultaneous() { "" } else { " of perfect information" };
+        let class = if game.has_hidden_moves() {
+            " of hidden moves"
+        } else if self.is_simultaneous() {
+            ""
+        } else {
+            " of perfect information"
+        };
         writeln!(
             f,
-            "A game{class} for {}, with {}.\n",
+            "A game{class} for {}, with {}.",
             game.say_players(),
             if size.is_empty() { "no moves" } else { &size }
         )?;
 
+        if !self.solution.is_solved() {
+            return Ok(());
+        }
+        writeln!(f)?;
         match game.kind(root) {
             Kind::Decision(player) if self.fold.mixture(root).is_some() => {
                 writeln!(f, "{} opens at random.", game.say_player(player))?;
@@ -79,6 +90,7 @@ impl Report<'_> {
         let stationary =
             "This is a stationary equilibrium: each choice is the same every time, and no change of one move pays.";
         Some(match &self.solution.reasoning {
+            Reasoning::Unsolved => return None,
             Reasoning::Backward => return self.say_count(),
             Reasoning::Stationary(_) if self.game.players.len() == 1 => "No other plan does better.".to_owned(),
             Reasoning::Stationary(None) => format!("{stationary}\nOthers may give other payoffs; not all were tried."),
@@ -95,13 +107,15 @@ impl Report<'_> {
                     "This is level {level}: each plays a best reply to others of level {below}. It need not be an equilibrium."
                 )
             }
-            Reasoning::Forward(forward) => match (counted(forward.rounds.len(), "round"), &forward.values[..]) {
-                (rounds, [_]) => format!("This is the only result that forward induction leaves, after {rounds}."),
-                (rounds, values) => format!(
-                    "This is one of several results that forward induction leaves after {rounds}: {}. It need not be an equilibrium.",
-                    self.values(values)
-                ),
-            },
+            Reasoning::Inference(found) => {
+                match (found.direction.name(), counted(found.rounds.len(), "round"), &found.values[..]) {
+                    (name, rounds, [_]) => format!("This is the only result that {name} leaves, after {rounds}."),
+                    (name, rounds, values) => format!(
+                        "This is one of several results that {name} leaves after {rounds}: {}. It need not be an equilibrium.",
+                        self.values(values)
+                    ),
+                }
+            }
         })
     }
 

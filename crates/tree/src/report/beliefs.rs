@@ -1,4 +1,4 @@
-//! The text and JSON of levels, forward induction and doubt.
+//! The text and JSON of levels, inference and doubt.
 
 use std::fmt::{self, Formatter};
 
@@ -7,14 +7,14 @@ use serde_json::{Value as Json, json};
 use super::Report;
 use super::json::merged;
 use crate::analysis::Move;
-use crate::beliefs::doubt::Reply;
-use crate::beliefs::forward::{Forward, Struck};
+use crate::analysis::doubt::Reply;
+use crate::beliefs::inference::{Direction, Inference, Struck};
 use crate::beliefs::levels::Level;
 use crate::beliefs::plans::Plan;
 use crate::game::Player;
 use crate::number::Number;
-use crate::prose::{joined, listed_up_to, thousands};
-use crate::solve::Reasoning;
+use crate::prose::{capitalised, joined, listed_up_to, thousands};
+use crate::solution::Reasoning;
 
 pub struct Doubt {
     pub probability: Number,
@@ -25,8 +25,8 @@ impl Report<'_> {
     pub(super) fn write_beliefs(&self, f: &mut Formatter) -> fmt::Result {
         match &self.solution.reasoning {
             Reasoning::Levels(levels) => self.write_levels(f, levels)?,
-            Reasoning::Forward(forward) => self.write_forward(f, forward)?,
-            Reasoning::Backward | Reasoning::Stationary(_) => {}
+            Reasoning::Inference(inference) => self.write_inference(f, inference)?,
+            Reasoning::Backward | Reasoning::Stationary(_) | Reasoning::Unsolved => {}
         }
         self.doubt.iter().try_for_each(|doubt| self.write_doubt(f, doubt))
     }
@@ -42,8 +42,9 @@ impl Report<'_> {
                 let all: Json = levels.iter().enumerate().map(level).collect();
                 Some(("level", merged(all[levels.len() - 1].clone(), json!({"levels": all, "backward": backward}))))
             }
-            Reasoning::Forward(forward) => {
-                Some(("forward", merged(self.forward_json(forward), json!({"backward": backward}))))
+            Reasoning::Inference(inference) => {
+                let name = if inference.direction == Direction::Forward { "forward" } else { "backward" };
+                Some((name, merged(self.inference_json(inference), json!({"backward": backward}))))
             }
             _ => self.doubt.as_ref().map(|doubt| ("doubt", self.doubt_json(doubt))),
         }
@@ -66,36 +67,32 @@ impl Report<'_> {
             .try_for_each(|plain| writeln!(f, "  By backward induction, {}.", self.result(&plain.result())))
     }
 
-    /// The moves of a plan, in the order of the tree.
-    fn moves_of(&self, player: Player, plan: &Plan) -> impl Iterator<Item = Move> {
-        let own = self.game.decisions().filter(move |(_, seat)| seat.player == player);
-        own.filter_map(|(node, seat)| Some(Move { node, seat, action: plan.action(node)? }))
-    }
-
     fn say_plan(&self, player: Player, plan: &Plan) -> String {
-        let actions = self.moves_of(player, plan).map(|it| self.game.say_action(it.node, it.seat, it.action));
-        format!("\"{}\"", joined(actions, ", "))
+        format!("\"{}\"", plan.name(self.game, player))
     }
 
-    fn write_forward(&self, f: &mut Formatter, forward: &Forward) -> fmt::Result {
+    fn write_inference(&self, f: &mut Formatter, inference: &Inference) -> fmt::Result {
         let game = self.game;
-        writeln!(f, "\nForward induction (a plan lists a player's actions in the order of the tree)")?;
-        self.lines(f, 2, 24, forward.rounds.iter().enumerate(), |(index, round)| {
+        let name = capitalised(inference.direction.name());
+        writeln!(f, "\n{name} (a plan lists a player's actions in the order of the tree)")?;
+        self.lines(f, 2, 24, inference.rounds.iter().enumerate(), |(index, round)| {
             let groups: Vec<&[Struck]> = round.chunk_by(|a, b| (a.player, a.node) == (b.player, b.node)).collect();
             let say = |group: &&[Struck]| {
                 let plans = listed_up_to(self.most(3), group.iter().map(|it| self.say_plan(it.player, &it.plan)));
-                format!("{} drops {plans}, dominated {}", game.say_player(group[0].player), self.place(group[0].node))
+                let how = if index == 0 && inference.direction == Direction::Backward { "weakly " } else { "" };
+                let (player, place) = (game.say_player(group[0].player), self.place_of_choice(group[0].node));
+                format!("{player} drops {plans}, {how}dominated {place}")
             };
             let more = groups.len().saturating_sub(self.most(4));
             let more = (more > 0).then(|| format!("and {} more", thousands(more)));
             format!("Round {}: {}.", index + 1, joined(groups.iter().take(self.most(4)).map(say).chain(more), "; "))
         })?;
-        if forward.rounds.is_empty() {
+        if inference.rounds.is_empty() {
             writeln!(f, "  No plan is dominated at any decision.")?;
         }
         let movers = game.each_player().filter(|&player| game.decisions().any(|(_, seat)| seat.player == player));
         self.lines(f, 2, 12, movers, |player| {
-            let plans = forward.left[player.index()].iter().map(|plan| self.say_plan(player, plan));
+            let plans = inference.left[player.index()].iter().map(|plan| self.say_plan(player, plan));
             format!("{} is left with {}.", game.say_player(player), listed_up_to(self.most(4), plans))
         })?;
         let Some(plain) = &self.solution.plain else { return Ok(()) };
@@ -103,18 +100,21 @@ impl Report<'_> {
         self.write_changes(f, plain)
     }
 
-    fn forward_json(&self, forward: &Forward) -> Json {
+    fn inference_json(&self, inference: &Inference) -> Json {
         let plan = |player: Player, plan: &Plan| {
-            let moves: Json = self.moves_of(player, plan).map(|it| self.move_json(it)).collect();
+            let moves: Json = plan
+                .moves(self.game, player)
+                .map(|(node, seat, action)| self.move_json(Move { node, seat, action }))
+                .collect();
             json!({"player": self.player(player), "moves": moves})
         };
         let struck = |it: &Struck| merged(plan(it.player, &it.plan), json!({"dominated_at": self.id(it.node)}));
-        let rounds: Json = forward.rounds.iter().map(|round| round.iter().map(struck).collect::<Json>()).collect();
+        let rounds: Json = inference.rounds.iter().map(|round| round.iter().map(struck).collect::<Json>()).collect();
         let left = self
             .game
             .each_player()
-            .flat_map(|player| forward.left[player.index()].iter().map(move |it| plan(player, it)));
-        let results: Json = forward.values.iter().map(|value| self.value_json(value)).collect();
+            .flat_map(|player| inference.left[player.index()].iter().map(move |it| plan(player, it)));
+        let results: Json = inference.values.iter().map(|value| self.value_json(value)).collect();
         merged(
             self.value_json(&self.solution.value),
             json!({"rounds": rounds, "left": left.collect::<Json>(), "results": results}),

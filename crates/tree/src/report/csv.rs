@@ -6,13 +6,31 @@ use std::io;
 
 use super::Report;
 use crate::game::Naming;
-use crate::number::Number;
 use crate::prose::escaped;
 
-/// Kept from being taken for a formula by a spreadsheet, or for a command by a terminal.
+/// The words that a spreadsheet takes for part of a date or a time, if they or their first three letters stand by digits.
+const DATE_WORDS: &str =
+    "january february march april may june july august september october november december sept am pm";
+
+/// Whether a spreadsheet would take text for a formula, or for a number, date or truth value that it shows otherwise.
+fn is_misread(text: &str) -> bool {
+    let is_plain = |number: f64| number.to_string() == text && text.len() <= 11 && text != "-0";
+    let lower = text.trim().to_lowercase();
+    let is_figure = |word: &str| {
+        word.is_empty()
+            || (word == "e" && !lower.starts_with('e'))
+            || DATE_WORDS.split(' ').any(|known| known == word || known.get(..3) == Some(word))
+    };
+    let is_figures =
+        lower.contains(|c: char| c.is_ascii_digit()) && lower.split(|c: char| !c.is_alphabetic()).all(is_figure);
+    let is_formula = text.starts_with(['\t', '\r']) || lower.starts_with(['=', '+', '-', '@']);
+    (is_formula || is_figures || lower == "true" || lower == "false")
+        && !text.parse().is_ok_and(|it: f64| it.is_finite() && is_plain(it))
+}
+
+/// Kept as text in a spreadsheet, and from being taken for a command by a terminal.
 fn field(text: &str) -> Cow<'_, str> {
-    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<Number>().is_err();
-    if is_formula { format!("'{}", escaped(text)).into() } else { escaped(text) }
+    if is_misread(text) { format!("'{}", escaped(text)).into() } else { escaped(text) }
 }
 
 impl Report<'_> {
@@ -24,7 +42,7 @@ impl Report<'_> {
     fn strategy_table(&self) -> io::Result<Vec<u8>> {
         let (game, mut table) = (self.game, csv::Writer::from_writer(Vec::new()));
         table.write_record(["node", "player", "action", "action_index", "probability", "reached"])?;
-        for (node, seat) in game.decisions() {
+        for (node, seat) in game.decisions().filter(|_| self.solution.is_solved()) {
             let id = match game.naming {
                 Naming::States => field(game.name(node)),
                 _ => game.nodes[node.index()].number.to_string().into(),

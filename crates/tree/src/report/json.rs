@@ -13,9 +13,11 @@ use crate::analysis::normal_form::NormalForm;
 use crate::analysis::sweep::{Stretch, Sweep};
 use crate::analysis::threats::{Threat, ThreatenedPlay};
 use crate::beliefs::depth::Depth;
+use crate::beliefs::inference::Direction;
+use crate::game::hidden::Set;
 use crate::game::{Naming, NodeId, Player, Seat};
 use crate::number::Number;
-use crate::solve::Reasoning;
+use crate::solution::Reasoning;
 use crate::solve::fold::Fold;
 use crate::solve::play::{Ending, Step, endings};
 
@@ -48,7 +50,8 @@ struct Decision<'g> {
 
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (solution, game, endings) = (self.solution, self.game, endings(self.fold));
+        let (solution, game, is_solved) = (self.solution, self.game, self.solution.is_solved());
+        let endings = is_solved.then(|| endings(self.fold)).flatten();
         let parameters: Json = game.parameters.iter().map(|(name, value)| (name, json!(value))).collect();
         let ranked = solution.equilibria.as_ref().filter(|_| game.rankings.is_some());
         let outcomes =
@@ -56,7 +59,16 @@ impl Serialize for Report<'_> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("title", &game.title)?;
         map.serialize_entry("players", &game.players)?;
-        map.serialize_entry("information", if self.is_simultaneous() { "simultaneous" } else { "perfect" })?;
+        map.serialize_entry(
+            "information",
+            if game.has_hidden_moves() {
+                "hidden"
+            } else if self.is_simultaneous() {
+                "simultaneous"
+            } else {
+                "perfect"
+            },
+        )?;
         map.serialize_entry("parameters", &parameters)?;
         map.serialize_entry("opening", &solution.opening())?;
         map.serialize_entry("payoffs", &solution.payoffs())?;
@@ -64,14 +76,20 @@ impl Serialize for Report<'_> {
         map.serialize_entry("equilibrium_count", &solution.equilibrium_count())?;
         map.serialize_entry("equilibrium_payoffs", &solution.equilibrium_payoffs())?;
         map.serialize_entry("equilibrium_outcomes", &outcomes)?;
-        map.serialize_entry("claim", self.claim_json())?;
+        map.serialize_entry("claim", &self.claim_json())?;
         map.serialize_entry("depth", &if let Depth::Rounds(rounds) = self.depth() { Some(rounds) } else { None })?;
-        map.serialize_entry("path", &List(|| solution.play.steps(self.fold).map(|step| self.step_json(&step))))?;
+        map.serialize_entry(
+            "path",
+            &List(|| solution.play.steps(self.fold).take_while(|_| is_solved).map(|step| self.step_json(&step))),
+        )?;
         map.serialize_entry(
             "endings",
             &endings.as_ref().map(|all| List(|| all.iter().map(|it| self.ending_json(it)))),
         )?;
-        map.serialize_entry("strategy", &List(|| game.decisions().map(|(node, seat)| self.decision_json(node, seat))))?;
+        map.serialize_entry(
+            "strategy",
+            &List(|| game.decisions().take_while(|_| is_solved).map(|(node, seat)| self.decision_json(node, seat))),
+        )?;
         map.serialize_entry(
             "stages",
             &List(|| self.stages().filter(|_| solution.is_equilibrium()).map(|node| self.stage_json(node))),
@@ -94,9 +112,18 @@ impl Serialize for Report<'_> {
             ("warning", self.warning_json()),
             (
                 "stationary",
-                game.has_loops()
+                (game.has_loops() && is_solved)
                     .then(|| json!({"payoffs": solution.stationary_payoffs(), "endless": solution.play.is_endless})),
             ),
+            (
+                "possible_payoffs",
+                matches!(solution.reasoning, Reasoning::Inference(_)).then(|| json!(solution.possible_payoffs())),
+            ),
+            (
+                "information_sets",
+                game.has_hidden_moves().then(|| game.hidden.sets.iter().map(|set| self.set_json(set)).collect()),
+            ),
+            ("evolution", self.evolution.as_ref().map(|evolution| self.evolution_json(evolution))),
             ("triggers", self.triggers_json()),
             (
                 "tremble",
@@ -111,7 +138,7 @@ impl Serialize for Report<'_> {
         {
             section.iter().try_for_each(|section| map.serialize_entry(name, section))?;
         }
-        map.serialize_entry("truncated", &(endings.is_none() || solution.equilibria.is_none()))?;
+        map.serialize_entry("truncated", &(is_solved && (endings.is_none() || solution.equilibria.is_none())))?;
         map.end()
     }
 }
@@ -151,6 +178,11 @@ impl<'a> Report<'a> {
             json!({"node": self.id(node), "player": null, "action": label, "action_index": action})
         });
         merged(taken, json!({"probability": probability}))
+    }
+
+    fn set_json(&self, set: &Set) -> Json {
+        let nodes: Vec<Id> = set.nodes.iter().map(|&node| self.id(node)).collect();
+        json!({"name": set.name, "player": self.player(set.player), "nodes": nodes})
     }
 
     fn ending_json(&self, ending: &Ending) -> Json {
@@ -255,14 +287,16 @@ impl<'a> Report<'a> {
         merged(merged(opening, self.value_json(&plain.result())), json!({"differing": differing.collect::<Json>()}))
     }
 
-    fn claim_json(&self) -> &'static str {
-        match self.solution.reasoning {
+    fn claim_json(&self) -> Option<&'static str> {
+        Some(match &self.solution.reasoning {
+            Reasoning::Unsolved => return None,
             Reasoning::Backward if self.solution.regret().is_some() => "cautious_play",
             Reasoning::Backward => "subgame_perfect_equilibrium",
             Reasoning::Stationary(_) => "stationary_equilibrium",
             Reasoning::Levels(_) => "best_replies",
-            Reasoning::Forward(_) => "forward_induction",
-        }
+            Reasoning::Inference(found) if found.direction == Direction::Forward => "forward_induction",
+            Reasoning::Inference(_) => "backward_inference",
+        })
     }
 
     fn warning_json(&self) -> Option<Json> {

@@ -3,10 +3,11 @@
 use super::Report;
 use crate::analysis::triggers::Triggers;
 use crate::beliefs::depth::Depth;
+use crate::beliefs::inference::Direction;
 use crate::game::{Kind, Naming, NodeId};
-use crate::limits;
-use crate::prose::{counted, joined, thousands};
-use crate::solve::{Reasoning, Ties, stage};
+use crate::prose::{counted, joined};
+use crate::solution::Reasoning;
+use crate::solve::{Ties, stage};
 
 const HIDDEN_CHANCE: &str = "Everyone sees each chance move as it happens. If one is hidden from a player until after their \
                              choice, put the chance node after that choice.";
@@ -21,6 +22,11 @@ const TOTALS: &str = "The tree shows totals from the start; any other figure at 
 impl Report<'_> {
     pub(super) fn notes(&self) -> Vec<String> {
         let (game, fold, makeup) = (self.game, self.fold, &self.makeup);
+        let parameters = game.parameters.iter().map(|(name, value)| format!("{name} = {}", value.brief()));
+        let parameters = (!game.parameters.is_empty()).then(|| format!("Parameters: {}.", joined(parameters, ", ")));
+        if !self.solution.is_solved() {
+            return parameters.into_iter().chain(game.notes.iter().cloned()).collect();
+        }
         let (is_alone, is_equilibrium) = (game.players.len() == 1, self.solution.is_equilibrium());
         let is_risky = makeup.chances + fold.mixed_stages() > 0 || fold.tremble.is_some();
         let is_repeated = !matches!(self.triggers(), Triggers::NotRepeated);
@@ -28,7 +34,7 @@ impl Report<'_> {
         let fixed = [
             (!is_alone, "Nobody can commit in advance: a threat or a promise counts only if it pays to keep it."),
             (is_risky, "Risk is judged by the expected payoff alone."),
-            (self.has_choice_after_chance(), HIDDEN_CHANCE),
+            (self.has_choice_after_chance() && !game.has_hidden_moves(), HIDDEN_CHANCE),
             (game.is_pairwise(), "Preferences hold pair by pair, as stated; none is inferred from others."),
             (makeup.stages > 0 && is_equilibrium, STAGES),
             (makeup.votes > 0 && is_equilibrium && !is_dominated, VOTES),
@@ -46,7 +52,6 @@ impl Report<'_> {
                 "The game is too large to find the depth of belief that it needs.",
             ),
         ];
-        let parameters = game.parameters.iter().map(|(name, value)| format!("{name} = {}", value.brief()));
         let worded = [
             self.tie_note(),
             fold.tremble.as_ref().map(|tremble| {
@@ -60,7 +65,7 @@ impl Report<'_> {
                 (true, false) => Some(format!("Payoffs on the way add up. {TOTALS}")),
                 (false, false) => None,
             },
-            (!game.parameters.is_empty()).then(|| format!("Parameters: {}.", joined(parameters, ", "))),
+            parameters,
             self.count_note(),
         ];
         let fixed = fixed.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned());
@@ -74,17 +79,19 @@ impl Report<'_> {
 
     fn rationality_note(&self) -> String {
         let aim = if self.game.rankings.is_some() { "the outcome they prefer" } else { "their own highest payoff" };
-        let belief = match self.solution.reasoning {
+        let sight = if self.game.has_hidden_moves() { "forgets nothing" } else { "sees every earlier move" };
+        let belief = match &self.solution.reasoning {
             _ if self.game.players.len() == 1 => {
-                return format!(
-                    "The player knows the whole game, sees every earlier move, and at each decision seeks {aim}."
-                );
+                return format!("The player knows the whole game, {sight}, and at each decision seeks {aim}.");
             }
             Reasoning::Levels(_) => "takes the others to be one level lower, whatever they have done",
-            Reasoning::Forward(_) => "takes the others' earlier moves to be rational for as long as that is possible",
+            Reasoning::Inference(found) if found.direction == Direction::Backward => {
+                "expects the same of the others from here on, whatever they have done"
+            }
+            Reasoning::Inference(_) => "takes the others' earlier moves to be rational for as long as that is possible",
             _ => "expects the same of the others",
         };
-        format!("Everyone knows the whole game, sees every earlier move, seeks {aim}, and {belief}.")
+        format!("Everyone knows the whole game, {sight}, seeks {aim}, and {belief}.")
     }
 
     /// Only a game that someone wrote can have chance in the wrong place.
@@ -110,7 +117,7 @@ impl Report<'_> {
             Ties::Spiteful => "the one that is worst for the other players is taken",
             Ties::Cautious => "each player expects the worst, and the one that is worst for the others is taken",
         };
-        if self.fold.ties_broken() == 0 || matches!(self.solution.reasoning, Reasoning::Forward(_)) {
+        if self.fold.ties_broken() == 0 || matches!(self.solution.reasoning, Reasoning::Inference(_)) {
             return None;
         }
         let stages = self.stages().filter(|&node| self.fold.is_tied(node));
@@ -139,10 +146,7 @@ impl Report<'_> {
                 Some("The equilibria were not counted: with errors, each tie changes the payoffs.".to_owned())
             }
             None => Some("The equilibria were not counted, and others may give other payoffs.".to_owned()),
-            Some(None) => Some(format!(
-                "The number of equilibria is out of reach: it has over {} digits.",
-                thousands(limits::DIGITS)
-            )),
+            Some(None) => Some("The number of equilibria is out of reach: it has too many digits.".to_owned()),
             Some(Some(count)) => {
                 count.is_zero().then(|| "A stage needs mixing, so there are no pure equilibria to count.".to_owned())
             }

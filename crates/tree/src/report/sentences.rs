@@ -20,6 +20,11 @@ impl Report<'_> {
         self.solution.play.routes.place(self.game, node)
     }
 
+    /// Where a decision is, as far as its player can tell.
+    pub(super) fn place_of_choice(&self, node: NodeId) -> String {
+        self.game.set(node).map_or_else(|| self.place(node), |set| format!("in {}", set.say()))
+    }
+
     pub(super) fn action(&self, node: NodeId, seat: Seat, action: usize) -> String {
         format!("\"{}\"", self.game.say_action(node, seat, action))
     }

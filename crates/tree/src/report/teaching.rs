@@ -79,6 +79,7 @@ impl Report<'_> {
         writeln!(f, "\nNormal form (N marks a Nash equilibrium, and S a subgame-perfect one)")?;
         for (player, own) in game.each_player().zip(&form.decisions).filter(|(_, own)| !own.is_empty()) {
             let places = own.iter().map(|decision| match &decision.route[..] {
+                _ if game.set(decision.node).is_some() => self.place_of_choice(decision.node),
                 [] => "at the start".to_owned(),
                 route => {
                     format!("after {}", joined(route.iter().map(|&(node, cell)| game.say_branch(node, cell)), " → "))

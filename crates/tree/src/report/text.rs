@@ -13,15 +13,14 @@ use crate::solve::play::endings;
 impl Display for Report<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.write_answer(f)?;
-        self.write_play(f)?;
-        self.write_triggers(f)?;
-        let keys = key_decisions(self.solution);
-        self.section(f, "What settles it", 2, keys.iter(), |key| self.key_decision(key))?;
-        self.write_beliefs(f)?;
-        self.write_stages(f)?;
-        self.write_strategy(f)?;
+        if self.solution.is_solved() {
+            self.write_reasoning(f)?;
+        }
         let sketch = self.sketch(terminal::EXTENT);
-        writeln!(f, "\nTree ({})", terminal::LEGEND)?;
+        match self.solution.is_solved() {
+            true => writeln!(f, "\nTree ({})", terminal::LEGEND)?,
+            false => writeln!(f, "\nTree")?,
+        }
         terminal::draw(f, &sketch)?;
         if sketch.is_partial {
             writeln!(
@@ -32,7 +31,8 @@ impl Display for Report<'_> {
         }
         self.section(f, "Assumptions", usize::MAX, self.notes().into_iter(), |note| note)?;
         self.write_teaching(f)?;
-        self.write_what_if(f)
+        self.write_what_if(f)?;
+        self.evolution.iter().try_for_each(|evolution| self.write_evolution(f, evolution))
     }
 }
 
@@ -67,6 +67,16 @@ impl Report<'_> {
             writeln!(f, "\n{heading}")?;
         }
         self.lines(f, 2, usual, items, say)
+    }
+
+    fn write_reasoning(&self, f: &mut Formatter) -> fmt::Result {
+        self.write_play(f)?;
+        self.write_triggers(f)?;
+        let keys = key_decisions(self.solution);
+        self.section(f, "What settles it", 2, keys.iter(), |key| self.key_decision(key))?;
+        self.write_beliefs(f)?;
+        self.write_stages(f)?;
+        self.write_strategy(f)
     }
 
     fn write_play(&self, f: &mut Formatter) -> fmt::Result {
@@ -140,14 +150,16 @@ impl Report<'_> {
     fn write_strategy(&self, f: &mut Formatter) -> fmt::Result {
         let say = |(node, seat): (NodeId, Seat)| {
             let unreached = if self.fold.tremble.is_some() { "reached only by error" } else { "never reached" };
-            let remarks = [(self.is_tied(node, seat), "a tie"), (!self.solution.play.is_reached(node), unreached)];
+            let is_reached = self.game.nodes_of_set(node).into_iter().any(|node| self.solution.play.is_reached(node));
+            let remarks = [(self.is_tied(node, seat), "a tie"), (!is_reached, unreached)];
             let remarks = joined(remarks.iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark), "; ");
             let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
             let actions = self.actions(node, seat, &self.fold.actions(node, seat));
-            format!("{}, {}: {actions}{remarks}", self.game.say_player(seat.player), self.place(node))
+            format!("{}, {}: {actions}{remarks}", self.game.say_player(seat.player), self.place_of_choice(node))
         };
         let (game, play) = (self.game, &self.solution.play);
         let nodes = play.nodes().chain(game.order.iter().copied().filter(|&node| !play.is_reached(node)));
+        let nodes = nodes.filter(|&node| game.first_of_set(node) == node);
         let decisions = nodes.flat_map(|node| game.seats(node).into_iter().map(move |seat| (node, seat)));
         self.section(f, "Full strategy", 16, decisions, say)
     }

@@ -1,4 +1,4 @@
-//! The text of trembles, sweeps and comparisons.
+//! The text of trembles, sweeps and comparisons, and the plot of a sweep.
 
 use std::cmp::Ordering;
 use std::fmt::{self, Formatter};
@@ -6,10 +6,14 @@ use std::fmt::{self, Formatter};
 use super::Report;
 use crate::analysis::compare::Comparison;
 use crate::analysis::sweep::{Bound, SAMPLES, Stretch, Sweep};
-use crate::game::Naming;
+use crate::game::{Naming, Player};
 use crate::number::Number;
+use crate::picture::plot::{CURVES, Curve, Panel, Plot};
 use crate::prose::{capitalised, listed_up_to, printable, quoted, thousands};
 use crate::solve::fold::Fold;
+
+/// The stretches of a sweep that are shown.
+const STRETCHES: usize = 24;
 
 impl<'a> Report<'a> {
     pub(super) fn write_what_if(&self, f: &mut Formatter) -> fmt::Result {
@@ -48,23 +52,12 @@ impl<'a> Report<'a> {
     }
 
     fn write_sweep(&self, f: &mut Formatter, sweep: &Sweep) -> fmt::Result {
-        let (first, last) = (&sweep.stretches[0].from.at, &sweep.stretches[sweep.stretches.len() - 1].to.at);
+        let (first, last) = sweep.ends();
         writeln!(f, "\nAs {} goes from {} to {}", sweep.parameter, first.brief(), last.brief())?;
         if let [only] = &sweep.stretches[..] {
             writeln!(f, "  The advice never changes: {}.", only.advice.play)?;
         } else {
-            self.lines(f, 2, 24, sweep.stretches.iter(), |stretch| {
-                let advice = &stretch.advice;
-                let outcome = advice.outcome.as_ref().map(|name| format!(": {}", printable(name))).unwrap_or_default();
-                let is_fixed = advice.payoffs.is_some() && (sweep.is_whole || stretch.from.at == stretch.to.at);
-                let result = if is_fixed { format!(", for {}", advice.result) } else { String::new() };
-                format!(
-                    "If {} is {}, {}{result}{outcome}.",
-                    sweep.parameter,
-                    range(sweep, stretch, first, last),
-                    advice.play
-                )
-            })?;
+            self.lines(f, 2, STRETCHES, sweep.stretches.iter(), |stretch| say_stretch(sweep, stretch))?;
         }
         if !sweep.is_exact {
             writeln!(
@@ -74,6 +67,36 @@ impl<'a> Report<'a> {
             )?;
         }
         Ok(())
+    }
+
+    pub(super) fn sweep_plot(&self, sweep: &Sweep) -> Plot {
+        let ((first, last), stretches) = (sweep.ends(), &sweep.stretches);
+        let curve = |player: Player| {
+            let piece = |Stretch { from, to, .. }: &Stretch| -> Vec<(f64, f64)> {
+                let is_inside = |at: &Number| [from, to].iter().all(|end| end.is_included || end.at != *at);
+                let points = sweep.points.range(&from.at..=&to.at).filter(|(at, _)| is_inside(at));
+                points.filter_map(|(at, payoffs)| Some((at.to_f64(), payoffs.get(player.index())?.to_f64()))).collect()
+            };
+            Curve { name: self.game.say_player(player), pieces: stretches.iter().map(piece).collect() }
+        };
+        let players = self.game.each_player().take(if sweep.points.is_empty() { 0 } else { CURVES });
+        let curves: Vec<Curve> = players.map(curve).collect();
+        let title = if curves.is_empty() { "Where the advice changes" } else { "Payoffs" }.to_owned();
+        let half = if sweep.is_whole { 0.5 } else { 0.0 };
+        let band = |it: &Stretch| (it.from.at.to_f64() - half, it.to.at.to_f64() + half, say_stretch(sweep, it));
+        let more = stretches.len().saturating_sub(self.most(STRETCHES));
+        let caption = [
+            printable(&self.game.title),
+            format!("As {} goes from {} to {}", sweep.parameter, first.brief(), last.brief()),
+            if more > 0 { format!("The last {} stretches are not marked.", thousands(more)) } else { String::new() },
+            if sweep.is_exact { String::new() } else { format!("Changes were sought in {SAMPLES} steps.") },
+        ];
+        Plot {
+            caption: caption.into_iter().filter(|line| !line.is_empty()).collect(),
+            across: (sweep.parameter.clone(), first.to_f64() - half, last.to_f64() + half),
+            panels: vec![Panel { title, span: Vec::new(), curves }],
+            bands: stretches.iter().take(self.most(STRETCHES)).map(band).collect(),
+        }
     }
 
     fn write_comparison(&self, f: &mut Formatter, comparison: &Comparison) -> fmt::Result {
@@ -117,6 +140,15 @@ impl<'a> Report<'a> {
         }
         Ok(())
     }
+}
+
+fn say_stretch(sweep: &Sweep, stretch: &Stretch) -> String {
+    let (first, last) = sweep.ends();
+    let advice = &stretch.advice;
+    let outcome = advice.outcome.as_ref().map(|name| format!(": {}", printable(name))).unwrap_or_default();
+    let is_fixed = advice.payoffs.is_some() && (sweep.is_whole || stretch.from.at == stretch.to.at);
+    let result = if is_fixed { format!(", for {}", advice.result) } else { String::new() };
+    format!("If {} is {}, {}{result}{outcome}.", sweep.parameter, range(sweep, stretch, first, last), advice.play)
 }
 
 /// `above 250`, `at most 3`, `at least 1 and below 2`, `exactly 5`.

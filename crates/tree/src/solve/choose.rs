@@ -1,12 +1,9 @@
 //! Choosing at one node, once all that follows it is settled.
 
 use super::Ties;
-use super::fold::{Fold, average};
-use super::rows::Rows;
 use super::stage::{self, Mixture};
 use crate::error::Result;
-use crate::game::{Branch, Game, Kind, Seat, Value};
-use crate::limits::DigitMeter;
+use crate::game::{Game, Seat, Value};
 
 /// What the players do at a node.
 #[derive(Clone, PartialEq)]
@@ -51,36 +48,4 @@ impl Ties {
         }
         .copied()
     }
-}
-
-/// Has each player choose by the worst that later ties can bring them, which with three players or more may be a
-/// different line of play for each.
-pub fn choose_cautiously(fold: &mut Fold) -> Result<()> {
-    let (game, players) = (fold.game, fold.game.players.len());
-    let (mut worst, mut digits) = (Rows::new(game.nodes.len(), players), DigitMeter::default());
-    for &node in game.order.iter().rev().filter(|&&node| game.kind(node) != Kind::Leaf) {
-        let feared = |branch: &Branch| match (&game.rankings, game.kind(branch.to)) {
-            (None, _) => game.through(branch, worst.get(branch.to)),
-            (Some(_), Kind::Leaf) => Value::from_elem(game.gain(branch.gain)[0].clone(), players),
-            (Some(_), _) => worst.get(branch.to).into(),
-        };
-        let (seats, options) = (game.seats(node), fold.shaken(node, game.branches(node).iter().map(feared).collect()));
-        if !seats.is_empty() {
-            fold.adopt(node, Choice::new(game, Ties::Cautious, &seats, &options).map_err(|it| game.refuse(node, it))?);
-        }
-        let value = if seats.is_empty() || fold.mixture(node).is_some() {
-            average(game, &options, &fold.weights(node))?
-        } else {
-            let tied = stage::undominated(game, &seats, &options, stage::pure_equilibria(game, &seats, &options)?);
-            let least = |player| {
-                let is_worse = |a: usize, b: usize| game.prefers(player, &options[a], &options[b]);
-                let cell = tied.iter().fold(fold.pick(node), |a, &b| if is_worse(a, b) { b } else { a });
-                options[cell][player.index()].clone()
-            };
-            game.each_player().map(least).collect()
-        };
-        digits.add(&value)?;
-        worst.set(node, &value);
-    }
-    fold.revalue()
 }

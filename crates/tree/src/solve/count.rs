@@ -6,7 +6,7 @@ use dashu_int::ops::BitTest;
 use crate::limits;
 use crate::number::Number;
 
-/// `None` stands for any number past the limit on digits.
+/// `None` stands for any number past the limit on digits, or on the work of multiplying.
 #[derive(Clone)]
 pub struct Count(Option<UBig>);
 
@@ -41,6 +41,16 @@ impl Count {
 
     pub fn is_one(&self) -> bool {
         self.0.as_ref().is_some_and(UBig::is_one)
+    }
+
+    /// Its length in machine words.
+    pub fn words(&self) -> usize {
+        self.0.as_ref().map_or(0, |count| count.bit_len() / 64)
+    }
+
+    /// Forgets a long number, keeping only that it is not 0.
+    pub fn blur(&mut self) {
+        self.0.take_if(|count| count.bit_len() > 64);
     }
 
     pub fn to_number(&self) -> Option<Number> {

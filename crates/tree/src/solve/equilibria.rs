@@ -13,7 +13,7 @@ use super::stage;
 use crate::error::{Error, Result};
 use crate::game::{Branch, Kind, NodeId, Player, Value, scaled, sum};
 use crate::limits::{self, Budget};
-use crate::number::Number;
+use crate::meter::steps_to_hold;
 use crate::prose::thousands;
 
 /// Steps for weighing tied payoffs against each other, on top of an allowance for each branch.
@@ -21,6 +21,8 @@ const STEPS: usize = 3_000_000;
 const STEPS_PER_BRANCH: usize = 16;
 /// Far fewer, since the counts of a few votes in a row have thousands of digits and say little.
 const VOTE_STEPS: usize = 50_000;
+/// Products of machine words, in multiplying long counts. Past that, only the payoffs are followed.
+const WORD_PRODUCTS: usize = 500_000_000;
 
 type Listed = Vec<(Value, Count)>;
 
@@ -29,6 +31,22 @@ enum Set {
     Reported(Count),
     /// In rising order. Empty if every equilibrium mixes.
     Listed(Listed),
+}
+
+impl Set {
+    fn words(&self) -> usize {
+        match self {
+            Self::Reported(count) => count.words(),
+            Self::Listed(set) => set.iter().map(|(_, count)| count.words()).max().unwrap_or(0),
+        }
+    }
+
+    fn blur(&mut self) {
+        match self {
+            Self::Reported(count) => count.blur(),
+            Self::Listed(set) => set.iter_mut().for_each(|(_, count)| count.blur()),
+        }
+    }
 }
 
 /// The pure equilibria of the whole game.
@@ -101,11 +119,22 @@ impl<'f> Sets<'f> {
         if fold.ties_broken() + fold.mixed_stages() == 0 {
             return Ok(sets);
         }
+        let mut products = Some(Budget::new(WORD_PRODUCTS));
         let mut uses = vec![0u32; game.nodes.len()];
         kept.iter().for_each(|node| uses[node.index()] = 1);
         game.order.iter().flat_map(|&node| game.branches(node)).for_each(|branch| uses[branch.to.index()] += 1);
         for &node in game.order.iter().rev().filter(|&&node| game.kind(node) != Kind::Leaf) {
-            let set = sets.solve(node).map_err(|error| game.refuse(node, error))?;
+            let words = game.branches(node).iter().filter_map(|branch| sets.sets.get(&branch.to)).map(Set::words);
+            let (_, work) =
+                words.fold((0, 0usize), |(so_far, work), words| (so_far + words, work.saturating_add(so_far * words)));
+            if products.as_mut().is_some_and(|products| products.spend(work).is_none()) {
+                products = None;
+                sets.sets.values_mut().for_each(Set::blur);
+            }
+            let mut set = sets.solve(node).map_err(|error| game.refuse(node, error))?;
+            if products.is_none() {
+                set.blur();
+            }
             if !matches!(&set, Set::Reported(count) if count.is_one()) {
                 sets.sets.insert(node, set);
             }
@@ -272,11 +301,6 @@ impl<'f> Sets<'f> {
         }
         Ok(())
     }
-}
-
-/// Fractions and long numbers are slower to add and compare.
-pub fn steps_to_hold(value: &[Number]) -> usize {
-    1 + value.len() / 4 + value.iter().map(|payoff| payoff.heap_bits().div_ceil(256)).sum::<usize>()
 }
 
 fn products_of_the_others(counts: &[Count]) -> Vec<Count> {

@@ -4,13 +4,13 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::choose::{Choice, choose_cautiously};
+use super::choose::Choice;
 use super::rows::Rows;
 use super::stage::Mixture;
-use super::{Options, Ties, stationary};
+use super::{Options, Ties};
 use crate::error::{Error, Result};
 use crate::game::{Branch, Game, Kind, NodeId, Seat, Value, scaled, sum};
-use crate::limits::DigitMeter;
+use crate::meter::DigitMeter;
 use crate::number::Number;
 
 pub struct Fold<'g> {
@@ -27,18 +27,6 @@ pub struct Fold<'g> {
 }
 
 impl<'g> Fold<'g> {
-    pub fn new(game: &'g Game, options: &Options) -> Result<Self> {
-        let mut fold = Self::blank(game, options)?;
-        if game.has_loops() {
-            stationary::solve(&mut fold)?;
-        } else if options.ties == Ties::Cautious {
-            choose_cautiously(&mut fold)?;
-        } else {
-            fold.fold_back(Self::settle)?;
-        }
-        Ok(fold)
-    }
-
     /// Has the first action everywhere, and no values yet.
     pub fn blank(game: &'g Game, options: &Options) -> Result<Self> {
         let tremble = options.tremble.clone().filter(|tremble| !tremble.is_zero());
@@ -67,18 +55,12 @@ impl<'g> Fold<'g> {
         fold.revalue().map(|()| fold)
     }
 
-    /// An equilibrium of the same game, if these choices may not be one: cautious players can misjudge each other.
-    pub fn without_caution(&self) -> Result<Option<Self>> {
-        let options = Options { tremble: self.tremble.clone(), ties: Ties::Spiteful, ..Options::default() };
-        (self.ties == Ties::Cautious).then(|| Self::new(self.game, &options)).transpose()
-    }
-
     /// Values every node by the choices as they stand.
     pub fn revalue(&mut self) -> Result<()> {
         self.fold_back(|fold, node| fold.set_worth(node, fold.options(node)))
     }
 
-    fn fold_back(&mut self, settle: impl Fn(&mut Self, NodeId) -> Result<()>) -> Result<()> {
+    pub fn fold_back(&mut self, settle: impl Fn(&mut Self, NodeId) -> Result<()>) -> Result<()> {
         let (game, mut digits) = (self.game, DigitMeter::default());
         for &node in game.order.iter().rev().filter(|&&node| game.kind(node) != Kind::Leaf) {
             settle(self, node)?;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::equilibria::steps_to_hold;
 use super::fold::Fold;
 use crate::game::{NodeId, Value, product, scaled, sum};
 use crate::limits::Budget;
+use crate::meter::steps_to_hold;
 use crate::number::Number;
 
 /// A node is worth `constant` and a share of other nodes. Each player has their own equation, side by side.

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::equilibria::steps_to_hold;
 use super::fold::Fold;
 use super::rows::Rows;
 use crate::error::Result;
 use crate::game::{Account, Kind, NodeId, Seat, Value};
-use crate::limits::{Budget, DigitMeter};
+use crate::limits::Budget;
+use crate::meter::{DigitMeter, steps_to_hold};
 use crate::number::Number;
 use crate::wording::Routes;
 

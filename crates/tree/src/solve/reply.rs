@@ -8,7 +8,7 @@ use super::rows::Rows;
 use super::{Ties, stage};
 use crate::error::Result;
 use crate::game::{Game, Kind, NodeId, Player, Seat, Value};
-use crate::limits::DigitMeter;
+use crate::meter::DigitMeter;
 use crate::number::Number;
 
 /// The probability of each action of a seat.

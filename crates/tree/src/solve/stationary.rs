@@ -10,12 +10,12 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::choose::Choice;
-use super::equilibria::steps_to_hold;
 use super::fold::Fold;
 use super::{Options, Ties, linear, stage};
 use crate::error::{Error, Result};
 use crate::game::{Game, Kind, NodeId, Value};
 use crate::limits::Budget;
+use crate::meter::steps_to_hold;
 use crate::prose::quoted;
 
 /// For finding one equilibrium and for listing all, and on top of either for each branch.

@@ -1,7 +1,8 @@
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use hindsolve_tree::{ErrorKind, Model, Options, Report};
+use hindsolve_tree::{ErrorKind, Example, Model, Options, Report};
 use serde_json::json;
 
 use crate::{column, dataset, model, refusal, report};
@@ -87,6 +88,34 @@ fn a_stray_byte_is_pointed_out_and_spoils_nothing_else() {
 }
 
 #[test]
+fn a_name_that_cannot_be_read_is_refused() {
+    let model = Model::read("game", &b"players: [A]\ngame: {A: {caf\xe9: 1}}"[..]).unwrap();
+    assert!(model.game().unwrap_err().to_string().contains("Line 2 has bytes that are not UTF-8"));
+}
+
+/// The rules that Gambit's reader has had since 16.7.
+#[test]
+fn exports_have_the_labels_that_gambit_allows() {
+    let odd = r#"{title: 'a\', players: ["A  a", 'B\'], subgames: {s: {'B\': {" x\ty ": [1, 0], 'z\': [0, 1]}},
+        "s #2": {'B\': {v: [2, 2]}}}, game: {"A  a": {l: s, m: s, r: "s #2"}}}"#;
+    let mut exported = 0;
+    for text in Example::ALL.iter().map(|example| example.text).chain([odd]) {
+        let game = model(text).game().unwrap();
+        let Ok(efg) = game.to_efg().map(|efg| efg.to_string()) else { continue };
+        let mut names = BTreeSet::new();
+        assert!(efg.is_ascii() && !efg.contains("\\\""), "{efg}");
+        for line in efg.lines() {
+            let labels: Vec<&str> = line.split('"').skip(1).step_by(2).collect();
+            assert!(labels.iter().all(|it| it.split_whitespace().collect::<Vec<_>>().join(" ") == *it), "{line}");
+            assert!(!line.starts_with(['p', 'c', 't']) || labels[0].is_empty() || names.insert(labels[0]), "{line}");
+        }
+        assert_eq!(model(&efg).game().unwrap().has_hidden_moves(), game.has_hidden_moves());
+        exported += 1;
+    }
+    assert_eq!(exported, 16);
+}
+
+#[test]
 fn mistakes_are_placed() {
     let fork = "p \"\" 1 1 \"\" { \"l\" \"r\" } 0\n";
     let cases = [
@@ -106,7 +135,7 @@ fn mistakes_are_placed() {
         (format!("{fork}p \"\" 1 1 \"\" {{ \"l\" }} 0"), "game:3:8: information set 1 was given other actions"),
         (
             format!("{fork}p \"\" 1 1 0 t \"\" 0 t \"\" 0 t \"\" 0"),
-            "game:3:1: hidden information: A cannot tell node 0 from node 1",
+            "game:3:1: hidden information without perfect recall: A cannot tell node 0 from node 1",
         ),
     ];
     for (nodes, message) in cases {

@@ -63,3 +63,11 @@ fn inspection_is_mixed_and_folded_back() {
     assert_eq!(found["payoffs"], json!(["4/3", "4"]));
     assert!(found["equilibrium_count"].is_null() && found["notes"].to_string().contains("needs mixing"));
 }
+
+#[test]
+fn every_game_of_the_folder_is_built_in() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).unwrap();
+    let mut names: Vec<_> = files.map(|file| file.unwrap().path().file_stem().unwrap().to_owned()).collect();
+    names.sort();
+    assert_eq!(names, hindsolve_tree::Example::ALL.iter().map(|example| example.name).collect::<Vec<_>>());
+}

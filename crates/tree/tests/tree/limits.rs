@@ -87,3 +87,18 @@ fn damaged_files_never_panic() {
     }
     assert!(solved > 500, "{solved}");
 }
+
+#[test]
+fn a_recursion_that_ends_is_not_blamed_for_lacking_a_condition() {
+    let text = "players: [A]\nsubgames:\n  s(n): {if: n < 1000000, then: {A: {a: s(n + 1)}}, else: 0}\ngame: s(0)";
+    let error = refusal(text).to_string();
+    assert!(error.contains("limit of 1,000,000 entries") && !error.contains("`if`"), "{error}");
+}
+
+#[test]
+fn a_count_that_is_out_of_reach_leaves_the_payoffs() {
+    let game = crate::family(&format!("risk-order:chances={},need=5", ["1/2"; 10].join("+"))).game().unwrap();
+    let solution = game.solve(&Options::default()).unwrap();
+    assert_eq!(solution.equilibrium_count(), None);
+    assert_eq!(solution.equilibrium_payoffs(), solution.payoffs().map(|payoffs| vec![payoffs]));
+}

@@ -4,10 +4,13 @@ mod advice;
 mod beliefs;
 mod brute_force;
 mod efg;
+mod evolution;
 mod examples;
 mod families;
+mod hidden;
 mod limits;
 mod loops;
+mod pictures;
 mod random_loops;
 mod reports;
 mod shorthand;
@@ -25,7 +28,10 @@ fn dataset(name: &str) -> PathBuf {
 }
 
 fn example(name: &str) -> Model {
-    Model::read(name, &fs::read(dataset(name)).unwrap()[..]).unwrap()
+    match name.strip_suffix(".yaml") {
+        Some(name) => Model::built_in(name).unwrap(),
+        None => Model::read(name, &fs::read(dataset(name)).unwrap()[..]).unwrap(),
+    }
 }
 
 fn model(text: &str) -> Model {
@@ -72,6 +78,18 @@ fn level(level: usize) -> Options {
 fn forward() -> Options {
     let mut options = Options::default();
     options.forward = true;
+    options
+}
+
+fn backward() -> Options {
+    let mut options = Options::default();
+    options.backward = true;
+    options
+}
+
+fn unsolved() -> Options {
+    let mut options = Options::default();
+    options.unsolved = true;
     options
 }
 

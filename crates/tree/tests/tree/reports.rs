@@ -93,3 +93,17 @@ fn a_picture_of_a_large_game_keeps_the_path_of_play() {
     assert!(svg.len() < 100_000 && svg.contains(&format!("fill=\"#0b57d0\">{opening}<")) && svg.contains("left out"));
     assert!(svg.contains("B [round 2]"), "a shared subgame is drawn even where its first use is not");
 }
+
+#[test]
+fn labels_stay_text_in_a_spreadsheet() {
+    let guarded =
+        ["=1+1", " =A1", "-1/3", "+1", "1/2", "007", "1e5", "3-4", "10%", "1.50", "May 3", "true", "12345678901234567"];
+    let plain = ["5", "-3", "0.5", "offer 1", "e4", "May", "inf"];
+    for (labels, mark) in [(&guarded[..], "'"), (&plain[..], "")] {
+        for label in labels {
+            let csv =
+                written(&model(&format!("players: [A]\ngame: {{A: {{'{label}': 1}}}}")), |it| it.csv().to_string());
+            assert!(csv.contains(&format!(",A,{mark}{label},")), "{csv}");
+        }
+    }
+}

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::beliefs::doubt::Reply;
+use crate::analysis::doubt::Reply;
 use crate::error::Result;
 use crate::game::{Kind, NodeId, Seat, Value};
 use crate::number::Number;
 use crate::prose::{joined, listed_up_to, quoted};
-use crate::solve::Solution;
+use crate::solution::Solution;
 use crate::solve::fold::Fold;
 use crate::solve::play::Play;
 

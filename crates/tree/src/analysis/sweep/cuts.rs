@@ -4,17 +4,18 @@
 //! parameter. Where all of them are linear, the nearest roots bound the stretch on which the strategy
 //! stands, exactly. Otherwise the range is sampled, and each change is closed in on by halving.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::advice::Advice;
 use super::too_long;
 use crate::error::{Error, Result};
-use crate::game::{Game, Kind};
+use crate::game::{Game, Kind, Value};
 use crate::limits::Budget;
 use crate::model::Model;
 use crate::number::Number;
+use crate::solution::Reasoning;
 use crate::solve::fold::Fold;
-use crate::solve::{Options, Reasoning, Ties};
+use crate::solve::{Options, Ties};
 
 pub const SAMPLES: i64 = 200;
 const HALVINGS: usize = 32;
@@ -22,7 +23,7 @@ const HALVINGS: usize = 32;
 const LEAST_STEPS: usize = 100;
 const SEARCH_FACTOR: usize = 30;
 
-fn between(low: &Number, high: &Number, share: &Number) -> Number {
+pub fn between(low: &Number, high: &Number, share: &Number) -> Number {
     low + &(&(high - low) * share)
 }
 
@@ -36,6 +37,8 @@ pub struct Sweeper<'a> {
     pub is_tremble: bool,
     pub options: Options,
     pub budget: Budget,
+    /// The payoffs at each value that was solved.
+    pub points: BTreeMap<Number, Value>,
 }
 
 impl Sweeper<'_> {
@@ -50,7 +53,7 @@ impl Sweeper<'_> {
         }
         let game = self.model.game().map_err(|error| self.blame(error, at))?;
         let factor = match self.options.level {
-            _ if game.has_loops() || self.options.forward => SEARCH_FACTOR,
+            _ if game.has_loops() || self.options.forward || self.options.backward => SEARCH_FACTOR,
             level => level.unwrap_or(0).saturating_add(1),
         };
         self.budget.spend(game.branches.len().saturating_mul(factor).max(LEAST_STEPS)).ok_or_else(too_long)?;
@@ -62,6 +65,7 @@ impl Sweeper<'_> {
             let (fold, _) = game.reason(&self.options).map_err(|error| self.blame(error, at))?;
             Advice::new(&fold, at)
         });
+        self.points.extend(advice.iter().filter_map(|advice| Some((at.clone(), advice.payoffs.clone()?))));
         advice.or_else(|error| error.summary().map(|reason| Advice::none(reason, at)).ok_or(error))
     }
 

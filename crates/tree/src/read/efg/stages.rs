@@ -5,12 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::Lexer;
 use super::numbered::Numbered;
 use crate::builder::Builder;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::game::hidden::Set;
 use crate::game::{Branch, Game, Kind, Label, NodeId, Player, sum};
-use crate::prose::quoted;
 
 #[derive(Default)]
 pub struct InformationSets {
@@ -23,15 +22,20 @@ pub struct InformationSets {
 }
 
 struct Shared {
-    number: u64,
-    size: usize,
-    second: NodeId,
+    set: Set,
     second_offset: usize,
 }
 
 impl InformationSets {
     /// Puts a node in a set, and gives the set's first node if there was one already.
-    pub fn join(&mut self, node: NodeId, mover: Option<Player>, number: u64, offset: usize) -> Option<NodeId> {
+    pub fn join(
+        &mut self,
+        node: NodeId,
+        mover: Option<Player>,
+        number: u64,
+        name: &str,
+        offset: usize,
+    ) -> Option<NodeId> {
         let owner = mover.map_or(0, |player| player.index() + 1);
         if self.first_by_number.len() <= owner {
             self.first_by_number.resize_with(owner + 1, Numbered::default);
@@ -40,27 +44,32 @@ impl InformationSets {
             self.first_by_number[owner].insert(number, node);
             return None;
         };
-        if mover.is_some() {
-            self.shared.entry(first).or_insert(Shared { number, size: 1, second: node, second_offset: offset }).size +=
-                1;
+        if let Some(player) = mover {
+            let shared = self.shared.entry(first).or_insert_with(|| {
+                let name = if name.is_empty() { number.to_string() } else { name.to_owned() };
+                Shared { set: Set { name, player, nodes: vec![first] }, second_offset: offset }
+            });
+            shared.set.nodes.push(node);
             self.first_by_member.insert(node, first);
         }
         Some(first)
     }
 
-    /// Makes each stage one node, and refuses any information set that is left over.
-    pub fn merge_stages(mut self, builder: &mut Builder, lexer: &Lexer) -> Result<()> {
+    /// Makes each stage one node, and gives the sets that are left over, each with its place in the file.
+    pub fn merge_stages(mut self, builder: &mut Builder) -> Result<(Vec<Set>, Vec<usize>)> {
+        let mut hidden = (Vec::new(), Vec::new());
         for node in (0..builder.game.nodes.len() as u32).map(NodeId) {
             if self.shared.is_empty() {
                 break;
             }
             // In preorder, a stage that this set belongs to would have taken it by now.
-            if let Some(set) = self.shared.get(&node) {
-                return Err(hidden(&builder.game, node, set).at(lexer.locate(set.second_offset)));
+            match self.shared.remove(&node) {
+                Some(shared) => hidden.extend([(shared.set, shared.second_offset)]),
+                None if self.first_by_member.contains_key(&node) => {}
+                None => self.merge_stage(builder, node)?,
             }
-            self.merge_stage(builder, node)?;
         }
-        Ok(())
+        Ok(hidden)
     }
 
     fn merge_stage(&mut self, builder: &mut Builder, root: NodeId) -> Result<()> {
@@ -91,22 +100,7 @@ impl InformationSets {
 
     fn is_one_set(&self, cells: &[Branch]) -> bool {
         let first = cells[0].to;
-        self.shared.get(&first).is_some_and(|set| set.size == cells.len())
+        self.shared.get(&first).is_some_and(|shared| shared.set.nodes.len() == cells.len())
             && cells[1..].iter().all(|cell| self.first_by_member.get(&cell.to) == Some(&first))
     }
-}
-
-fn hidden(game: &Game, first: NodeId, set: &Shared) -> Error {
-    let name = |node: NodeId| match game.name(node) {
-        "" => game.say_id(node),
-        name => format!("{} ({})", game.say_id(node), quoted(name)),
-    };
-    Error::unsupported(format!(
-        "hidden information: {} cannot tell {} from {}, both in information set {}, and this is not a stage of \
-         simultaneous moves. Backward induction does not apply; Gambit (gambit-project.org) solves such games",
-        game.say_movers(first),
-        name(first),
-        name(set.second),
-        set.number,
-    ))
 }

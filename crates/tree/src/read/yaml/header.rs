@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
+use crate::builder::Settings;
 use crate::error::{Error, Result};
 use crate::game::Player;
-use crate::model::Settings;
+use crate::game::preferences::{Rankings, Taste};
 use crate::number::Number;
-use crate::preferences::{Rankings, Taste};
 use crate::prose::{quoted, suggestion};
 use crate::read::document::{Document, Entry, Item, fields};
 use crate::read::expression::{self, Parameters, Variables};

@@ -25,6 +25,9 @@ impl<'d> Reader<'d> {
             [only] if self.header.players.index(only.name).is_some() => {
                 self.decision(only.key, &at.with(only.value))?
             }
+            [Entry { name: "set", value: name, .. }, mover] | [mover, Entry { name: "set", value: name, .. }] => {
+                self.hidden_decision(node, &at.with(name), mover.key, &at.with(mover.value))?
+            }
             _ if has(&["simultaneous", "actions"]) => self.stage(at, &entries)?,
             _ if has(&["vote", "voters"]) => self.vote(at, &entries)?,
             _ => match (at.scope.repeat, at.item.get("end").filter(|_| has(&["repeat"]))) {
@@ -57,6 +60,24 @@ impl<'d> Reader<'d> {
         let branches = actions.into_iter().map(|action| self.branch(&action.label, action.next, &["for"]));
         let branches = branches.collect::<Result<_>>()?;
         Ok((Kind::Decision(self.header.player(mover)?), branches))
+    }
+
+    /// A decision in the information set `name`. Its actions take the order of the set's first decision.
+    fn hidden_decision(&mut self, node: NodeId, name: &Scoped<'d>, mover: Item<'d>, actions: &Scoped<'d>) -> Defined {
+        let (player, set) = (self.header.player(mover)?, self.set_name(name)?);
+        let (kind, mut branches) = self.decision(mover, actions)?;
+        let (game, first) = (&self.builder.game, *self.first_in_sets.entry((player, set.clone())).or_insert(node));
+        if first != node {
+            let labels = game.branches(first).iter().map(|branch| game.label(branch.label));
+            let mut here: FxHashMap<_, _> = branches.iter().map(|&branch| (game.label(branch.label), branch)).collect();
+            let ordered: Option<Vec<_>> = labels.clone().map(|label| here.remove(label)).collect();
+            branches = ordered.filter(|_| here.is_empty()).ok_or_else(|| {
+                let (set, labels) = (quoted(&set), listed_up_to(12, labels.map(quoted)));
+                mover.error(format!("the actions must be the same throughout the set {set}: {labels}"))
+            })?;
+        }
+        self.set_names.insert(node, (set, name.item.location()));
+        Ok((kind, branches))
     }
 
     fn chance(&mut self, node: NodeId, key: Item<'d>, draws: &Scoped<'d>) -> Defined {

@@ -113,6 +113,7 @@ impl<'d> Reader<'d> {
 
     pub(super) fn holds(&mut self, at: &Scoped<'d>) -> Result<bool> {
         self.header.is_piecewise.set(true);
+        self.has_condition = true;
         Ok(!self.evaluate(at.item.text("a condition, as in n > 0")?, at)?.is_zero())
     }
 }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::Reader;
 use crate::error::{Location, Result};
+use crate::meter::steps_to_hold;
 use crate::number::Number;
 use crate::prose::{counted, joined, quoted};
 use crate::read::document::{Entry, Item};
 use crate::read::expression::is_name;
-use crate::solve::equilibria::steps_to_hold;
 
 /// What a new set of arguments counts against the limit on expansion.
 const CALL_STEPS: usize = 10;
@@ -99,12 +99,27 @@ impl<'d> Scopes<'d> {
         self.definitions.iter().filter(|definition| !definition.is_used).map(|definition| definition.entry.name)
     }
 
+    /// How many different sets of arguments have been met.
+    pub fn calls(&self) -> usize {
+        self.shared.len() - 1
+    }
+
     pub fn newest_call(&self) -> Option<(&str, Location)> {
         self.newest_call.as_ref().map(|(call, at)| (&call[..], *at))
     }
 }
 
 impl<'d> Reader<'d> {
+    /// The name of an information set. Under a range or arguments, `hand(x)` names one for each value of `x`.
+    pub(super) fn set_name(&self, at: &Scoped<'d>) -> Result<String> {
+        let text = at.item.text("the name of an information set")?;
+        let Some((stem, inside)) = split_call(text).filter(|_| !at.scope.locals.is_empty()) else {
+            return Ok(text.to_owned());
+        };
+        let arguments = self.header.variables(&at.scope.locals).evaluate_all(inside);
+        Ok(format!("{stem}({})", joined(arguments.map_err(|error| error.at(at.item.location()))?, ", ")))
+    }
+
     /// What a name or a call stands for, and the name to show for it; `None` if the item is neither.
     pub(super) fn resolve(&mut self, at: &Scoped<'d>) -> Result<Option<(String, Scoped<'d>)>> {
         let Some(text) = at.item.as_text() else { return Ok(None) };

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use crate::game::Player;
+use super::Player;
 use crate::number::Number;
 
 #[derive(Clone)]

@@ -8,13 +8,12 @@
 use rustc_hash::FxHashSet;
 
 use super::envelope::{Line, pruned, sums, upper};
-use super::require_finite_payoffs;
-use crate::analysis::{Move, require_equilibrium};
+use super::{Move, require_equilibrium};
 use crate::error::{Error, Result};
 use crate::game::{Kind, NodeId, Player, Seat};
 use crate::limits::Budget;
 use crate::number::Number;
-use crate::solve::Solution;
+use crate::solution::Solution;
 use crate::solve::fold::Fold;
 use crate::solve::reply::{Lottery, best_reply, prospects, ruled_out};
 
@@ -39,7 +38,7 @@ impl Reply {
 pub fn replies(solution: &Solution) -> Result<Vec<Reply>> {
     let (fold, game) = (&solution.fold, solution.fold.game);
     require_equilibrium(solution, "doubt")?;
-    require_finite_payoffs(game, "doubt")?;
+    game.require_finite_payoffs("doubt")?;
     if solution.regret().is_some() {
         return Err(Error::input("doubt needs an equilibrium, and cautious play is not one in this game"));
     }

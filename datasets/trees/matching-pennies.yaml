@@ -1,0 +1,1 @@
+../../crates/tree/games/matching-pennies.yaml

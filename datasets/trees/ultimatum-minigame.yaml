@@ -1,0 +1,1 @@
+../../crates/tree/games/ultimatum-minigame.yaml
