@@ -10,7 +10,19 @@ from numpy.typing import NDArray
 _Labels: TypeAlias = tuple[NDArray[np.int32], list[str]]
 _Options: TypeAlias = Mapping[str, object]
 
-__all__ = ["Rows", "Rules", "Table", "__version__", "check", "estimate", "main", "solve", "stop_signal", "tree", "tree_examples"]
+__all__ = [
+    "Rows",
+    "Rules",
+    "Table",
+    "__version__",
+    "check",
+    "estimate",
+    "main",
+    "solve",
+    "stop_signal",
+    "tree",
+    "tree_examples",
+]
 __version__: str
 
 @final

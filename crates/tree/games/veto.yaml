@@ -1,4 +1,4 @@
-# Congress wants item A and the President item B. Try --compare line-item-veto.yaml.
+# Congress wants item A and the President item B. Try --compare line-item-veto.
 title: The veto of a whole bill
 players: [Congress, President]
 rankings:

@@ -83,7 +83,9 @@ impl Display for Efg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let game = self.0;
         write!(f, "EFG 2 R {} {{", Quoted(&game.title))?;
-        game.players.iter().try_for_each(|name| write!(f, " {}", label(name)))?;
+        // Gambit keeps this name for its own player.
+        let mut players = Distinct(FxHashMap::from_iter([("Chance".to_owned(), 1)]));
+        game.players.iter().try_for_each(|name| write!(f, " {}", players.label(name)))?;
         let comment = if game.rankings.is_some() { "Payoffs are ranks: only their order has meaning." } else { "" };
         writeln!(f, " }}\n{}\n", Quoted(comment))?;
 

@@ -112,7 +112,10 @@ fn exports_have_the_labels_that_gambit_allows() {
         assert_eq!(model(&efg).game().unwrap().has_hidden_moves(), game.has_hidden_moves());
         exported += 1;
     }
+    // The others have loops or pairwise preferences, or are too large to copy out.
     assert_eq!(exported, 16);
+    let game = model("players: [Chance]\ngame: 1").game().unwrap();
+    assert!(game.to_efg().unwrap().to_string().contains("{ \"Chance #2\" }"));
 }
 
 #[test]
