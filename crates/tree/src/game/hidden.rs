@@ -1,6 +1,7 @@
 //! Information sets: decisions that their player cannot tell apart.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Game, Kind, NodeId, Player};
 use crate::error::{Error, Location, Result};
@@ -121,8 +122,22 @@ impl Game {
                 sets[index].0.nodes.push(node);
             }
         }
+        // A slip in a name would show the player a move, and change the answer without a word.
+        let mut spellings = FxHashMap::default();
+        for (set, location) in &sets {
+            let name = set.name.nfkc().collect::<String>().to_lowercase().trim_end_matches(['.', ' ']).to_owned();
+            let actions = Vec::from_iter(tree.branches(set.nodes[0]).iter().map(|branch| tree.label(branch.label)));
+            if let Some(other) = spellings.insert((set.player, name, actions), &set.name) {
+                let (name, other) = (quoted(&set.name), quoted(other));
+                let advice = "spell them alike if they are one set, and otherwise less alike";
+                return Err(Error::input(format!("the set {name} is nearly {other}; {advice}")).at(*location));
+            }
+        }
+        let lone = sets.iter().find(|(set, _)| set.nodes.len() == 1);
+        let note = lone.map(|(set, _)| format!("Only one decision is in {}, so it hides nothing.", set.say()));
         let (sets, locations): (Vec<_>, Vec<_>) = sets.into_iter().filter(|(set, _)| set.nodes.len() > 1).unzip();
         let mut game = copied.filter(|_| !sets.is_empty()).map_or(self, |(tree, _)| tree);
+        game.notes.extend(note);
         game.hide(sets, |index| locations[index]).map(|()| game)
     }
 }

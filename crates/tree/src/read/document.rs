@@ -86,8 +86,9 @@ fn mend_calls(items: &mut [Stored], mapping: usize) {
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self> {
-        // Text that is pasted from a web page is indented with no-break spaces.
-        let text = text.replace('\u{a0}', " ");
+        // Text that is pasted from a web page comes in a code fence, or indented with no-break spaces.
+        let lines = text.split_inclusive('\n').map(|line| if line.starts_with("```") { "\n" } else { line });
+        let text = lines.collect::<String>().replace('\u{a0}', " ");
         let text = &if text.trim_start().starts_with('{') { join_surrogates(&text) } else { text };
         let mut items: Vec<Stored> = Vec::new();
         let mut anchors = FxHashMap::default();

@@ -223,6 +223,7 @@ fn a_set_is_named_beside_its_decisions_wherever_they_are_used() {
     let turned =
         "players: [A, B]\ngame: {A: {x: {set: i, B: {l: [0, 1], r: [1, 0]}}, y: {set: i, B: {r: [3, 0], l: [2, 1]}}}}";
     assert_eq!(possible(&model(turned), &backward()), json!([["2", "1"]]));
+    assert!(refusal(&turned.replacen("set: i", "set: I", 1)).to_string().contains("\"i\" is nearly \"I\""));
     assert!(refusal(&turned.replace("r: [3", "m: [3")).to_string().contains("the same throughout the set \"i\""));
 }
 

@@ -24,7 +24,10 @@ fn an_accent_matches_however_it_is_typed() {
 
 #[test]
 fn pasted_text_is_read() {
-    assert_eq!(report(&model("title:\nplayers:\u{a0}[A]\ngame:\n\u{a0}\u{a0}A: {x: 1}"))["payoffs"], json!(["1"]));
+    assert_eq!(
+        report(&model("```yaml\ntitle:\nplayers:\u{a0}[A]\ngame:\n\u{a0}\u{a0}A: {x: 1}\n```"))["payoffs"],
+        json!(["1"])
+    );
 }
 
 #[test]
