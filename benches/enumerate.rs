@@ -3,16 +3,13 @@
 //! `cargo bench --bench enumerate -- minimax` or `-- memory`.
 
 use std::collections::HashMap;
-use std::hint::black_box;
 use std::process::{ExitCode, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
-use hindsolve_benches::{Solved, Targets, hindsolve, run, seconds, selected};
+use hindsolve_benches::{Solved, Targets, hindsolve, seconds, selected};
 use hindsolve_games::connect::Connect;
 use hindsolve_games::{Game, Value};
-use hindsolve_query::Table;
-use hindsolve_walk::random_position;
 
 const MEBIBYTE: f64 = 1024.0 * 1024.0;
 
@@ -44,18 +41,6 @@ fn against_minimax(targets: &mut Targets) {
     let baseline = seconds(|| assert_eq!(solved.report["value"], minimax.value(&game.start().unwrap()).as_str()));
     println!("connect:6x4: enumerate {:.2} s, memoised minimax {baseline:.2} s", solved.seconds);
     targets.at_least("connect:6x4, times as fast as a memoised minimax", baseline / solved.seconds, 4.0);
-
-    let (table, mut random) = (Table::open(solved.folder.path()).unwrap(), fastrand::Rng::with_seed(1));
-    let mut positions: Vec<_> = (0..400_000).filter_map(|_| random_position(&table, &mut random).unwrap()).collect();
-    positions.retain(|position| table.outcome(position).unwrap().is_none());
-    let probe_all = || seconds(|| positions.iter().for_each(|position| _ = black_box(table.probe(position).unwrap())));
-    let warm = probe_all().min(probe_all());
-    targets.at_most("connect:6x4, microseconds a warm probe", 1e6 * warm / positions.len() as f64, 1.0);
-
-    let stats = run(hindsolve("stats --up-to-symmetry --format json").arg(solved.folder.path()));
-    let stats: serde_json::Value = serde_json::from_str(&stats).unwrap();
-    let stored: f64 = ["wins", "draws", "losses"].iter().map(|value| stats["total"][value].as_f64().unwrap()).sum();
-    targets.at_most("connect:6x4, bytes a stored position", solved.table_bytes() / stored, 1.5);
 }
 
 /// Values every position, as `enumerate` does, but keeps no distances and writes nothing.

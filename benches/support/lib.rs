@@ -54,6 +54,11 @@ pub fn run(command: &mut Command) -> String {
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
+/// Runs `hindsolve`, and gives its answer as JSON.
+pub fn json(command: &mut Command) -> serde_json::Value {
+    serde_json::from_str(&run(command.args(["--format", "json"]))).expect("the program prints JSON")
+}
+
 /// The wall time of `work`, in seconds.
 pub fn seconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
