@@ -79,10 +79,14 @@ fn resume(folder: &Path) -> Vec<SegmentId> {
     made
 }
 
+fn wait(job: &Job<'_>) -> Result<()> {
+    sleep(Duration::from_millis(5));
+    job.check()
+}
+
 fn wait_to_be_stopped(job: &Job<'_>) -> Result<()> {
     loop {
-        job.check()?;
-        sleep(Duration::from_millis(1));
+        wait(job)?;
     }
 }
 
@@ -151,9 +155,13 @@ fn memory_limits_how_many_tasks_run_at_once_and_one_that_cannot_fit_is_refused()
     let with_room_for = |tasks: u64, force| {
         let resources = Resources { threads: 4, memory: Resources::OVERHEAD + tasks * TASK_MEMORY + 1 };
         let (running, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let hook = |_: &Job<'_>| {
+        let hook = |job: &Job<'_>| {
             most.fetch_max(running.fetch_add(1, SeqCst) + 1, SeqCst);
-            sleep(Duration::from_millis(10));
+            while (most.load(SeqCst) as u64) < tasks {
+                wait(job)?;
+            }
+            // A task too many gets its chance to start.
+            wait(job)?;
             running.fetch_sub(1, SeqCst);
             Ok(())
         };
@@ -184,13 +192,9 @@ fn a_panicking_task_stops_the_others_and_frees_the_folder() {
 #[test]
 fn runs_with_no_time_at_all_still_finish_the_table_between_them() {
     let folder = tempdir().unwrap();
-    let slowly = |_: &Job<'_>| {
-        sleep(Duration::from_millis(2));
-        Ok(())
-    };
     let night = || {
         let control = Control::new(Arc::default(), Some(Duration::ZERO));
-        solve(folder.path(), &Settings { control, ..settings(1) }, &slowly).err()
+        solve(folder.path(), &Settings { control, ..settings(1) }, &|_| Ok(())).err()
     };
     let stops: Vec<_> = std::iter::from_fn(night).take(100).map(|error| error.kind()).collect();
     assert!((2..=(LAYERS * WIDTH) as usize).contains(&stops.len()), "{stops:?}");

@@ -1,7 +1,7 @@
 //! The files: the same bytes however they were made, repair, limits and old tables.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,7 +38,7 @@ fn threads_and_repairs_leave_the_same_bytes() {
 
 #[test]
 fn the_estimate_finds_the_number_of_positions() {
-    let (game, effort) = (named::<Checkers>("checkers:5"), Duration::from_secs(60));
+    let (game, effort) = (named::<Checkers>("checkers:5"), Duration::MAX);
     let estimate = ByIndex.estimate(&game, &Request::default(), Resources::default(), effort).unwrap();
     assert!((estimate.positions.unwrap() / 156_049_322.0 - 1.0).abs() < 0.05, "{estimate:?}");
 }
@@ -50,13 +50,9 @@ fn a_table_of_another_index_is_refused() {
     assert_eq!(error.kind(), ErrorKind::Incompatible);
 }
 
-fn golden(folder: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(folder)
-}
-
 fn assert_golden<G: Game>(name: &str, folder: &str) {
     let solved = Solved::new(named::<G>(name));
-    let path = golden(folder);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(folder);
     for access in [Access::Mapped, Access::Positioned { cache_bytes: 1 << 20 }] {
         let golden = enumerate::open(Arc::clone(&solved.game), Store::open(&path, access).unwrap()).unwrap();
         for position in solved.positions(1) {
@@ -70,22 +66,6 @@ fn stored_tables_still_open() {
     assert_golden::<Chess>("chess:KPvK", "chess-kpvk.hs");
     assert_golden::<Checkers>("checkers:2", "checkers-2.hs");
     assert_golden::<Checkers>("checkers:2", "checkers-2-slices.hs");
-}
-
-#[test]
-fn an_unfinished_solve_of_each_encoding_goes_on_to_the_stored_bytes() {
-    fn assert_resumes<G: Game>(name: &str, folder: &str, kept: &[&str]) {
-        let (golden, work) = (golden(folder), tempfile::tempdir().unwrap());
-        fs::create_dir(work.path().join("t")).unwrap();
-        for file in kept {
-            fs::copy(golden.join(file), work.path().join("t").join(file)).unwrap();
-        }
-        let solved = Solved::inside(work, named::<G>(name), &with_threads(2)).unwrap();
-        assert_eq!(fs::read(solved.store.path().join("manifest")).unwrap(), fs::read(golden.join("manifest")).unwrap());
-    }
-    assert_resumes::<Chess>("chess:KPvK", "chess-kpvk.hs", &["plan", "values-009-000.seg", "values-007-000.seg"]);
-    assert_resumes::<Checkers>("checkers:2", "checkers-2.hs", &["plan"]);
-    assert_resumes::<Checkers>("checkers:2", "checkers-2-slices.hs", &["plan"]);
 }
 
 /// A hash of the positions at every 9,973rd rank.

@@ -52,8 +52,11 @@ fn counting_stops_at_a_ply() {
     assert_eq!(stats.layers[6].counts, Counts { wins: 136, draws: 842, losses: 150 });
 }
 
+/// No sample is cut short by this.
+const ENDLESS: Duration = Duration::from_secs(1 << 30);
+
 fn estimate<G: Game>(spec: &str) -> Estimate {
-    ByKey.estimate(&*game::<G>(spec), &Request::default(), roomy().resources, Duration::from_secs(600)).unwrap()
+    ByKey.estimate(&*game::<G>(spec), &Request::default(), roomy().resources, ENDLESS).unwrap()
 }
 
 #[test]
@@ -69,11 +72,20 @@ fn estimates_find_the_number_of_positions() {
     }
 }
 
+#[test]
+fn the_size_of_a_table_is_estimated_within_a_factor_of_two() {
+    let solved = Solved::new(&game::<Mnk>("mnk:4x3,k=3"));
+    let files = std::fs::read_dir(solved.store.path()).unwrap();
+    let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    let ratio = estimate::<Mnk>("mnk:4x3,k=3").table_bytes.unwrap() / bytes as f64;
+    assert!((0.5..=2.0).contains(&ratio), "{ratio}");
+}
+
 /// With the least memory the beams stay narrow, and seldom meet.
 #[test]
 fn a_narrow_sample_errs_low_but_sees_that_a_game_is_huge() {
     let positions = |spec| {
-        let (game, effort) = (game::<Mnk>(spec), Duration::from_secs(600));
+        let (game, effort) = (game::<Mnk>(spec), ENDLESS);
         ByKey.estimate(&*game, &Request::default(), cramped(1).resources, effort).unwrap().positions.unwrap()
     };
     let (known, huge) = (positions("mnk:5x4,k=4"), positions("mnk:8x5,k=5"));

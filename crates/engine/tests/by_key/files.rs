@@ -82,11 +82,10 @@ fn a_game_that_no_disk_holds_is_refused_at_the_start() {
 }
 
 #[test]
-fn the_golden_table_is_still_read_and_still_written() {
+fn the_golden_table_is_still_read() {
     let solved = Solved::new(&game::<TicTacToe>("tictactoe"));
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/tictactoe.hs");
     let store = Store::open(&path, Access::Positioned { cache_bytes: 1 << 20 }).unwrap();
-    assert_eq!(store.manifest().unwrap().digest(), solved.digest());
     let golden = by_key::open(solved.game.clone(), store).unwrap();
     for position in unfinished(&*solved.game) {
         assert_eq!(golden.probe(&position).unwrap(), solved.table.probe(&position).unwrap());

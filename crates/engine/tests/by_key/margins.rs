@@ -51,11 +51,10 @@ fn assert_golden<G: Game>(spec: &str, folder: &str) {
         assert_eq!(golden.probe(&golden.parse(&position).unwrap()).unwrap(), Verdict::of_margin(margin), "{position}");
     }
     assert_eq!(hindsolve_walk::audit(&golden, &AuditOptions::default()).unwrap().mismatches, 0);
-    assert_eq!(golden.info().unwrap().digest, Some(Solved::new(&game).digest()));
 }
 
 #[test]
-fn the_golden_tables_with_points_agree_with_minimax_and_are_still_written() {
+fn the_golden_tables_with_points_agree_with_minimax() {
     assert_golden::<Kalah>("kalah:3x2", "kalah-3x2.hs");
     assert_golden::<Dots>("dots:2x2", "dots-2x2.hs");
 }

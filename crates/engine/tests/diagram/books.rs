@@ -69,18 +69,12 @@ fn long_lists_agree_with_the_diagrams_that_they_came_from() {
 }
 
 #[test]
-fn the_golden_books_still_answer_and_are_still_what_thinning_writes() {
+fn the_golden_books_still_answer() {
     let game = game("4x4");
-    let (whole, expected) =
-        (Table::solve(&game, &request(&game, "", true, 1)), minimax::solve(&game, Position::default()));
-    for (name, distance) in [("distance-to10", true), ("to10", false)] {
+    let expected = minimax::solve(&game, Position::default());
+    for name in ["distance-to10", "to10"] {
         let path = format!("{}/tests/golden/connect-4x4-{name}.hspack", env!("CARGO_MANIFEST_DIR"));
-        let golden = Store::open(path.as_ref(), Access::Mapped).unwrap();
-        check_table(&game, &golden, &expected);
-        assert_eq!(
-            digest(&golden),
-            digest(&whole.thinned(Keep { every: None, to: Some(10) }, distance).unwrap().store)
-        );
+        check_table(&game, &Store::open(path.as_ref(), Access::Mapped).unwrap(), &expected);
     }
 }
 

@@ -78,7 +78,7 @@ fn random_games_on_larger_boards_agree_with_diagrams() {
 fn a_limit_stops_a_hopeless_search_and_spoils_no_later_answer() {
     let game = game("9x9");
     let search = Search::new(&game, true);
-    let soon = Limit { each: Some(Duration::from_millis(30)), ..Limit::default() };
+    let soon = Limit { each: Some(Duration::ZERO), ..Limit::default() };
     let stopped = Limit { stop: Some(Arc::new(AtomicBool::new(true))), ..Limit::default() };
     for (limit, kind) in [(soon, ErrorKind::TimeLimit), (stopped, ErrorKind::Interrupted)] {
         assert_eq!(search.within(limit).probe(&Position::default()).unwrap_err().kind(), kind);

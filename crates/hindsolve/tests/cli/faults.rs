@@ -6,6 +6,7 @@ use std::process::{Child, Command};
 use std::thread::sleep;
 use std::time::Duration;
 
+use crate::brake::Brake;
 use crate::support::{BINARY, Desk};
 
 /// One solve for each way of storing a table.
@@ -15,15 +16,15 @@ fn signal(child: &Child, name: &str) {
     assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
 }
 
-/// Starts a solve that is too long to finish, and waits until it has written something.
-fn start_long_solve(desk: &Desk, folder: &str) -> Child {
-    let before = desk.segments(folder).len();
-    let mut child = desk.command(&format!("solve connect:6x6 --threads 1 -o {folder}")).spawn().unwrap();
-    while desk.segments(folder).len() == before {
-        assert_eq!(child.try_wait().unwrap(), None);
-        sleep(Duration::from_millis(5));
+/// Waits until a folder has so many files of a kind, and gives `false` if the process ends first.
+fn runs_until(child: &mut Child, files: usize, count: impl Fn() -> usize) -> bool {
+    while count() < files {
+        if child.try_wait().unwrap().is_some() {
+            return false;
+        }
+        sleep(Duration::from_millis(1));
     }
-    child
+    true
 }
 
 #[test]
@@ -31,11 +32,14 @@ fn kills_at_random_moments_and_any_thread_count_give_the_same_bytes() {
     let mut random = fastrand::Rng::with_seed(2);
     for solve in SOLVES {
         let desk = Desk::new();
-        let seconds = desk.json(&format!("solve {solve} -o calm --threads 1"))["seconds"].as_f64().unwrap();
+        desk.ok(&format!("solve {solve} -o calm --threads 1"));
+        let files = |folder| fs::read_dir(desk.path(folder)).map_or(0, Iterator::count);
         for _ in 0..6 {
+            // Moments go by progress and not by the clock, so that they spread over the solve on any machine.
+            let moment = files("rough") + random.usize(1..=1 + files("calm") / 4);
             let mut child =
                 desk.command(&format!("solve {solve} -o rough --threads {}", random.u8(1..5))).spawn().unwrap();
-            sleep(Duration::from_secs_f64(random.f64() * seconds / 4.0));
+            runs_until(&mut child, moment, || files("rough"));
             child.kill().unwrap();
             child.wait().unwrap();
         }
@@ -95,9 +99,13 @@ fn a_damaged_table_gives_errors_and_never_values() {
 fn signals_stop_cleanly_and_the_unfinished_table_answers_what_it_has() {
     let desk = Desk::new();
     for (name, status) in [("INT", 130), ("TERM", 143)] {
-        let mut child = start_long_solve(&desk, "t");
+        let (mut command, before) = (desk.command("solve connect:6x6 --threads 1 -o t"), desk.segments("t").len());
+        let brake = Brake::on(&mut command, desk.path("brake"), 1);
+        let mut child = command.spawn().unwrap();
+        assert!(runs_until(&mut child, before + 10, || desk.segments("t").len()));
         desk.fails("solve connect:6x6 -o t", 1, "another solve");
         signal(&child, name);
+        brake.release();
         assert_eq!(child.wait().unwrap().code(), Some(status));
     }
     assert!(desk.contents("t").keys().all(|name| !name.contains("partial")));

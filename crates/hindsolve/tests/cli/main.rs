@@ -2,6 +2,8 @@
 
 mod bench;
 mod books;
+#[cfg(unix)]
+mod brake;
 mod contract;
 mod defined;
 mod faults;

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -36,7 +36,9 @@ impl Desk {
 
     pub fn feed(&self, arguments: &str, input: &[u8]) -> Run {
         let mut child = self.command(arguments).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input).unwrap();
+        // A command that refuses its arguments may end before its input is written.
+        let written = child.stdin.take().unwrap().write_all(input);
+        assert!(written.err().is_none_or(|error| error.kind() == ErrorKind::BrokenPipe));
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Run { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }

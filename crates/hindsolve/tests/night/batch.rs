@@ -1,7 +1,6 @@
 use std::fs;
-use std::thread::sleep;
-use std::time::Duration;
 
+use crate::brake::Brake;
 use crate::support::{Desk, Run};
 use crate::{runs_until, send};
 
@@ -151,10 +150,12 @@ fn each_signal_stops_cleanly_with_a_summary() {
         let mut command = std::process::Command::new("env");
         command.args(cfg!(target_os = "linux").then_some("--default-signal")).arg(crate::support::BINARY);
         command.args(["batch", "plan.toml", "--quiet", "--format", "csv"]).current_dir(desk.path(""));
+        let brake = Brake::on(&mut command, desk.path("brake"), 1);
         let mut child =
             command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::null()).spawn().unwrap();
         assert!(runs_until(&mut child, || !desk.segments("connect-6x6.hs").is_empty()));
-        send(signal, &child.id().to_string());
+        assert!(send(signal, &child.id().to_string()));
+        brake.release();
         let output = child.wait_with_output().unwrap();
         let summary = fs::read_to_string(desk.path("plan-summary.csv")).unwrap();
         assert_eq!((output.status.code(), summary.as_bytes()), (Some(status), &output.stdout[..]));
@@ -174,7 +175,6 @@ fn twenty_kills_at_random_moments_change_no_byte() {
         let moment = segments(&desk) + random.usize(0..=segments(&reference) / 12);
         let mut child = desk.command("batch plan.toml").spawn().unwrap();
         if runs_until(&mut child, || segments(&desk) >= moment) {
-            sleep(Duration::from_micros(random.u64(0..3000)));
             child.kill().unwrap();
         }
         if child.wait().unwrap().code().is_none() {

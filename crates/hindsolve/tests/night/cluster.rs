@@ -61,11 +61,21 @@ fn every_cluster_writes_the_plain_bytes(desk: &Desk, game: &str, victim: usize, 
         }
     }
 
-    let mut doomed = solve(desk, 3, &format!("{game} -o killed")).spawn().unwrap();
-    assert!(runs_until(&mut doomed, || !desk.segments("killed").is_empty()));
-    send("KILL", fs::read_to_string(desk.path(&format!("pid.{victim}"))).unwrap().trim());
-    assert_eq!(doomed.wait().unwrap().code(), Some(128 + 9), "the job ends by itself");
-    assert!(!desk.path("killed/manifest").exists());
+    let begun = desk.path("killed").exists().then(|| desk.contents("killed"));
+    // A kill that comes too late shows nothing, so the solve is then begun again.
+    loop {
+        let mut doomed = solve(desk, 3, &format!("{game} -o killed")).spawn().unwrap();
+        if runs_until(&mut doomed, || !desk.segments("killed").is_empty()) {
+            send("KILL", fs::read_to_string(desk.path(&format!("pid.{victim}"))).unwrap().trim());
+        }
+        let status = doomed.wait().unwrap().code();
+        if !desk.path("killed/manifest").exists() {
+            assert_eq!(status, Some(128 + 9), "the job ends by itself");
+            break;
+        }
+        fs::remove_dir_all(desk.path("killed")).and_then(|()| fs::create_dir(desk.path("killed"))).unwrap();
+        begun.iter().flatten().for_each(|(name, bytes)| fs::write(desk.path("killed").join(name), bytes).unwrap());
+    }
     match resuming_ranks {
         0 => drop(desk.ok(&format!("solve {game} -o killed"))),
         ranks => drop(finish(solve(desk, ranks, &format!("{game} -o killed")), 0)),

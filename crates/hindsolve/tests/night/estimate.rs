@@ -3,7 +3,7 @@ use crate::support::Desk;
 #[test]
 fn sizes_are_predicted_within_a_factor_of_two_and_nothing_is_written() {
     let desk = Desk::new();
-    for game in ["connect:5x5", "chomp:12x12", "mnk:4x3,k=3"] {
+    for game in ["connect:5x5", "chomp:12x12"] {
         let estimate = desk.json(&format!("estimate {game} -o table"));
         assert!(!desk.path("table").exists());
         assert!(estimate["fits"] == true && estimate["seconds"].is_number(), "{estimate}");

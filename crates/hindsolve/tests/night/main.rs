@@ -2,6 +2,8 @@
 #![cfg(unix)]
 
 mod batch;
+#[path = "../cli/brake.rs"]
+mod brake;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod estimate;
@@ -26,8 +28,9 @@ fn runs_until(child: &mut Child, mut ready: impl FnMut() -> bool) -> bool {
     false
 }
 
-fn send(signal: &str, process: &str) {
-    assert!(Command::new("sh").args(["-c", "kill -s \"$0\" \"$1\"", signal, process]).status().unwrap().success());
+/// Whether the process was still there.
+fn send(signal: &str, process: &str) -> bool {
+    Command::new("sh").args(["-c", "kill -s \"$0\" \"$1\"", signal, process]).status().unwrap().success()
 }
 
 #[cfg(not(feature = "mpi"))]

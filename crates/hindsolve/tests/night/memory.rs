@@ -1,8 +1,11 @@
 //! `--memory` holds, by the anonymous memory that Linux reports while the program runs.
 #![cfg(target_os = "linux")]
 
-use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::process::Stdio;
+use std::{fs, thread};
 
 use crate::runs_until;
 use crate::support::{Desk, Run};
@@ -10,30 +13,53 @@ use crate::support::{Desk, Run};
 const MIB: u64 = 1 << 20;
 const REFUSAL: u64 = 100_000_000;
 
-/// Runs a command, and gives the most anonymous memory that it was seen to have.
+/// An output that is full, so that a program which writes to it waits, and the call that reads what it writes.
+fn full_output() -> (OwnedFd, impl FnOnce() -> String + Send) {
+    let (mut writer, mut reader) = UnixStream::pair().unwrap();
+    writer.set_nonblocking(true).unwrap();
+    let filler: usize = std::iter::from_fn(|| writer.write(&[b' '; 4096]).ok()).sum();
+    writer.set_nonblocking(false).unwrap();
+    let read = move || {
+        let mut text = String::new();
+        reader.read_to_string(&mut text).unwrap();
+        text.split_off(filler)
+    };
+    (writer.into(), read)
+}
+
+/// Runs a command, and gives the most anonymous memory that it was seen to have. It cannot end before it is seen.
 fn watched(desk: &Desk, arguments: &str) -> (Run, u64) {
-    let file = |name| File::create(desk.path(name)).unwrap();
-    let mut command = desk.command(&format!("{arguments} --quiet"));
-    let mut child = command.stdin(Stdio::null()).stdout(file("out")).stderr(file("err")).spawn().unwrap();
-    let (status, mut peak) = (format!("/proc/{}/status", child.id()), 0);
+    let ((out, read_out), (err, read_err)) = (full_output(), full_output());
+    let mut child =
+        desk.command(&format!("{arguments} --quiet")).stdin(Stdio::null()).stdout(out).stderr(err).spawn().unwrap();
+    let status = format!("/proc/{}/status", child.id());
+    let memory = || {
+        let text = fs::read_to_string(&status).ok()?;
+        let figure = text.lines().find_map(|line| line.strip_prefix("RssAnon:")?.split_whitespace().next())?;
+        Some(1024 * figure.parse::<u64>().unwrap())
+    };
+    let mut peak = 0;
+    let seen = runs_until(&mut child, || {
+        peak = memory().expect("Linux reports a waiting process's memory");
+        peak > 0
+    });
+    assert!(seen, "{arguments} was never seen running");
+    let (out, err) = (thread::spawn(read_out), thread::spawn(read_err));
     let stopped = runs_until(&mut child, || {
-        let text = fs::read_to_string(&status).unwrap_or_default();
-        let figure = text.lines().find_map(|line| line.strip_prefix("RssAnon:")?.split_whitespace().next());
-        peak = figure.map_or(0, |figure| 1024 * figure.parse::<u64>().unwrap()).max(peak);
+        peak = memory().unwrap_or(0).max(peak);
         peak > 5 * REFUSAL
     });
     if stopped {
         child.kill().unwrap();
     }
-    let read = |name| fs::read_to_string(desk.path(name)).unwrap();
-    (Run { status: child.wait().unwrap().code(), out: read("out"), err: read("err") }, peak)
+    (Run { status: child.wait().unwrap().code(), out: out.join().unwrap(), err: err.join().unwrap() }, peak)
 }
 
-fn works_within(desk: &Desk, arguments: &str, mebibytes: u64) -> (String, u64) {
+fn works_within(desk: &Desk, arguments: &str, mebibytes: u64) -> String {
     let (run, peak) = watched(desk, &format!("{arguments} --memory {mebibytes}M"));
     assert_eq!(run.status, Some(0), "{arguments} in {mebibytes}M: {}", run.err);
     assert!(peak <= mebibytes * MIB, "{arguments} took {:.1} MiB of {mebibytes}", peak as f64 / MIB as f64);
-    (run.out, peak)
+    run.out
 }
 
 /// Solves each game in the least memory that `estimate` names, and counts it in that too.
@@ -44,8 +70,7 @@ fn hold_the_least(seed: u64, games: &[&str]) {
         let estimate = desk.json(&format!("estimate {game} --threads {threads} --memory 16M"));
         let least = estimate["least_memory_bytes"].as_u64().unwrap().div_ceil(MIB).max(16);
         assert!(least <= 48, "{estimate}");
-        let (_, peak) = works_within(&desk, &format!("solve {game} -o table --threads {threads}"), least);
-        assert!(peak > 0, "{game} was never seen running");
+        works_within(&desk, &format!("solve {game} -o table --threads {threads}"), least);
         let format = random.choice(["text", "json", "csv"]).unwrap();
         let (run, peak) =
             watched(&desk, &format!("stats table --threads {threads} --format {format} --memory {least}M"));
@@ -80,8 +105,8 @@ fn the_sieve_keeps_to_the_least_memory() {
 fn a_very_long_bar_keeps_to_the_least_memory() {
     let desk = Desk::new();
     works_within(&desk, "solve chomp:2x400000 --threads 64", 16);
-    assert!(works_within(&desk, "solve chomp:2x400000 --format csv", 16).0.contains(",win,,2:400000,"));
-    let (json, _) = works_within(&desk, "solve chomp:2x25000 --format json", 16);
+    assert!(works_within(&desk, "solve chomp:2x400000 --format csv", 16).contains(",win,,2:400000,"));
+    let json = works_within(&desk, "solve chomp:2x25000 --format json", 16);
     assert_eq!(json.matches("\"move\"").count(), 50_000);
     desk.fails("solve chomp:2x100000 --memory 16M", 1, "needs about 46.3 MB");
 }
@@ -116,7 +141,7 @@ fn a_long_report_is_written_within_the_cap_or_refused_with_a_figure_that_works()
         let (run, peak) = watched(&desk, &format!("{request} --memory 16M"));
         assert!(run.status == Some(1) && peak <= 16 * MIB, "{request}: {peak} bytes, {}", run.err);
         let figure = run.err.split_once("needs about ").and_then(|(_, rest)| rest.split_once(" MB")).unwrap().0;
-        let (rows, _) = works_within(&desk, &request, (figure.parse::<f64>().unwrap() * 1e6) as u64 / MIB + 1);
+        let rows = works_within(&desk, &request, (figure.parse::<f64>().unwrap() * 1e6) as u64 / MIB + 1);
         assert!(rows.lines().count() > 80_000);
     }
 }

@@ -1,4 +1,4 @@
-//! The flags, JSON fields, CSV columns and routes of 0.1.0, as `outputs.txt` lists them.
+//! The flags, JSON fields, CSV columns and routes of each release, as the lists beside this file give them.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -41,13 +41,19 @@ fn every_released_flag_field_column_and_route_is_still_there() {
     let desk = Desk::new();
     fs::write(desk.path("in.csv"), INPUT).unwrap();
     fs::write(desk.path("plan.toml"), "[[solve]]\ngame = \"tictactoe\"\n").unwrap();
+    check(&desk, include_str!("outputs.txt"), "c k");
+    fs::write(desk.path("games.txt"), "2211\n9\n").unwrap();
+    check(&desk, include_str!("outputs-19a3b11.txt"), "c k p");
+}
+
+fn check(desk: &Desk, list: &str, served: &str) {
     let mut server = None;
-    let lines: Vec<&str> = include_str!("outputs.txt").lines().filter(|line| !line.starts_with('#')).collect();
+    let lines: Vec<&str> = list.lines().filter(|line| !line.starts_with('#')).collect();
     assert!(lines.len().is_multiple_of(2));
     for &[request, released] in lines.as_chunks().0 {
         let released = released.trim();
         let now = match request.splitn(3, ' ').collect::<Vec<_>>()[..] {
-            ["GET", path] => json_fields(&server.get_or_insert_with(|| Served::new(&desk, "c k")).get(path).body),
+            ["GET", path] => json_fields(&server.get_or_insert_with(|| Served::new(desk, served)).get(path).body),
             ["POST", path, body] => json_fields(&server.as_ref().unwrap().post(path, body).body),
             _ if request.ends_with("--help") => {
                 let help = desk.ok(request);

@@ -47,6 +47,9 @@ pub(super) struct Sample {
     pub ended: bool,
 }
 
+/// No deadline ends a sample sooner, so that a small game is seen whole however busy the machine is.
+const FEWEST_MOVES: f64 = 5000.0;
+
 /// When a sample is cut short.
 #[derive(Clone, Copy)]
 pub(super) enum Until {
@@ -163,7 +166,7 @@ pub(super) fn sample(
 impl Sampler<'_> {
     fn is_spent(&self) -> bool {
         match self.until {
-            Until::Time(deadline) => Instant::now() > deadline,
+            Until::Time(deadline) => self.moves > FEWEST_MOVES && Instant::now() > deadline,
             Until::Moves(most) => self.moves > most,
         }
     }
