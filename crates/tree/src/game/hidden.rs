@@ -1,5 +1,7 @@
 //! Information sets: decisions that their player cannot tell apart.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -126,7 +128,8 @@ impl Game {
         let mut spellings = FxHashMap::default();
         for (set, location) in &sets {
             let name = set.name.nfkc().collect::<String>().to_lowercase().trim_end_matches(['.', ' ']).to_owned();
-            let actions = Vec::from_iter(tree.branches(set.nodes[0]).iter().map(|branch| tree.label(branch.label)));
+            let actions =
+                BTreeSet::from_iter(tree.branches(set.nodes[0]).iter().map(|branch| tree.label(branch.label)));
             if let Some(other) = spellings.insert((set.player, name, actions), &set.name) {
                 let (name, other) = (quoted(&set.name), quoted(other));
                 let advice = "spell them alike if they are one set, and otherwise less alike";
