@@ -14,7 +14,9 @@ fn start(arguments: &str) -> Child {
 
 fn run(arguments: &str, input: &[u8]) -> Output {
     let mut child = start(arguments);
-    child.stdin.take().unwrap().write_all(input).unwrap();
+    // A command that refuses its arguments may end before its input is written.
+    let written = child.stdin.take().unwrap().write_all(input);
+    assert!(written.err().is_none_or(|error| error.kind() == std::io::ErrorKind::BrokenPipe));
     child.wait_with_output().unwrap()
 }
 
