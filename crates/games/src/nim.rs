@@ -215,7 +215,11 @@ impl Game for Nim {
 
     fn parse_position(&self, text: &str) -> Result<Position, GameError> {
         let what = format!("the position {text:?}");
-        let heaps = text.split([',', '+']).map(|heap| whole_number(heap, &what)).collect::<Result<Vec<_>, _>>()?;
+        // Spaces divide heaps only where nothing else does: after `1,2` a space may begin another column of a file.
+        let spaced =
+            Some(Vec::from_iter(text.split_whitespace())).filter(|words| words.len() > 1 && !text.contains([',', '+']));
+        let heaps = spaced.unwrap_or_else(|| text.split([',', '+']).collect());
+        let heaps = heaps.into_iter().map(|heap| whole_number(heap, &what)).collect::<Result<Vec<_>, _>>()?;
         if heaps.len() != self.by_size.len() {
             let (given, wanted, game) = (heaps.len(), self.by_size.len(), self.spec());
             return Err(GameError::new(format!(

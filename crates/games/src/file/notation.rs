@@ -139,7 +139,7 @@ fn parse_moves(game: &FileGame, text: &str) -> Result<Position, GameError> {
 }
 
 fn parse_board(game: &FileGame, text: &str) -> Result<Position, String> {
-    if text.contains("turn goes on)") {
+    if text.replace('\u{a0}', " ").contains("turn goes on)") {
         return Err("is in the middle of a turn, which a picture does not show; give the line above it".to_owned());
     }
     let text = without_report(text);
@@ -166,8 +166,9 @@ fn parse_board(game: &FileGame, text: &str) -> Result<Position, String> {
 
 /// A pasted picture without the notes under it, and without the values after `to move`.
 fn without_report(text: &str) -> String {
-    let text = text.find(" to move:").map_or(text, |at| &text[..at + " to move".len()]);
-    let lines = text.lines().take_while(|line| !line.starts_with("The game is over"));
+    let text = text.replace('\u{a0}', " ");
+    let text = text.find(" to move:").map_or(&*text, |at| &text[..at + " to move".len()]);
+    let lines = text.split(['\n', '\r']).take_while(|line| !line.starts_with("The game is over"));
     Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with('('))).join("\n").trim_end().to_owned()
 }
 

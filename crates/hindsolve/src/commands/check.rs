@@ -122,5 +122,8 @@ fn write_text(out: &mut Out, table: &Table, report: &Report) -> CommandResult {
     report.facts.iter().try_for_each(|fact| writeln!(out, "{fact}"))?;
     writeln!(out)?;
     report.warnings.iter().try_for_each(|warning| writeln!(out, "warning: {warning}"))?;
-    Ok(report.warnings.is_empty().then(|| writeln!(out, "Nothing is wrong with the rules.")).unwrap_or(Ok(()))?)
+    if report.warnings.is_empty() {
+        writeln!(out, "Nothing is wrong with the rules.")?;
+    }
+    Ok(())
 }

@@ -35,11 +35,14 @@ fn what_query_prints_pastes_back() {
     ] {
         let whole = desk.ok(&format!("query {game} {moves}"));
         assert_eq!(String::from_utf8_lossy(&pasted(game, &whole).stdout), whole);
-        let from_picture = pasted(game, whole.split_once('\n').unwrap().1);
-        if is_turn_whole {
-            assert_eq!(String::from_utf8_lossy(&from_picture.stdout), whole, "{from_picture:?}");
-        } else {
-            assert!(String::from_utf8_lossy(&from_picture.stderr).contains("middle of a turn"), "{from_picture:?}");
+        let picture = whole.split_once('\n').unwrap().1;
+        for text in [picture.to_owned(), picture.replace('\n', "\r").replace(' ', "\u{a0}")] {
+            let run = pasted(game, &text);
+            if is_turn_whole {
+                assert_eq!(String::from_utf8_lossy(&run.stdout), whole, "{run:?}");
+            } else {
+                assert!(String::from_utf8_lossy(&run.stderr).contains("middle of a turn"), "{run:?}");
+            }
         }
     }
 }

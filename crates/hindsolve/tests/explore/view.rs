@@ -135,3 +135,12 @@ fn a_move_that_hastens_a_loss_is_a_slip_and_chomps_own_moves_can_be_pasted() {
     let bitten = served.post("/tables/chomp:3x3/view", &json!({ "from": "3:3 2:2" })).json();
     assert_eq!(bitten["moves"], json!(["3:3", "2:2"]));
 }
+
+#[test]
+fn heaps_may_be_typed_with_spaces() {
+    let desk = Desk::new();
+    let served = Served::new(&desk, "nim:3+4+5");
+    let view = |from: &str| served.post("/tables/nim:3+4+5/view", &json!({ "from": from }));
+    assert_eq!(view("1 2  3").json()["position"], "1,2,3");
+    view("1,2 3").refused(400, "whole number");
+}

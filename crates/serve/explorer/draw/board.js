@@ -130,9 +130,9 @@ function annotate({ state, view }, layout, cell, element, isAnimated) {
     const gone = picture(layout.board, was);
     if (gone.length > 0) element.append(make("span", "gone", ...gone));
   }
-  // A game that does not say where its moves land still shows which cells changed.
+  // A game that does not say where its moves land still shows which cells were filled.
   if (!last && layout.board.style === "letters")
-    element.classList.toggle("last", Boolean(was) && was !== layout.letter(cell));
+    element.classList.toggle("last", was === "." && layout.letter(cell) !== ".");
   if (last && same(cell, last.to)) {
     const [[y, x], [fromY, fromX]] = [layout.spot(cell), layout.spot(last.from ?? cell)];
     element.classList.add("last", isAnimated ? "arriving" : "still");
