@@ -18,7 +18,9 @@ fn main() -> ExitCode {
     if selected("gravity") {
         gravity(rounds, &mut targets);
     }
-    for (game, baseline, megabytes) in [("hex:6x6", "hex 6 6 bits=24", 10.0), ("breakthrough:6x5", "breakthrough 6 5 bits=26", 40.0)] {
+    for (game, baseline, megabytes) in
+        [("hex:6x6", "hex 6 6 bits=24", 10.0), ("breakthrough:6x5", "breakthrough 6 5 bits=26", 40.0)]
+    {
         if selected(game) {
             let table = saturate(game, baseline, rounds, &mut targets);
             targets.at_most(&format!("{game}, MB of table"), table.table_bytes() / 1e6, megabytes);
@@ -39,7 +41,9 @@ fn gravity(rounds: usize, targets: &mut Targets) {
         ours.push(Solved::new(&format!("{GRAVITY} --method enumerate")).seconds);
         theirs.extend(release.as_ref().map(|release| {
             let (folder, mut solve) = (tempfile::tempdir().expect("a temporary folder"), Command::new(release));
-            seconds(|| drop(run(solve.args(["solve", "connect:6x4", "--method", "enumerate", "-o"]).arg(folder.path()))))
+            seconds(|| {
+                drop(run(solve.args(["solve", "connect:6x4", "--method", "enumerate", "-o"]).arg(folder.path())))
+            })
         }));
     }
     if let Some((ours, theirs)) = median("gravity.yaml:6x4", ours).zip(median("connect:6x4", theirs)) {
@@ -48,11 +52,14 @@ fn gravity(rounds: usize, targets: &mut Targets) {
 }
 
 fn saturate(game: &str, baseline: &str, rounds: usize, targets: &mut Targets) -> Solved {
-    let (program, mut on_two, mut on_one, mut theirs, mut table) = (peer("HINDSOLVE_SATURATE_BASELINE"), vec![], vec![], vec![], None);
+    let (program, mut on_two, mut on_one, mut theirs, mut table) =
+        (peer("HINDSOLVE_SATURATE_BASELINE"), vec![], vec![], vec![], None);
     for _ in 0..rounds {
         on_two.push(table.insert(Solved::new(&format!("{game} --threads 2"))).seconds);
         on_one.push(Solved::new(&format!("{game} --threads 1")).seconds);
-        theirs.extend(program.as_ref().map(|program| seconds(|| drop(run(Command::new(program).args(baseline.split(' ')))))));
+        theirs.extend(
+            program.as_ref().map(|program| seconds(|| drop(run(Command::new(program).args(baseline.split(' ')))))),
+        );
     }
     let ours = median(&format!("{game}, two threads"), on_two).expect("a round");
     for (other, times, target) in [("one thread", on_one, 1.6), ("the baseline", theirs, 3.0)] {
@@ -65,11 +72,14 @@ fn saturate(game: &str, baseline: &str, rounds: usize, targets: &mut Targets) ->
 
 /// The seconds for a probe of an unfinished position from random play.
 fn probe(solved: &Solved) -> f64 {
-    let (table, mut random, mut positions) = (Table::open(solved.folder.path()).expect("a table"), fastrand::Rng::with_seed(0), vec![]);
+    let (table, mut random, mut positions) =
+        (Table::open(solved.folder.path()).expect("a table"), fastrand::Rng::with_seed(0), vec![]);
     while positions.len() < PROBES {
-        let game = std::iter::successors(table.start(), |position| table.successor(position, random.u64(..)).expect("a move"));
+        let game =
+            std::iter::successors(table.start(), |position| table.successor(position, random.u64(..)).expect("a move"));
         positions.extend(game.filter(|position| matches!(table.outcome(position), Ok(None))));
     }
     random.shuffle(&mut positions);
-    best_of(3, || seconds(|| positions.iter().for_each(|position| drop(black_box(table.probe(position)))))) / positions.len() as f64
+    best_of(3, || seconds(|| positions.iter().for_each(|position| drop(black_box(table.probe(position))))))
+        / positions.len() as f64
 }

@@ -45,6 +45,7 @@ const MOST_BOARDS_OF_A_SMALL_GAME: f64 = 1e8;
 /// Making a node takes about as long as enumerating so many positions.
 const POSITIONS_FOR_A_NODE: f64 = 15.0;
 const SECONDS_FOR_A_NODE: f64 = 2.5e-6;
+const SECONDS_FOR_AN_EARLY_NODE: f64 = 1e-6;
 /// Of the finished diagrams, in the table.
 const BYTES_FOR_A_NODE: f64 = 4.6;
 
@@ -85,7 +86,7 @@ impl Method<FileGame> for Saturate {
         let (leaves, contents) = (Leaves::new(request.distance), game.layout().contents);
         let trial = tried(game, request.distance)?
             .decided()
-            .further(game, (effort.as_secs_f64() / SECONDS_FOR_A_NODE) as usize);
+            .further(game, (effort.as_secs_f64() / SECONDS_FOR_AN_EARLY_NODE) as usize);
         let (made, shape) =
             (trial.nodes(), Shape { arity: contents, leaves: leaves.count(), operations: 0, contexts: 0 });
         let (kept, memory) =
@@ -95,7 +96,7 @@ impl Method<FileGame> for Saturate {
         let note = if kept > MOST_NODES as f64 {
             Some(format!("It may pass the limit of {} nodes, which no memory lifts.", units::count(MOST_NODES as u64)))
         } else {
-            (!trial.is_exact()).then(|| "They come from the same rules on smaller boards.".to_owned())
+            (!trial.is_exact()).then(|| "They come from smaller boards, and can be off by a factor of ten.".to_owned())
         };
         Ok(Estimate {
             seconds: Some(made * SECONDS_FOR_A_NODE * machine::slowness() / threads),

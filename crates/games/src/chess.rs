@@ -10,6 +10,7 @@ mod lines;
 mod material;
 mod notation;
 mod numbering;
+mod role;
 mod rules;
 mod san;
 #[cfg(test)]

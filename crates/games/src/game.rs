@@ -1,14 +1,6 @@
 //! The trait that gives hindsolve a game's rules.
 
-use crate::{Annotation, Arrays, Board, Countdown, GameError, Guide, Index, Route, Spec, Value, Verdict};
-
-/// A position packed into the low [`Game::key_bits`] bits of a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key(pub u128);
-
-/// How deep into the game a position lies. No move leads to a smaller layer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Layer(pub u64);
+use crate::{Annotation, Arrays, Board, Countdown, GameError, Guide, Index, Key, Layer, Route, Spec, Value, Verdict};
 
 /// A name that a game is listed under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,6 +12,7 @@ mod game;
 mod guide;
 mod hooks;
 mod index;
+mod key;
 mod list;
 mod spec;
 #[cfg(test)]
@@ -37,9 +38,9 @@ pub use board::{Board, Cell, Edge, Route, Style};
 #[doc(hidden)]
 pub use effect::{Effect, check_ending, sequel};
 pub use error::GameError;
+pub use game::Game;
 #[doc(hidden)]
 pub use game::Listing;
-pub use game::{Game, Key, Layer};
 #[doc(hidden)]
 pub use guide::Findings;
 pub use guide::{Guide, Remark};
@@ -48,6 +49,7 @@ pub use hooks::{Arrays, Countdown};
 #[doc(hidden)]
 pub use index::{Bulk, Clock, Exit, RankSet, check_index, check_place, place_of};
 pub use index::{Index, Place, Rank, Tally};
+pub use key::{Key, Layer};
 #[doc(hidden)]
 pub use list::{ForGame, GameList, GameName};
 pub use spec::Spec;

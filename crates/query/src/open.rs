@@ -61,6 +61,13 @@ pub struct OpenOptions {
     finder: Option<Finder>,
 }
 
+impl Table {
+    /// Opens the table of a built-in game in this folder or packed file. [`OpenOptions`] has other ways.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        OpenOptions::new().open(folder)
+    }
+}
+
 impl Default for OpenOptions {
     fn default() -> Self {
         Self::new()

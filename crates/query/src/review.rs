@@ -68,11 +68,16 @@ impl Table {
     /// ```
     pub fn review(&self, from: &Position, moves: &[impl AsRef<str>]) -> Result<Review> {
         // A probe may be a long search, so an illegal move is looked for before the first.
-        let mut positions = vec![from.clone()];
+        let mut positions = vec![self.rules().under_clock(from)?];
         for (done, notation) in moves.iter().enumerate() {
+            // A draw by the fifty-move rule has to be claimed, so real games may go on past it.
+            if self.rules().is_out_of_time(&positions[done])? {
+                break;
+            }
             let next = self.play(&positions[done], notation.as_ref());
             positions.push(next.map_err(|error| Error::new(error.kind(), format!("move {}: {error}", done + 1)))?);
         }
+        let moves = &moves[..positions.len() - 1];
         // From the end, as a search that keeps what it has learnt is then at its fastest.
         let mut verdicts = positions.iter().rev().map(|position| self.probe(position)).collect::<Result<Vec<_>>>()?;
         verdicts.reverse();

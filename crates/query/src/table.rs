@@ -1,14 +1,13 @@
 //! An open table.
 
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
 use hindsolve_storage::Store;
 
 use crate::answer::Measures;
 use crate::rules::Rules;
-use crate::{Answer, Board, Error, ErrorKind, OpenOptions, Position, RankedMove, Result, Value, Verdict};
+use crate::{Answer, Board, Error, ErrorKind, Position, RankedMove, Result, Value, Verdict};
 
 /// A solved game, open for questions. Clones share everything, and any number of threads may use one at once.
 #[derive(Clone)]
@@ -21,11 +20,6 @@ struct Shared {
 }
 
 impl Table {
-    /// Opens the table of a built-in game in this folder or packed file. [`OpenOptions`] has other ways.
-    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        OpenOptions::new().open(folder)
-    }
-
     pub(crate) fn new(game: String, store: Option<Store>, rules: Box<dyn Rules>) -> Self {
         Self(Arc::new(Shared { game, store, rules }))
     }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use axum::response::Response;
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
 use crate::limits;
@@ -40,6 +40,9 @@ impl Lanes {
 }
 
 struct Queue {
+    /// Only its blocking threads are used. The allocator keeps what a thread has freed for that thread, so large
+    /// answers must not wander over those of other queues.
+    pool: Option<Runtime>,
     threads: Arc<Semaphore>,
     /// A permit for each answer that is being made, or that its client has yet to read.
     answers: Arc<Semaphore>,
@@ -62,8 +65,9 @@ impl AsRef<[u8]> for Unsent {
 
 impl Queue {
     fn new(threads: usize, answers: usize, patience: Duration) -> Self {
+        let pool = Builder::new_current_thread().max_blocking_threads(threads).build().ok();
         let [threads, answers] = [threads, answers].map(|permits| Arc::new(Semaphore::new(permits)));
-        Self { threads, answers, last_begun: Mutex::new(Instant::now()), patience }
+        Self { pool, threads, answers, last_begun: Mutex::new(Instant::now()), patience }
     }
 
     async fn run(&self, work: impl FnOnce() -> Reply + Send + 'static) -> Reply<Response> {
@@ -80,7 +84,8 @@ impl Queue {
         };
         *last_begun() = Instant::now();
         // The permits go with the work, as a read that waits for a disk outlives a client that hangs up.
-        let done = spawn_blocking(move || {
+        let pool = self.pool.as_ref().ok_or_else(|| stalled("the table has no threads"))?;
+        let done = pool.spawn_blocking(move || {
             let _thread = thread;
             work().map(|json| Unsent { json, _permit: answer })
         });
@@ -88,6 +93,13 @@ impl Queue {
             Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the server failed; its log has the cause")
         })??;
         Ok(json_response(Bytes::from_owner(unsent)))
+    }
+}
+
+impl Drop for Queue {
+    /// A probe that is stuck on a disk must not keep the process alive.
+    fn drop(&mut self) {
+        self.pool.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }
 

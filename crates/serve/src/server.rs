@@ -43,11 +43,9 @@ impl Server {
 
     /// Serves until `stop` is set.
     pub fn run(self, tables: Tables, settings: Settings, stop: &AtomicBool) -> io::Result<()> {
-        let threads_per_table = limits::QUICK_REQUESTS_PER_TABLE + limits::LONG_REQUESTS_PER_TABLE + 1;
         let runtime = tokio::runtime::Builder::new_multi_thread()
             // The blocking threads do the probing, and need the other half of the cores.
             .worker_threads(thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)))
-            .max_blocking_threads(tables.entries().len().max(1) * threads_per_table)
             .enable_all()
             .build()?;
         let patience = settings.patience;

@@ -3,7 +3,6 @@
 pub mod by_index;
 pub mod by_key;
 mod clocked;
-mod code;
 
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use hindsolve_games::Game;
 use hindsolve_storage::{Result, Store};
 
 pub use self::clocked::{Obeying, clock_limit, clock_of, clocked};
-pub use self::code::Code;
+pub use crate::code::Code;
 use crate::{Probe, Reading};
 
 /// The method's name.

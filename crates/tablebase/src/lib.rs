@@ -3,6 +3,7 @@
 //! **Internal to hindsolve.** Nothing here is stable.
 
 mod agreement;
+mod code;
 mod limit;
 mod methods;
 mod probe;

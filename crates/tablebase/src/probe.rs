@@ -6,7 +6,7 @@ use hindsolve_games::{Game, GameName, Value, Verdict};
 use hindsolve_storage::{Plan, Result, Store};
 
 use crate::Limit;
-use crate::enumerate::Code;
+use crate::code::Code;
 
 pub(crate) const NUMBERS_AT_ONCE: usize = 4096;
 

@@ -20,9 +20,9 @@ const MOST_POSITIONS: usize = 150_000;
 /// Boards that take no more nodes than this hardly tell orders apart. After larger ones only the best few go on.
 const FEW_NODES: usize = 2000;
 const ORDERS_KEPT: usize = 3;
-/// Nodes grow faster on large boards than on small. In no game measured do they end up growing by less for each cell.
-/// The second is with distances.
-const LEAST_RATES: [f64; 2] = [0.46, 0.6];
+/// Nodes grow faster on large boards than on small. These are the least rates for each cell that large solves have
+/// shown: where stones are only placed, and where pieces move or distances are kept.
+const LEAST_RATES: [f64; 2] = [0.46, 0.62];
 
 /// A count on boards of more and more cells.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +44,9 @@ pub(super) struct Trial {
     /// The orders that are still in the running, the best first.
     sweeps: Vec<Sweep>,
     leaves: Leaves,
+    least_rate: f64,
+    /// The cells of a board that outgrew its budget, and that budget.
+    bound: Option<(usize, usize)>,
     cells: usize,
     made: Growth,
     /// The share of the nodes made that were in the finished diagrams, on the last board.
@@ -74,8 +77,17 @@ impl Trial {
                 motions.iter().map(|motion| order.iter().map(|&cell| motion[usize::from(cell)]).collect::<Vec<_>>());
             sweeps.extend(seen.insert(images.min()).then_some(sweep));
         }
-        Ok(Self { sweeps, leaves, cells: cells(game), made: Growth::default(), kept_share: 1.0 }
-            .further(game, FIRST_NODES))
+        let least_rate = LEAST_RATES[usize::from(leaves.has_distances() || !game.only_places())];
+        Ok(Self {
+            sweeps,
+            leaves,
+            least_rate,
+            bound: None,
+            cells: cells(game),
+            made: Growth::default(),
+            kept_share: 1.0,
+        }
+        .further(game, FIRST_NODES))
     }
 
     /// Goes on to larger boards, while all the orders that are left are expected to take at most so many nodes on one.
@@ -96,6 +108,7 @@ impl Trial {
             }
             results.retain(|result| result.1 <= most);
             results.sort_by_key(|&(sweep, made, _)| made * sweep.handicap());
+            self.bound = results.is_empty().then_some((cells(board), most));
             let Some(&(_, made, kept)) = results.first() else { break };
             results.truncate(if made > FEW_NODES { ORDERS_KEPT } else { usize::MAX });
             self.sweeps = results.into_iter().map(|result| result.0).collect();
@@ -119,7 +132,8 @@ impl Trial {
 
     /// The nodes that the game's own board is expected to take.
     pub fn nodes(&self) -> f64 {
-        self.made.at(self.cells, LEAST_RATES[usize::from(self.leaves.has_distances())])
+        let bounded = Growth(self.made.0.iter().copied().chain(self.bound).collect());
+        self.made.at(self.cells, self.least_rate).max(bounded.at(self.cells, self.least_rate))
     }
 
     /// Whether the game's own board was solved.

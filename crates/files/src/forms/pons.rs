@@ -97,7 +97,8 @@ impl Pons<'_> {
     /// The usual lines, at speed: single digits with spaces between them, or joined moves, a space and a score.
     fn usual<'t>(&self, text: &'t str) -> Option<Shape<'t>> {
         let is_spaced = |pair: &[u8]| matches!(pair, [b'0'..=b'9', b' '] | [b'0'..=b'9']);
-        if text.len() > 4 && text.as_bytes().chunks(2).all(is_spaced) && !self.reading.is_named {
+        let may_be_timed = self.seen.scores && text.split(' ').count() == 4;
+        if text.len() > 4 && text.as_bytes().chunks(2).all(is_spaced) && !self.reading.is_named && !may_be_timed {
             return Some(Shape::Moves);
         }
         let (moves, score) = text.rsplit_once(' ')?;
@@ -126,6 +127,10 @@ impl Pons<'_> {
             [second] if is_apart && self.is_move(first) && self.is_move(second) => Shape::Open(first, second),
             [second] if self.is_score(second) || self.has_scores() == Some(true) || !self.is_position(text) => {
                 Shape::Scored(first, second)
+            }
+            // Among scored lines, four moves look just like a move, a score, nodes and a time.
+            [score, _, _] if is_apart && self.seen.scores && self.is_score(score) && !self.reading.is_named => {
+                if self.is_position(text) { Shape::Unclear } else { Shape::Scored(first, score) }
             }
             [_, _, ..] if (is_apart || is_grouped) && !self.reading.is_named => Shape::Moves,
             _ => (self.numbers(first, rest))

@@ -5,11 +5,10 @@
 
 use std::fmt;
 
+pub(super) use super::lines::Squares;
 use super::lines::{BEHIND, BETWEEN, IMAGES, OPEN_ATTACKS};
+pub(super) use super::role::Role;
 use crate::RankSet;
-
-/// A set of squares, a bit for each.
-pub(super) type Squares = u64;
 
 /// 0 is a1, 1 is b1, and 63 is h8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -119,33 +118,6 @@ impl Colour {
 
     pub fn name(self) -> &'static str {
         ["white", "black"][self as usize]
-    }
-}
-
-/// `Absent` fills the slot of a man that is not on the board, and attacks nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Role {
-    Absent,
-    Pawn,
-    Knight,
-    Bishop,
-    Rook,
-    Queen,
-    King,
-}
-
-impl Role {
-    pub const PROMOTIONS: [Self; 4] = [Self::Queen, Self::Rook, Self::Bishop, Self::Knight];
-
-    pub fn letter(self) -> char {
-        char::from(b".pnbrqk"[self as usize])
-    }
-
-    pub fn from_letter(letter: char) -> Option<Self> {
-        Self::PROMOTIONS
-            .into_iter()
-            .chain([Self::Pawn, Self::King])
-            .find(|role| role.letter() == letter.to_ascii_lowercase())
     }
 }
 

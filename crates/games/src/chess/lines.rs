@@ -1,6 +1,9 @@
 //! Tables of the board's lines and symmetries, made when the program is compiled.
 
-use super::geometry::{Role, Squares};
+use super::role::Role;
+
+/// A set of squares, a bit for each.
+pub(super) type Squares = u64;
 
 const fn ray(from: usize, files: i8, rows: i8, mut steps: u8) -> Squares {
     let (mut file, mut row, mut squares) = ((from % 8) as i8 + files, (from / 8) as i8 + rows, 0);

@@ -186,6 +186,10 @@ impl Clock<Position> for Numbering {
         self.counts(position).then(|| FIFTY_MOVES - position.counter.plies())
     }
 
+    fn started(&self, position: &Position) -> Position {
+        Position { counter: Counter::new(position.counter.plies(), !self.fifty), ..*position }
+    }
+
     fn reset(&self, position: &Position) -> Position {
         Position { counter: Counter::default(), ..*position }
     }

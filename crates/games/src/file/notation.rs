@@ -231,7 +231,9 @@ fn parse_cells(game: &FileGame, text: &str) -> Result<Planes, String> {
     let on_board = |row: usize| (row * width..(row + 1) * width).filter(move |&cell| cells >> cell & 1 == 1);
     let heights = [height, (0..height).filter(|&row| on_board(row).next().is_some()).count()];
     if rows.len() > heights[1] && rows.len() != height || rows.len() > 1 && !game.layout.symbols.contains(&'a') {
-        rows.retain(|row| *row != labels);
+        // A row of pieces may spell the labels too. They stand below squares, and above hexagons.
+        let ends = if game.layout.grid.is_hex { [0, rows.len() - 1] } else { [rows.len() - 1, 0] };
+        ends.into_iter().find(|&at| rows[at] == labels).map(|at| rows.remove(at));
     }
     if let [flat] = &rows[..]
         && height > 1

@@ -43,7 +43,7 @@ pub(super) fn sentences(rules: &Rules, layout: &Layout) -> Vec<String> {
         let which = if sides.clone().all(|side| side.is_none()) {
             "the same rules"
         } else {
-            "the rules that have no `side` too"
+            "those rules too that are not one side's alone"
         };
         sentences.push(format!("{second} has {which}, with the pieces exchanged, and faces the other way."));
     }

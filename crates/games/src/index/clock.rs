@@ -15,6 +15,9 @@ pub trait Clock<Position>: Sync {
     /// The plies that the rule still allows, unless the position is played without it.
     fn plies_left(&self, position: &Position) -> Option<u32>;
 
+    /// The same position in a game that is really played, where the rule holds whatever the count.
+    fn started(&self, position: &Position) -> Position;
+
     /// The position as a table holds it, with no plies counted.
     fn reset(&self, position: &Position) -> Position;
 }

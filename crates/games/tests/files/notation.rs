@@ -68,3 +68,9 @@ fn moves_to_one_cell_are_told_apart() {
     );
     assert!(read(&game, "a1").contains("could be a1=A or a1=B"));
 }
+
+#[test]
+fn a_row_that_spells_the_labels_stays() {
+    let game = FileGame::new("{start: abc/.../ABC, moves: {do: A. -> .A}}").unwrap();
+    assert_eq!(read(&game, "3 a b c\n2 . . .\n1 A B C\n  a b c"), "abc/.../ABC 1");
+}

@@ -81,3 +81,14 @@ fn the_last_plies_agree_with_minimax_and_the_stored_table_still_opens() {
     }
     assert!(decided > 0);
 }
+
+#[test]
+fn a_reviewed_game_is_under_the_rule_from_any_count_and_may_go_on_past_the_draw() {
+    let desk = Desk::new();
+    let shuffle = " a1a2 e5e6 a2a1 e6e5".repeat(30);
+    let games =
+        format!("8/8/8/4k3/8/8/8/R3K3 w - - 0 1 moves{shuffle}\n8/8/8/4k3/8/8/8/R3K3 w - - 98 80 moves{shuffle}\n");
+    let rows = desk.feed("review chess:KRvK - --format json", games.as_bytes()).objects();
+    assert_eq!((rows[0]["plies"].as_u64(), rows[0]["mistakes"][0]["ply"].as_u64()), (Some(100), Some(73)), "{rows:?}");
+    assert_eq!(rows[1]["plies"], 2);
+}

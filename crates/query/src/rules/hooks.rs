@@ -31,6 +31,10 @@ pub trait Hooks {
     fn obeys_clock(&self) -> bool;
     /// Whether some verdicts may.
     fn has_clock(&self) -> bool;
+    /// The same position, with the game's clock running if it has one.
+    fn under_clock(&self, position: &Position) -> Result<Position>;
+    /// Whether the clock has run out.
+    fn is_out_of_time(&self, position: &Position) -> Result<bool>;
     /// [`Probe::takes_a_search`](hindsolve_tablebase::Probe::takes_a_search).
     fn takes_a_search(&self, position: &Position) -> Result<bool>;
     /// [`Probe::last_kept_ply`](hindsolve_tablebase::Probe::last_kept_ply).
@@ -87,6 +91,16 @@ impl<G: Game> Hooks for Typed<G> {
 
     fn has_clock(&self) -> bool {
         clock_of(&*self.game).is_some()
+    }
+
+    fn under_clock(&self, position: &Position) -> Result<Position> {
+        let typed = self.unwrap(position)?;
+        Ok(clock_of(&*self.game).map_or_else(|| position.clone(), |clock| self.wrap(clock.started(typed))))
+    }
+
+    fn is_out_of_time(&self, position: &Position) -> Result<bool> {
+        let position = self.unwrap(position)?;
+        Ok(clock_of(&*self.game).is_some_and(|clock| clock.plies_left(position) == Some(0)))
     }
 
     fn takes_a_search(&self, position: &Position) -> Result<bool> {

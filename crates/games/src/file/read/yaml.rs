@@ -113,6 +113,7 @@ impl Item {
     pub fn expected(&self, what: &str) -> GameError {
         let found = match &self.content {
             Content::Text(text) => quoted(text.trim()),
+            Content::List(items) if items.is_empty() => "an empty list".to_owned(),
             Content::List(_) => "a list (a pattern that begins with [ needs quotes)".to_owned(),
             Content::Mapping(_) => "keys with values".to_owned(),
         };
