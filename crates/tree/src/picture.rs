@@ -206,7 +206,7 @@ impl Sketcher<'_> {
                 (is_chance || (fold.mixture(node).is_some() && !weight.is_zero())).then(|| weight.percent()),
                 (game.is_vote(node) && weight == Number::ONE)
                     .then(|| format!("{} to {}", backers(), game.seats(node).len() - backers())),
-                tied.contains(&cell).then(|| "a tie".to_owned()),
+                tied.contains(&cell).then(|| self.solution.say_tie().to_owned()),
                 self.remarks.get(&(node, cell)).filter(|_| is_answered).cloned(),
             ];
             let remarks = joined(remarks.iter().flatten(), "; ");

@@ -168,6 +168,16 @@ impl<'g> Solution<'g> {
         !matches!(self.reasoning, Reasoning::Unsolved)
     }
 
+    /// Whether a choice that is marked as tied is just one of those that inference leaves, whatever they pay.
+    pub(crate) fn is_inferred(&self) -> bool {
+        matches!(self.reasoning, Reasoning::Inference(_))
+    }
+
+    /// The remark beside such a choice, or beside a true tie.
+    pub(crate) fn say_tie(&self) -> &'static str {
+        if self.is_inferred() { "one of several left" } else { "a tie" }
+    }
+
     /// Whether the choices are claimed to be best against each other, as those of levels and inference are not.
     pub(crate) fn is_equilibrium(&self) -> bool {
         matches!(self.reasoning, Reasoning::Backward | Reasoning::Stationary(_))

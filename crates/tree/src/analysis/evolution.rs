@@ -1,8 +1,9 @@
 //! Populations in place of reasoners: the replicator dynamics with mutation, over each player's plans.
 
+mod field;
 mod flow;
 
-use self::flow::Flow;
+use self::field::Field;
 pub use self::flow::{Course, Fate};
 use crate::beliefs::plans::{Plan, each_profile, too_large, tree_and_plans, worth};
 use crate::error::{Error, Result};
@@ -59,8 +60,8 @@ impl Evolution {
         if payoffs.iter().any(|payoff| payoff.abs() > 1e100 || (*payoff != 0.0 && payoff.abs() < 1e-100)) {
             return Err(Error::limit("evolution works in floating point, with payoffs from 1e-100 to 1e100 in size"));
         }
-        let flow = Flow::new(plans.iter().map(Vec::len), payoffs, mutation.iter().map(Number::to_f64).collect());
-        let course = flow.follow(&start);
+        let field = Field::new(plans.iter().map(Vec::len), payoffs, mutation.iter().map(Number::to_f64).collect());
+        let course = field.follow(&start);
         let results = values.into_iter().zip(course.frequencies.iter().copied()).collect();
         Ok(Self { plans: names, mutation, is_even: populations.shares.is_empty(), course, results })
     }
@@ -73,10 +74,24 @@ impl Evolution {
     /// Whether each player's mean payoff is within a hundredth of their range of payoffs from `value`.
     pub fn is_near(&self, value: &[Number]) -> bool {
         value.iter().enumerate().all(|(player, payoff)| {
-            let all = self.results.iter().map(|(result, _)| result[player].to_f64());
-            let range = all.clone().fold(f64::MIN, f64::max) - all.fold(f64::MAX, f64::min);
-            (self.course.payoffs[player] - payoff.to_f64()).abs() <= range / 100.0 + 1e-9
+            (self.course.payoffs[player] - payoff.to_f64()).abs() <= self.range(player) / 100.0 + 1e-9
         })
+    }
+
+    /// A player's mean payoff, or 0 if it is only what plans that are dying out leave behind: a speck of the player's
+    /// range, and well short of any payoff but 0.
+    pub fn plain_payoff(&self, player: usize) -> f64 {
+        let least = self.payoffs(player).map(f64::abs).filter(|&size| size > 0.0).fold(f64::MAX, f64::min);
+        let mean = self.course.payoffs[player];
+        if mean.abs() > (1e-6 * self.range(player)).min(1e-3 * least) { mean } else { 0.0 }
+    }
+
+    fn payoffs(&self, player: usize) -> impl Iterator<Item = f64> {
+        self.results.iter().map(move |(result, _)| result[player].to_f64())
+    }
+
+    fn range(&self, player: usize) -> f64 {
+        self.payoffs(player).fold(f64::MIN, f64::max) - self.payoffs(player).fold(f64::MAX, f64::min)
     }
 }
 

@@ -35,7 +35,7 @@ impl Game {
         self.require_whole_tree(what)?;
         match self.rankings {
             Some(_) => Err(Error::unsupported(format!(
-                "{what} brings chance into a ranked game, and ranks cannot be averaged"
+                "{what} needs payoffs, and this game has only rankings; ranks cannot be averaged"
             ))),
             None => Ok(()),
         }

@@ -51,6 +51,7 @@ impl Report<'_> {
                 let action = self.action(root, game.seats(root)[0], self.fold.pick(root));
                 let (verb, tie) = match self.solution.is_equilibrium() {
                     true => ("should open", ", which ties for best"),
+                    false if self.solution.is_inferred() => ("opens", ", one of several choices that are left"),
                     false => ("opens", ", by the rule for ties"),
                 };
                 writeln!(

@@ -17,6 +17,7 @@ const MOST: f64 = 0.9;
 /// A share below this is not worth a mention.
 const TRACE: f64 = 0.000_05;
 const PANELS: usize = 6;
+const UPSET: &str = "Play comes to rest, but the slightest push upsets it.";
 
 fn percent(share: f64) -> String {
     format!("{}%", figure((share * 10_000.0).round() / 100.0, 4))
@@ -70,6 +71,7 @@ impl Report<'_> {
         let (game, course) = (self.game, &evolution.course);
         writeln!(f, "\n{}", self.say_start(evolution))?;
         match course.fate {
+            Fate::Settles if course.is_upset => writeln!(f, "  {UPSET} Until then:")?,
             Fate::Settles => writeln!(f, "  Play settles.")?,
             Fate::GoesRound => writeln!(f, "  Play goes round, and does not settle. On average over time:")?,
             Fate::StillMoving => {
@@ -84,11 +86,8 @@ impl Report<'_> {
             let plans = plans.into_iter().map(|(share, plan)| format!("{} play \"{plan}\"", percent(*share)));
             format!("{}: {}.", game.say_player(player), listed_up_to(self.most(5), plans))
         })?;
-        // What is left of a plan that is dying out would show as a payoff such as 3e-9.
-        let scale = course.payoffs.iter().fold(1.0f64, |scale, payoff| scale.max(payoff.abs()));
         let payoffs = game.each_player().map(|player| {
-            let payoff = Some(course.payoffs[player.index()]).filter(|payoff| payoff.abs() > 1e-6 * scale.min(100.0));
-            format!("{} gets {}", game.say_player(player), figure(payoff.unwrap_or(0.0), 4))
+            format!("{} gets {}", game.say_player(player), figure(evolution.plain_payoff(player.index()), 4))
         });
         writeln!(f, "  On average, {}.", listed_up_to(12, payoffs))?;
         self.say_verdict(evolution).iter().try_for_each(|verdict| writeln!(f, "  {verdict}"))
@@ -98,6 +97,7 @@ impl Report<'_> {
         let course = &evolution.course;
         json!({
             "settled": course.fate == Fate::Settles,
+            "upset": course.is_upset,
             "goes_round": course.fate == Fate::GoesRound,
             "time": course.time,
             "plans": evolution.plans,
@@ -130,6 +130,7 @@ impl Report<'_> {
             Panel { title, span: vec![0.0, 1.0], curves: plans.iter().map(curve).collect() }
         };
         let fate = match evolution.course.fate {
+            Fate::Settles if evolution.course.is_upset => UPSET.to_owned(),
             Fate::Settles => format!("Play settles. {}", self.say_verdict(evolution).unwrap_or_default()),
             Fate::GoesRound => "Play goes round.".to_owned(),
             Fate::StillMoving => "Play is still moving.".to_owned(),

@@ -117,7 +117,7 @@ impl Report<'_> {
             Ties::Spiteful => "the one that is worst for the other players is taken",
             Ties::Cautious => "each player expects the worst, and the one that is worst for the others is taken",
         };
-        if self.fold.ties_broken() == 0 || matches!(self.solution.reasoning, Reasoning::Inference(_)) {
+        if self.fold.ties_broken() == 0 || self.solution.is_inferred() {
             return None;
         }
         let stages = self.stages().filter(|&node| self.fold.is_tied(node));

@@ -47,7 +47,11 @@ impl Report<'_> {
             Kind::Decision(player) => {
                 let (seat, mover) = (game.seats(node)[0], game.say_player(player));
                 let weighed = options.iter().enumerate().map(|(action, value)| self.option(node, seat, action, value));
-                let tie = if self.fold.is_tied(node) { " by the rule for ties" } else { "" };
+                let tie = match self.fold.is_tied(node) {
+                    true if self.solution.is_inferred() => ", one of several choices that are left",
+                    true => " by the rule for ties",
+                    false => "",
+                };
                 let pick = self.action(node, seat, self.fold.pick(node));
                 format!("{mover} weighs {}, and picks {pick}{tie}", listed_up_to(self.most(6), weighed))
             }

@@ -151,7 +151,7 @@ impl Report<'_> {
         let say = |(node, seat): (NodeId, Seat)| {
             let unreached = if self.fold.tremble.is_some() { "reached only by error" } else { "never reached" };
             let is_reached = self.game.nodes_of_set(node).into_iter().any(|node| self.solution.play.is_reached(node));
-            let remarks = [(self.is_tied(node, seat), "a tie"), (!is_reached, unreached)];
+            let remarks = [(self.is_tied(node, seat), self.solution.say_tie()), (!is_reached, unreached)];
             let remarks = joined(remarks.iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark), "; ");
             let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
             let actions = self.actions(node, seat, &self.fold.actions(node, seat));

@@ -207,6 +207,11 @@ fn an_outside_option_says_nothing_looking_backward() {
     assert_eq!(possible(&model, &backward()), json!([["0", "0"], ["2", "2"], ["3", "1"]]));
     assert_eq!(possible(&model, &forward()), json!([["3", "1"]]));
     assert_eq!(report_with(&model, &backward(), |report| report)["claim"], "backward_inference");
+    let text = Report::new(&model.game().unwrap().solve(&backward()).unwrap()).to_string();
+    assert!(
+        text.contains("\"Out\", one of several choices that are left.") && text.contains("Out (one of several left)")
+    );
+    assert!(!text.contains("a tie") && !text.contains("for ties"), "{text}");
 }
 
 #[test]
