@@ -4,23 +4,29 @@ A table is checked against the rules, so nothing rests on this alone. It notices
 miss: an edit that matters in few positions, or a change to data while a table is open.
 """
 
+import array
+import collections
 import contextlib
 import copy
 import dis
 import enum
 import functools
 import hashlib
+import importlib.util
 import inspect
 import numbers
+import os
+import re
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
-_LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-_BOXES = (list, dict, set, bytearray)
+LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+_BOXES = (list, dict, set, bytearray, collections.deque, array.array)
 _ATOMS = (type(None), int, str, bytes, range, enum.Enum, numbers.Number)
+_FILE = re.compile(r"[^\0\n]{0,1000}[\w-]\.(?!py$)[A-Za-z]\w{0,7}")
 _MOST_WATCHED = 20_000
 """About how many values are compared before each use of a table."""
 
@@ -47,12 +53,23 @@ class Reach:
         self._home = type(game).__module__.partition(".")[0]
         self._slots: list[Slot] = []
         self._sources: list[str] = []
+        self.codes: list[CodeType] = []
+        """Of the rules' functions, and of whatever decorates them."""
+        self.variables: set[str] = set()
+        """The environment variables that they seem to name."""
+        self.files: set[str] = set()
+        """Likewise the files, whether or not those are there."""
         found, seen = [game], {id(game)}
         for value in found:
             for part in self._parts(value):
                 if not isinstance(part, _ATOMS) and id(part) not in seen:
                     seen.add(id(part))
                     found.append(part)
+        folders = {os.path.dirname(it.co_filename) for it in self.codes if not it.co_filename.startswith(LIBRARIES)}
+        values = [*(slot.held for slot in self._slots), *(it for code in self.codes for it in code.co_consts)]
+        for name in values:
+            if isinstance(name, os.PathLike) or (isinstance(name, str) and _FILE.fullmatch(name)):
+                self.files.update(os.path.abspath(os.path.join(it, os.fsdecode(name))) for it in {"", *folders})
 
     def settle(self) -> str:
         """Forget what has changed as the rules ran, which is their own, and give a digest of the rest."""
@@ -90,7 +107,12 @@ class Reach:
             yield from list(value.values() if isinstance(value, dict) else value)
         elif hasattr(type(value), "__array_interface__") and value.size <= _MOST_WATCHED:
             self._watch([value.tobytes])
+        elif hasattr(type(value), "__array__"):
+            cells = value.__array__()
+            data = repr(cells.tolist()).encode() if cells.dtype.hasobject else cells.tobytes()
+            self._sources.append(f"{cells.shape} {hashlib.sha256(data).hexdigest()}")
         elif isinstance(value, FunctionType) and self._is_ours(value.__globals__.get("__name__", "")):
+            self._read_code(value.__code__)
             self._sources.append(_source(value.__code__))
             yield from self._names(value.__globals__, _globals(value.__code__))
             yield from self._watch([lambda: value.__defaults__, lambda: value.__kwdefaults__])
@@ -109,13 +131,30 @@ class Reach:
             names = [name for name in [*space, *shared] if not isinstance(shared.get(name), functools.cached_property)]
             yield from [*self._names(space, names), type(value)]
         else:
+            if isinstance(value, FunctionType) and hasattr(value, "__wrapped__"):
+                self.codes.append(value.__code__)
             wrapped = {"__wrapped__", "__func__", "__self__", "fget", "func"}.intersection(dir(value))
             yield from (getattr(value, name, None) for name in wrapped)
+
+    def _read_code(self, code: CodeType) -> None:
+        self.codes.append(code)
+        if {"environ", "getenv"}.intersection(code.co_names):
+            texts = (it for it in code.co_consts if isinstance(it, str))
+            self.variables.update(it for it in texts if it.isidentifier() and it.isupper())
+        for step in dis.get_instructions(code):
+            # A module that is imported inside a function may not have run yet, so it counts as a file.
+            if step.opname == "IMPORT_NAME" and self._is_ours(package := step.argval.partition(".")[0]):
+                with contextlib.suppress(ImportError, ValueError):
+                    spec = importlib.util.find_spec(package)
+                    if spec and spec.origin and not spec.origin.startswith(LIBRARIES):
+                        self.files.add(os.path.abspath(spec.origin))
+            elif isinstance(step.argval, CodeType):
+                self._read_code(step.argval)
 
     def _is_ours(self, module: str) -> bool:
         """Whether a module is part of the rules, and not of Python or of an installed package."""
         package, file = module.partition(".")[0], getattr(sys.modules.get(module), "__file__", None) or ""
-        is_library = package in sys.stdlib_module_names or file.startswith(_LIBRARIES)
+        is_library = package in sys.stdlib_module_names or file.startswith(LIBRARIES)
         return package != "hindsolve" and (package in (self._home, "__main__") or not is_library)
 
 

@@ -13,6 +13,7 @@ from datetime import timedelta
 from typing import Any
 
 from . import _loading, _native, _positions
+from ._inputs import Inputs
 from ._openspiel import OpenSpiel
 from ._reach import Reach
 from .errors import Error, _make
@@ -35,6 +36,7 @@ class Rules:
         if not re.fullmatch(r"[\w-]{1,40}", self._name):
             raise _make("bad_game", f"a game's name is up to 40 letters, digits, - and _, not {self._name!r}")
         self._reach = Reach(self.game)
+        self._inputs = Inputs(self.game, self._reach)
         self.whole_name = ""
         with self._calling("start()"):
             self._start = self.game.start()
@@ -46,7 +48,9 @@ class Rules:
             return self.whole_name
         scheme, points = self._scheme(), bool(self.game.points)
         self._handle = _native.Rules(self._name, points, scheme, self._methods(), memory, time_limit)
-        (behaviour, self._is_small), code = self._handle.survey, self._reach.settle()
+        (behaviour, self._is_small), code = self._handle.survey, self._reach.settle() + self._inputs.digest()
+        if not self._is_small:
+            self._inputs.close(self._handle.disown)
         digest = hashlib.sha256(f"{behaviour} {'' if self._is_small else code}".encode()).hexdigest()[:12]
         arguments = [f"{name}={_written(value)}" for name, value in self.game._arguments.items() if _written(value)]
         self.title = ",".join([f"python:{self._name}", *(re.sub("^rules=", "rules_=", it) for it in arguments)]).lower()
@@ -59,15 +63,22 @@ class Rules:
         by_source = re.fullmatch(f"python:{re.escape(self._name)},rules=[0-9a-f]{{16}}", name)
         return name == self.whole_name or by_source is not None
 
+    def may_have_changed_unseen(self, name: str) -> bool:
+        """Whether they read anything that a table of this name, being by their source, is not held to."""
+        return name != self.whole_name and bool(self._inputs)
+
     def renew(self) -> None:
         """Refuse rules that have changed. Call it before each use."""
-        changes = self._reach.changes()
+        changes, inputs = self._reach.changes(), self._inputs.changes()
+        if inputs and not self._is_small:
+            raise _make("incompatible", f"{inputs[0]} has changed since the table was opened: solve {self._name} anew")
         if not self._is_small and not all(slot.has_only_grown() for slot in changes):
             remedy = "solve them anew, and keep anything that they change as they run in a functools.cache"
             raise _make("incompatible", f"the rules of {self._name} have changed since the table was opened: {remedy}")
-        self._handle.require_same(bool(changes))
-        if changes:
+        self._handle.require_same(bool(changes or inputs))
+        if changes or inputs:
             self._reach.accept()
+            self._inputs.accept()
         # A solve on the spot finds rules by name, and an equal game that was registered later may have changed.
         self._handle.register(self.whole_name)
 

@@ -5,9 +5,8 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import timedelta
-from typing import Literal, TypeAlias
 
 from . import _checks, _native
 from ._loading import Name, Source, is_rules
@@ -15,8 +14,6 @@ from ._rules import Rules
 from .errors import BadRequestError, IncompatibleError
 from .records import Estimate
 from .table import Table
-
-Method: TypeAlias = Literal["diagram", "sieve", "enumerate"]
 
 _BAR = 24
 _QUIET_SECONDS = 0.5
@@ -29,25 +26,25 @@ def solve(
     distance: bool = False,
     start: str | None = None,
     first_column: int = 1,
-    method: Method | None = None,
-    keep_every: int | None = None,
-    keep_to: int | None = None,
+    method: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
     time_limit: float | None = None,
     force: bool = False,
     progress: bool | Callable[[float], object] | None = None,
+    **options: int | None,
 ) -> Table:
     """Solve a game into a folder, or resume or repair the table there, and open it.
 
     The options are those of `hindsolve solve`, with `start` for --from, `memory` in bytes and `time_limit` in
-    seconds. After Ctrl-C or the time limit, the same call goes on from what is on disk.
+    seconds. Further keywords are the method's own options, such as `keep_every` for --keep-every and `keep_to` for
+    --keep-to. After Ctrl-C or the time limit, the same call goes on from what is on disk.
 
     A bar shows in a terminal or a notebook, unless `progress` says otherwise. A function there is given the share that
     is done, ten times a second.
     """
     begun, limit = time.monotonic(), _checks.time_limit(time_limit)
-    request = _request(folder, distance, start, first_column, method, (keep_every, keep_to), threads, memory)
+    request = _request(folder, distance, start, first_column, method, options, threads, memory)
     rules, name = _name(game, memory, limit)
     bar = _Bar(rules.title if rules else name, progress)
     left = limit and max(limit - timedelta(seconds=time.monotonic() - begun), timedelta())
@@ -73,14 +70,13 @@ def estimate(
     distance: bool = False,
     start: str | None = None,
     first_column: int = 1,
-    method: Method | None = None,
-    keep_every: int | None = None,
-    keep_to: int | None = None,
+    method: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
+    **options: int | None,
 ) -> Estimate:
     """Predict the time, memory and disk of `solve`, in about two seconds."""
-    request = _request(folder, distance, start, first_column, method, (keep_every, keep_to), threads, memory)
+    request = _request(folder, distance, start, first_column, method, options, threads, memory)
     _held, name = _name(game, memory, None)
     return Estimate._read(json.loads(_native.estimate({**request, "game": name})))
 
@@ -99,7 +95,7 @@ def _request(
     start: str | None,
     first_column: int,
     method: str | None,
-    keep: tuple[int | None, int | None],
+    options: Mapping[str, int | None],
     threads: int | None,
     memory: int | None,
 ) -> dict[str, object]:
@@ -107,8 +103,7 @@ def _request(
         "distance": distance,
         "start": start,
         "method": method,
-        "keep_every": _checks.count("keep_every", keep[0]),
-        "keep_to": _checks.count("keep_to", keep[1]),
+        "options": {name.replace("_", "-"): _checks.count(name, it) for name, it in options.items() if it is not None},
         "from_zero": _checks.first_column(first_column) == 0,
         "folder": folder,
         "threads": _checks.threads(threads),

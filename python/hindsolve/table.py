@@ -53,6 +53,10 @@ class Table:
         if not rules and self.game.startswith("python:"):
             # Rules that another table holds would be watched by nobody.
             raise _make("incompatible", f"the rules of {self.game} are in Python; give them as `rules=`")
+        if rules and rules.may_have_changed_unseen(self.game) and json.loads(self._native.info())["complete"]:
+            # Each row is held against its own moves.
+            for _ in _rows(self._native.export(None, None, True), sys.maxsize):
+                pass
         self._from_zero: _native.Table | None = None
         self.path: Path | None = self._native.path
         """The folder or file that the table was found in."""

@@ -1,6 +1,6 @@
 """Rules that never return can be stopped, and show where they were."""
 
-import json
+import re
 import signal
 import subprocess
 import sys
@@ -14,6 +14,8 @@ import hindsolve
 SOURCE = Path(endless_rule.__file__).read_text()
 TELLING = SOURCE.replace("        while pile", "        pile != 3 or print('stuck', flush=True)\n        while pile")
 DEEP = TELLING.replace("return 9", "return 400_000")
+COMPILED = TELLING.replace("pass", "sum(__import__('itertools').count())")
+STOPPED = "was still running|a rule did not return"
 
 
 def stopped(arguments, by):
@@ -32,31 +34,40 @@ def stopped(arguments, by):
             process.kill()
 
 
-def test_a_time_limit_stops_an_endless_rule(command):
-    done = command("solve", endless_rule.__file__, "--time-limit", "1s", "--format", "json", status=3)
-    assert "moves(3) was still running" in done.stderr and 'endless_rule.py", line' in done.stderr
-    assert json.loads(done.stdout)["kind"] == "time_limit"
-    with pytest.raises(hindsolve.UnfinishedError, match=r"moves\(3\) was still running") as raised:
-        hindsolve.solve(endless_rule.Pile(), time_limit=0.1)
-    assert raised.value.__cause__.__traceback__.tb_frame.f_code.co_name == "moves"
+def test_a_time_limit_stops_an_endless_rule_in_python():
+    class Stuck(endless_rule.Pile):
+        # It is the first rule to be called, so no other can be found running, however slow the machine is.
+        def outcome(self, pile):
+            while True:
+                pass
+
+    with pytest.raises(hindsolve.UnfinishedError, match=r"outcome\(9\) was still running") as raised:
+        hindsolve.solve(Stuck(), time_limit=0)
+    assert raised.value.kind == "time_limit"
+    assert raised.value.__cause__.__traceback__.tb_frame.f_code.co_name == "outcome"
     assert hindsolve.open("tictactoe").query().value == "draw"
 
 
 @pytest.mark.parametrize(
     "source",
-    [SOURCE + "\nwhile True: pass", SOURCE.replace("pass", "sum(__import__('itertools').count())")],
-    ids=["on import", "in compiled code"],
+    [SOURCE, SOURCE + "\nwhile True: pass", SOURCE.replace("pass", "sum(__import__('itertools').count())")],
+    ids=["in a rule", "on import", "in compiled code"],
 )
-def test_a_time_limit_stops_other_endless_code(source, command):
+def test_a_time_limit_stops_the_command(source, command):
+    # Where the limit finds it is up to the machine. The tests with signals know where it is.
     Path("endless.py").write_text(source)
-    assert 'endless.py", line' in command("solve", "endless.py", "--time-limit", "1s", status=3).stderr
+    assert re.search(STOPPED, command("solve", "endless.py", "--time-limit", "1s", status=3).stderr)
 
 
-@pytest.mark.parametrize(("source", "by"), [(TELLING, signal.SIGINT), (DEEP, signal.SIGTERM)], ids=["early", "deep"])
+@pytest.mark.parametrize(
+    ("source", "by"),
+    [(TELLING, signal.SIGINT), (DEEP, signal.SIGTERM), (COMPILED, signal.SIGINT)],
+    ids=["early", "deep", "in compiled code"],
+)
 def test_a_signal_stops_an_endless_rule(source, by):
     Path("endless.py").write_text(source)
     status, errors = stopped(["-m", "hindsolve", "solve", "endless.py"], by)
-    assert status == 128 + by and "moves(3) was still running" in errors and "in moves" in errors
+    assert status == 128 + by and re.search(STOPPED, errors) and "in moves" in errors
 
 
 @pytest.mark.parametrize(
@@ -75,19 +86,22 @@ def test_ctrl_c_stops_an_endless_rule_in_python(source, call):
 
 
 def test_ctrl_c_stops_a_tree(script):
-    # The alarm's handler runs only when the call looks for signals, or after it has returned.
+    # No Python runs between the signal and the call, so it is heard within the call or after that has returned.
+    # A call that ends before its first look shows nothing, and is made again.
     code = """
-import signal, hindsolve
+import _thread, functools, operator, signal, hindsolve
 from hindsolve import _native
-solve, returned = _native.tree, []
-def late(request):
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
-    returned.extend(map(solve, [request]))
-_native.tree = late
-signal.signal(signal.SIGVTALRM, signal.default_int_handler)
-try:
-    hindsolve.tree("centipede:moves=900000")
-except KeyboardInterrupt:
-    print(len(returned))
+solve, results = _native.tree, []
+def interrupted(request):
+    results.extend(map(operator.call, [_thread.interrupt_main, functools.partial(solve, request)]))
+_native.tree = interrupted
+signal.signal(signal.SIGINT, signal.default_int_handler)
+while len(results) != 1:
+    results.clear()
+    try:
+        hindsolve.tree("centipede:moves=900000")
+    except KeyboardInterrupt:
+        pass
+print(results)
 """
-    assert script(code) == "0"
+    assert script(code) == "[None]"

@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from golden_games import Pile
 
 import hindsolve
 
@@ -122,20 +123,47 @@ def test_errors_have_kinds(small):
     assert hindsolve.solve("tictactoe", "t").query("b2").value == "draw"
 
 
-def test_ctrl_c_stops_a_solve_and_the_same_call_resumes(capfd):
+def test_ctrl_c_stops_a_solve_and_the_same_call_resumes(capfd, monkeypatch):
     # A shell has its background jobs ignore the signal.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    shares = []
+    reached, released, shares = threading.Event(), threading.Event(), []
+
+    class Held(Pile):
+        def outcome(self, pile):
+            while pile == 3 and not released.is_set():
+                reached.set()
+            return super().outcome(pile)
 
     def interrupt(share):
-        shares.append(share)
-        os.kill(os.getpid(), signal.SIGINT)
+        if reached.is_set():
+            shares.append(share)
+            os.kill(os.getpid(), signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
-        hindsolve.solve("connect:6x5", "t", threads=1, progress=interrupt)
+        hindsolve.solve(Held(30_000), "t", progress=interrupt)
     assert shares[0] < 1 and not Path("t/manifest").exists()
-    assert hindsolve.solve("connect:6x5", "t", threads=1, progress=True).query().value == "draw"
-    assert "connect:6x5 [" in capfd.readouterr().err
+    released.set()
+    monkeypatch.setattr(hindsolve.solving, "_QUIET_SECONDS", -1)
+    assert hindsolve.solve(Held(30_000), "t", progress=True).query().value == "loss"
+    assert "python:held,size=30000 [" in capfd.readouterr().err
+
+
+def test_ctrl_c_stops_a_solve_whose_rules_all_return():
+    class Boundless(Pile):
+        def moves(self, pile):
+            return [("more", pile + 1)]
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        hindsolve.solve(Boundless(), "t", progress=lambda _: os.kill(os.getpid(), signal.SIGINT))
+    assert not Path("t/manifest").exists()
+
+
+def test_a_methods_options_are_keywords():
+    assert hindsolve.solve("connect:4x4", "t", method="diagram", keep_every=2, keep_to=None).info.keep_every == 2
+    for call in [hindsolve.solve, hindsolve.estimate]:
+        with pytest.raises(hindsolve.BadRequestError, match="no method has the option --keep-all"):
+            call("connect:4x4", keep_all=1)
 
 
 def work(table):
@@ -152,12 +180,21 @@ def test_a_table_works_in_other_processes(small, method):
         assert work(copy.deepcopy(table)) == here
 
 
-def test_a_game_file_goes_wherever_a_game_does():
+@pytest.mark.parametrize("kind", [str, Path])
+def test_a_game_file_goes_wherever_a_game_does(kind):
     shutil.copy(Path(__file__).resolve().parents[2] / "datasets/games/noughts.yaml", "mine.yaml")
-    table = hindsolve.open("mine.yaml")
-    assert pickle.loads(pickle.dumps(table)).query() == table.query() == hindsolve.solve(Path("mine.yaml"), "t").query()
+    table = hindsolve.open(kind("mine.yaml"))
+    assert pickle.loads(pickle.dumps(table)).query() == table.query() == hindsolve.solve(kind("mine.yaml"), "t").query()
     Path("mine.yaml").unlink()
-    assert hindsolve.open("t").query().value == "draw"
+    assert hindsolve.open(kind("t")).query().value == "draw"
+
+
+def test_saturation_finds_the_winning_openings_of_hex():
+    table = hindsolve.solve("hex:3x3", "t", method="saturate")
+    assert (table.info.method, table.query().value) == ("saturate", "win")
+    listed = hindsolve.solve("hex:3x3", "listed", method="enumerate")
+    winning = [{move.move for move in it.query().moves if move.value == "win"} for it in (table, listed)]
+    assert winning[0] == winning[1] and len(winning[0]) == 5
 
 
 def test_a_fork_does_not_delete_a_table_that_was_solved_on_the_spot():

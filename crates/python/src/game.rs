@@ -21,13 +21,24 @@ use pyo3::prelude::*;
 pub use self::handle::{Handle, load};
 use self::methods::{Ending, Position, Step};
 use self::rules::{Move, Rules};
+use crate::errors::{abandon, exception};
 use crate::running::detached;
 
 /// How a position's notation ends where points have been won.
 const LEAD: &str = " lead=";
 
-/// Rules, and their whole name.
-pub struct PythonGame(Arc<Rules>, String);
+/// Rules, their whole name, and whether that is by their source, and so never vouched for what they read.
+pub struct PythonGame(Arc<Rules>, String, bool);
+
+impl PythonGame {
+    /// Lets a result of the rules pass, unless they have read what their name does not cover.
+    fn vouched<T>(&self, result: T) -> T {
+        match self.0.disowned.get() {
+            Some(why) if !self.2 => Python::attach(|py| abandon(py, exception(py, "broken_rule", why, None))),
+            _ => result,
+        }
+    }
+}
 
 /// Raises the first broken rule.
 #[pyfunction]
@@ -52,14 +63,14 @@ impl Game for PythonGame {
 
     fn from_spec(spec: &Spec) -> Result<Self, GameError> {
         let (rules, own_name, name_by_source) = handle::find(spec)?;
-        let game = Self(rules, own_name);
+        let game = Self(rules, own_name, name_by_source.is_some());
         let Some(name) = name_by_source else { return Ok(game) };
         // The solve of a table with such a name did not test the symmetries.
         if game.0.methods.has_symmetries() && !game.0.is_checked.load(Relaxed) {
             conformance::check(&game)?;
             game.0.is_checked.store(true, Relaxed);
         }
-        Ok(Self(game.0, name))
+        Ok(Self(game.0, name, true))
     }
 
     fn spec(&self) -> String {
@@ -79,7 +90,7 @@ impl Game for PythonGame {
     }
 
     fn outcome(&self, position: &Position) -> Option<Value> {
-        self.0.ending(position).map(|ending| match ending {
+        self.vouched(self.0.ending(position)).map(|ending| match ending {
             Ending::Value(value) => value,
             Ending::Points(left) => Value::of_margin(position.lead.saturating_add(left)),
         })
@@ -87,6 +98,7 @@ impl Game for PythonGame {
 
     fn moves(&self, position: &Position, moves: &mut Vec<Move>) {
         self.0.moves(position, moves);
+        self.vouched(());
     }
 
     fn play(&self, _: &Position, chosen: Move) -> Position {

@@ -8,6 +8,7 @@ mod errors;
 mod game;
 mod label;
 mod overseer;
+mod owned;
 mod rows;
 mod running;
 mod solve;

@@ -9,8 +9,8 @@ use hindsolve::{Export, Result, Sampling};
 use pyo3::prelude::*;
 use serde_json::json;
 
+use crate::owned::Owned;
 use crate::running::{parallel, stoppable};
-use crate::table::Owned;
 
 /// A round ends at whichever of these comes first.
 const MOST_ROWS: usize = 2048;

@@ -1,5 +1,6 @@
 //! Solving, and predicting a solve.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,8 +24,8 @@ pub struct Request {
     start: Option<String>,
     from_zero: bool,
     method: Option<String>,
-    keep_every: Option<u32>,
-    keep_to: Option<u32>,
+    /// The method's own, by their names on the command line.
+    options: BTreeMap<String, u32>,
     threads: Option<usize>,
     memory: Option<u64>,
 }
@@ -36,9 +37,8 @@ impl Request {
             distance: self.distance,
             from: self.start.clone(),
             method: self.method.clone(),
-            ..Default::default()
+            options: self.options.clone(),
         };
-        let request = request.with_option("keep-every", self.keep_every).with_option("keep-to", self.keep_to);
         Ok((REGISTRY.pose(&request, self.from_zero)?, Resources::new(self.threads, self.memory)?))
     }
 }

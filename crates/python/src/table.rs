@@ -1,8 +1,7 @@
 //! An open table.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::{mem, path, process};
 
 use hindsolve::locate::{Found, Located};
 use hindsolve::query::Position;
@@ -13,6 +12,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::label::Input;
+use crate::owned::Owned;
 use crate::rows::Rows;
 use crate::running::{Interpreter, check, detached, parallel, stoppable, watched};
 use crate::{REGISTRY, game, label};
@@ -29,28 +29,12 @@ pub struct Table {
     stored: OnceLock<Result<Arc<Owned>>>,
 }
 
-/// A table whose folder, if it was solved on the spot, is deleted only by the process that made it.
-pub struct Owned {
-    pub table: hindsolve::Table,
-    found: Option<Found>,
-    process: u32,
-}
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        if self.process != process::id() {
-            mem::forget(self.found.take());
-        }
-    }
-}
-
 /// No lock is held while `find` runs: it may wait for the interpreter's.
 fn remember(cell: &OnceLock<Result<Arc<Owned>>>, find: impl FnOnce() -> Result<Found>) -> Result<Arc<Owned>> {
     if let Some(known) = cell.get() {
         return known.clone();
     }
-    let found =
-        find().map(|found| Arc::new(Owned { table: found.table.clone(), found: Some(found), process: process::id() }));
+    let found = find().map(|found| Arc::new(Owned::new(found)));
     cell.get_or_init(|| found).clone()
 }
 

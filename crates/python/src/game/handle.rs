@@ -64,6 +64,11 @@ impl Handle {
         held.push((name, rules));
     }
 
+    /// Makes the rules fail from now on. An exception would not do, since a rule could catch it.
+    fn disown(&self, why: String) {
+        self.rules.disowned.get_or_init(|| why);
+    }
+
     /// Asks the rules again about a few positions, or about all that are remembered, and raises if they have changed.
     fn require_same(&self, py: Python<'_>, everywhere: bool) -> PyResult<()> {
         self.rules.is_answering.store(true, Relaxed);

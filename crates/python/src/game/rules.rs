@@ -29,6 +29,8 @@ pub struct Rules {
     pub is_answering: AtomicBool,
     /// Whether they are known to pass the conformance check.
     pub is_checked: AtomicBool,
+    /// Why their name no longer vouches for what they do.
+    pub disowned: OnceLock<String>,
     memo: Mutex<Memo>,
     /// How often it had no room for a position.
     misses: AtomicU64,
@@ -82,6 +84,7 @@ impl Rules {
             is_all_packed,
             is_answering,
             is_checked,
+            disowned: OnceLock::new(),
             memo,
             misses,
             first_read,
