@@ -107,10 +107,12 @@ class Reach:
             yield from list(value.values() if isinstance(value, dict) else value)
         elif hasattr(type(value), "__array_interface__") and value.size <= _MOST_WATCHED:
             self._watch([value.tobytes])
-        elif hasattr(type(value), "__array__"):
-            cells = value.__array__()
-            data = repr(cells.tolist()).encode() if cells.dtype.hasobject else cells.tobytes()
-            self._sources.append(f"{cells.shape} {hashlib.sha256(data).hexdigest()}")
+        elif self._is_array(type(value)):
+            # A tensor on another device refuses.
+            with contextlib.suppress(TypeError, RuntimeError):
+                cells = value.__array__()
+                data = repr(cells.tolist()).encode() if cells.dtype.hasobject else cells.tobytes()
+                self._sources.append(f"{cells.shape} {hashlib.sha256(data).hexdigest()}")
         elif isinstance(value, FunctionType) and self._is_ours(value.__globals__.get("__name__", "")):
             self._read_code(value.__code__)
             self._sources.append(_source(value.__code__))
@@ -150,6 +152,10 @@ class Reach:
                         self.files.add(os.path.abspath(spec.origin))
             elif isinstance(step.argval, CodeType):
                 self._read_code(step.argval)
+
+    def _is_array(self, cls: type) -> bool:
+        """A class of the rules' own is looked into like any other."""
+        return hasattr(cls, "__array_interface__") or (hasattr(cls, "__array__") and not self._is_ours(cls.__module__))
 
     def _is_ours(self, module: str) -> bool:
         """Whether a module is part of the rules, and not of Python or of an installed package."""

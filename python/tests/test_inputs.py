@@ -17,9 +17,9 @@ def jumps():
     return {read} == "yes"
 
 class Grid(hindsolve.Game):
-    largest = 399, 399
-    def start(self): return {size}, {size}
-    def layer(self, at): return (798 - sum(at)) // 50
+    largest = 319, 319
+    def start(self): return 319, 319
+    def layer(self, at): return (638 - sum(at)) // 50
     def outcome(self, at): return None if any(at) else "loss"
     def moves(self, at):
         x, y = at
@@ -30,8 +30,8 @@ class Grid(hindsolve.Game):
 FILE = 'pathlib.Path("jump.txt").read_text()'
 
 
-def write(read, size=399, then=""):
-    Path("grid.py").write_text(GRID.format(read=read, size=size) + then)
+def write(read, then=""):
+    Path("grid.py").write_text(GRID.format(read=read) + then)
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def test_what_is_read_unnamed_must_be_read_near_the_start(read, jump):
     with pytest.raises(hindsolve.RuleError, match=r"(?i)jump.* only far from their start"):
         hindsolve.solve("grid.py", "refused")
     assert not Path("refused/manifest").exists()
-    write(read, then="    def start(self):\n        jumps()\n        return 399, 399\n")
+    write(read, then="    def start(self):\n        jumps()\n        return 319, 319\n")
     assert hindsolve.solve("grid.py", "t").query((0, 110)).value == "loss"
     jump("yes")
     with pytest.raises(hindsolve.IncompatibleError):

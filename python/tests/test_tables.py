@@ -145,7 +145,7 @@ def test_ctrl_c_stops_a_solve_and_the_same_call_resumes(capfd, monkeypatch):
     released.set()
     monkeypatch.setattr(hindsolve.solving, "_QUIET_SECONDS", -1)
     assert hindsolve.solve(Held(30_000), "t", progress=True).query().value == "loss"
-    assert "python:held,size=30000 [" in capfd.readouterr().err
+    assert "python:held,size=30000,most=2 [" in capfd.readouterr().err
 
 
 def test_ctrl_c_stops_a_solve_whose_rules_all_return():
