@@ -216,5 +216,5 @@ fn csv_carries_what_json_does() {
 fn a_solvers_line_of_single_digits_is_never_taken_for_moves() {
     let rows =
         Desk::new().feed("query connect:7x6 --batch - --no-moves --format json", b"44 1 1 12\n1 2 1 5\n").objects();
-    assert_eq!((&rows[0]["score"], &rows[1]["kind"]), (&json!(1), &json!("bad_position")));
+    assert_eq!((&rows[0]["score"], &rows[1]["kind"]), (&json!(1), &json!("bad_request")));
 }
