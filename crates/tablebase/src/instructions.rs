@@ -141,8 +141,13 @@ pub fn prefetch<T>(item: &T) {
     unsafe {
         std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(item).cast(), std::arch::x86_64::_MM_HINT_T0);
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    std::hint::black_box(*item);
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: likewise for every 64-bit ARM processor. Its intrinsic is not stable.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) item, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = item;
 }
 
 #[cfg(test)]
