@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hindsolve_games::{ForGame, Game, GameError, GameList, GameName, Spec, Verdict};
-use hindsolve_storage::{Access, Store};
+use hindsolve_storage::{Access, Medium, Store};
 use hindsolve_tablebase::enumerate::{Obeying, clocked};
 use hindsolve_tablebase::{self as tablebase, Probe};
 use xxhash_rust::xxh3::xxh3_64;
@@ -108,6 +108,17 @@ impl OpenOptions {
     /// Opens the table in this folder or packed file. It costs the same for any size: segments are opened and checked as needed.
     pub fn open(&self, folder: impl AsRef<Path>) -> Result<Table> {
         self.open_store(Store::open(folder.as_ref(), self.access)?)
+    }
+
+    /// Opens a packed table that has been read into memory. Errors call it by `name`.
+    pub fn open_bytes(&self, name: &str, packed: impl Into<Arc<[u8]>>) -> Result<Table> {
+        self.open_store(Store::from_bytes(name, packed.into())?)
+    }
+
+    /// Opens a packed table that is no file, such as one at a URL. Errors call it by `name`.
+    #[doc(hidden)]
+    pub fn open_medium(&self, name: &str, packed: Arc<dyn Medium>) -> Result<Table> {
+        self.open_store(Store::from_medium(name, packed, CACHE_BYTES)?)
     }
 
     pub(crate) fn open_store(&self, store: Store) -> Result<Table> {

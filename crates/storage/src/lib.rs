@@ -28,6 +28,7 @@ pub use manifest::{Entry, Manifest};
 pub use pack::require_room_for_pack;
 pub use plan::Plan;
 pub use segment::{Bytes, Segment, cache_of};
+pub use source::Medium;
 pub use store::{Access, LazySegment, Store};
 pub use writer::{SegmentWriter, Written};
 

@@ -57,7 +57,8 @@ impl Pack {
 
 /// The plan, and where the manifest lies.
 fn read_plan(source: &Source) -> Result<(Opened, Range<u64>)> {
-    if !source.open()?.read(0..MAGIC.len() as u64).is_ok_and(|start| start == MAGIC) {
+    let file = source.open()?;
+    if file.read(0..file.len().min(MAGIC.len() as u64))? != MAGIC {
         let message = format!("{} is neither a table's folder nor a packed table", source.path().display());
         return Err(Error::new(ErrorKind::BadRequest, message).in_file(source.path()));
     }

@@ -207,8 +207,9 @@ impl Segment {
     }
 
     fn read_blocks(&self, file: &Handle, blocks: Range<u64>) -> Result<Vec<u8>> {
-        let payload = file.read(self.payload_of(&blocks))?;
-        let checksums = file.read(self.checksums_of(&blocks))?;
+        // Both are asked for before either can fail, so that a medium that lacks them fetches them together.
+        let (payload, checksums) = (file.read(self.payload_of(&blocks)), file.read(self.checksums_of(&blocks)));
+        let (payload, checksums) = (payload?, checksums?);
         for (block, (bytes, checksum)) in blocks.zip(payload.chunks(BLOCK as usize).zip(checksums.chunks(8))) {
             self.check_block(block, bytes, checksum)?;
         }

@@ -11,7 +11,7 @@ use crate::envelope::{self, Opened};
 use crate::id::{self, is_segment_name};
 use crate::pack::Pack;
 use crate::segment::{BlockCache, ByLength, cache_of};
-use crate::source::Source;
+use crate::source::{Medium, Source};
 use crate::trailer::{BLOCK, Seed};
 use crate::{Entry, Error, ErrorKind, Manifest, Plan, Result, Segment, SegmentId, plan};
 
@@ -56,6 +56,16 @@ impl Store {
     /// Opens a packed table that is part of the program. Errors call it by `name`.
     pub fn from_memory(name: &str, packed: &'static [u8]) -> Result<Self> {
         Self::unpack(Source::memory(name, packed), Access::Mapped)
+    }
+
+    /// Opens a packed table that has been read into memory. Errors call it by `name`.
+    pub fn from_bytes(name: &str, packed: Arc<[u8]>) -> Result<Self> {
+        Self::unpack(Source::owned(name, packed), Access::Mapped)
+    }
+
+    /// Opens a packed table that is read a few blocks at a time, keeping at most so many bytes. Errors call it by `name`.
+    pub fn from_medium(name: &str, packed: Arc<dyn Medium>, cache_bytes: u64) -> Result<Self> {
+        Self::unpack(Source::medium(name, packed), Access::Positioned { cache_bytes })
     }
 
     /// Opens the table as a solve sees it: by its plan alone, whatever the manifest says.
