@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import operator
 import os
+import secrets
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -80,15 +81,22 @@ class Table:
         a list of numbers.
         """
         native = self._counting(first_column)
-        if isinstance(position, str) or (self._rules and not _is_list(position)):
-            text, moves = self._text(position), []
-        else:
-            text, moves = "start", self._moves(position, first_column)
-            if self._native.shape:
-                text = "[]"
-            elif moves:
-                self._require_whole("give the position as text")
-        return Answer._read(json.loads(native.query(text, moves, line)))
+        return Answer._read(json.loads(native.query(*self._reached(position, first_column), line)))
+
+    def move(
+        self,
+        position: object = "start",
+        *,
+        skill: float = 1.0,
+        seed: int | None = None,
+        first_column: int | None = None,
+    ) -> str | None:
+        """One of the best moves with the probability `skill`, and otherwise any; None once the game is over.
+
+        The position is given as to `query`. A position and a `seed` fix the move, and one seed may serve a whole game.
+        """
+        native, seed = self._counting(first_column), secrets.randbits(64) if seed is None else seed
+        return native.choose(*self._reached(position, first_column), skill, _checks.large_count("seed", seed))
 
     def label(
         self,
@@ -219,6 +227,17 @@ class Table:
             _require_game(again, self.game)
             self._from_zero = again
         return self._from_zero
+
+    def _reached(self, position: object, first_column: int | None) -> tuple[str, list[str]]:
+        """A position's text, and the moves to play from there."""
+        if isinstance(position, str) or (self._rules and not _is_list(position)):
+            return self._text(position), []
+        moves = self._moves(position, first_column)
+        if self._native.shape:
+            return "[]", moves
+        if moves:
+            self._require_whole("give the position as text")
+        return "start", moves
 
     def _text(self, position: object) -> str:
         if self._rules:

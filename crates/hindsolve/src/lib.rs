@@ -50,7 +50,7 @@ pub use cli::{Limits, run_as, stop_signal};
 pub use commands::batch::check_plan;
 pub use export::{Export, Exported};
 pub use hindsolve_games::{self as games, Game};
-pub use hindsolve_query::{self as query, Error, ErrorKind, Result, Table, Value, Verdict};
+pub use hindsolve_query::{self as query, Error, ErrorKind, Result, Skill, Table, Value, Verdict};
 pub use registry::Registry;
 pub use sample::{Sample, Sampling};
 pub use solve::Solve;

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use hindsolve_query::{Error, ErrorKind, Position, Result, Table, Value};
+use hindsolve_query::{Error, ErrorKind, Position, Result, Skill, Table, Value};
 use xxhash_rust::xxh3::xxh3_128;
 
 use self::player::Player;
@@ -86,7 +86,7 @@ impl Sampling {
     pub fn run(&self, table: &Table) -> Result<impl Iterator<Item = Result<Sample>> + Send + use<>> {
         self.check(table).map_err(|cause| Error::new(ErrorKind::BadRequest, cause))?;
         let (this, table) = (self.clone(), table.clone());
-        let (mut player, mut seen) = (Player::new(&table, self.seed, self.skill)?, HashSet::new());
+        let (mut player, mut seen) = (Player::new(&table, self.seed, Skill::new(self.skill)?), HashSet::new());
         Ok((0..self.count).map(move |found| {
             player.work = 0;
             while player.work <= PATIENCE {
@@ -105,9 +105,7 @@ impl Sampling {
     }
 
     fn check(&self, table: &Table) -> Result<(), String> {
-        if !(0.0..=1.0).contains(&self.skill) {
-            Err(format!("the skill is a probability, from 0 to 1, not {}", self.skill))
-        } else if self.ply > Some(DEEPEST_PLY) {
+        if self.ply > Some(DEEPEST_PLY) {
             Err(format!("the ply of a sample is at most {DEEPEST_PLY}"))
         } else if self.min_distance > 1 && table.has_points() {
             Err("a game with points has margins, and no distances to filter by".to_owned())

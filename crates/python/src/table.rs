@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use hindsolve::locate::{Found, Located};
 use hindsolve::query::Position;
-use hindsolve::{Error, ErrorKind, Export, Result, Sampling, Value};
+use hindsolve::{Error, ErrorKind, Export, Result, Sampling, Skill, Value};
 use hindsolve_walk::AuditOptions;
 use numpy::{PyArray3, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -71,6 +71,15 @@ impl Table {
         detached(py, || question(&found.table).or_else(beyond))
     }
 
+    /// The position that these moves lead to.
+    fn position(&self, from: &str, moves: &[String]) -> Result<Position> {
+        let play = |position, (done, notation): (usize, &String)| {
+            let played = self.rules().play(&position, notation);
+            played.map_err(|error| Error::new(error.kind(), format!("move {}: {error}", done + 1)))
+        };
+        moves.iter().enumerate().try_fold(self.rules().parse(from)?, play)
+    }
+
     /// Rules in Python run under the interpreter's lock, which more threads would only fight over.
     fn threads(&self, asked: Option<usize>) -> usize {
         if game::is_python(self.rules().game()) { 1 } else { asked.unwrap_or(0) }
@@ -121,11 +130,7 @@ impl Table {
 
     /// The answer for the position that these moves lead to, with its board and on request its best line.
     fn query(&self, py: Python<'_>, position: &str, moves: Vec<String>, line: bool) -> PyResult<String> {
-        let play = |position, (done, notation): (usize, &String)| {
-            let played = self.rules().play(&position, notation);
-            played.map_err(|error| Error::new(error.kind(), format!("move {}: {error}", done + 1)))
-        };
-        let position = detached(py, || moves.iter().enumerate().try_fold(self.rules().parse(position)?, play))?;
+        let position = detached(py, || self.position(position, &moves))?;
         self.ask(py, &position, |table| {
             let mut answer = json!(table.answer(&position)?);
             if line {
@@ -134,6 +139,18 @@ impl Table {
             }
             Ok(answer.to_string())
         })
+    }
+
+    fn choose(
+        &self,
+        py: Python<'_>,
+        position: &str,
+        moves: Vec<String>,
+        skill: f64,
+        seed: u64,
+    ) -> PyResult<Option<String>> {
+        let (skill, position) = detached(py, || Ok((Skill::new(skill)?, self.position(position, &moves)?)))?;
+        self.ask(py, &position, |table| table.choose(&position, skill, seed))
     }
 
     fn board(&self, py: Python<'_>, position: &str) -> PyResult<Option<Board>> {

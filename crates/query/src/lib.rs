@@ -26,6 +26,7 @@ mod open;
 mod position;
 mod review;
 mod rules;
+mod skill;
 mod table;
 
 pub use answer::{Answer, RankedMove};
@@ -42,4 +43,7 @@ pub use position::Position;
 pub use review::{Review, ReviewedMove};
 #[doc(hidden)]
 pub use rules::{Derived, Rules, guide::Guidance, guide::Step, hooks::Hooks};
+#[doc(hidden)]
+pub use skill::Choice;
+pub use skill::Skill;
 pub use table::Table;

@@ -31,11 +31,11 @@ impl Table {
     /// one that brings them soonest.
     pub fn best_move(&self, position: &Position) -> Result<Option<RankedMove>> {
         let (_, mut moves) = self.checked(position, usize::MAX)?;
-        Ok(self.choose(position, &moves)?.map(|at| moves.swap_remove(at)))
+        Ok(self.prefer(position, &moves)?.map(|at| moves.swap_remove(at)))
     }
 
     /// Which of the position's moves, sorted best first, is [`Table::best_move`].
-    pub(crate) fn choose(&self, position: &Position, moves: &[RankedMove]) -> Result<Option<usize>> {
+    pub(crate) fn prefer(&self, position: &Position, moves: &[RankedMove]) -> Result<Option<usize>> {
         let Some(best) = moves.first().map(RankedMove::verdict) else { return Ok(None) };
         let moves = &moves[..moves.partition_point(|ranked| ranked.verdict() == best)];
         let preferred = match (best.value(), best.plies_to_end()) {

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use fastrand::Rng;
 use hindsolve_games::{Board, Effect, Game, Key, Layer, Value, Verdict};
 use hindsolve_tablebase::Probe;
 use hindsolve_tablebase::enumerate::{Code, clock_limit};
@@ -41,6 +42,8 @@ pub trait Rules: guide::Guidance + hooks::Hooks + Send + Sync {
     fn successors(&self, position: &Position) -> Result<Vec<Position>>;
     /// The position after the move with this number, modulo the number of moves.
     fn successor(&self, position: &Position, number: u64) -> Result<Option<Position>>;
+    /// The number of any legal move, each as likely; `None` once the game is over.
+    fn any_move(&self, position: &Position, random: &mut Rng) -> Result<Option<u64>>;
     fn probe(&self, position: &Position) -> Result<Verdict>;
     /// Every move with its verdict, best first, but for those after the first `most` with one verdict.
     fn moves(&self, position: &Position, most: usize) -> Result<Vec<RankedMove>>;
@@ -249,6 +252,16 @@ impl<G: Game> Rules for Typed<G> {
         let moves = self.legal_moves(position);
         let chosen = number.checked_rem(moves.len() as u64).map(|at| moves[at as usize]);
         Ok(chosen.map(|chosen| self.wrap(self.game.play(position, chosen))))
+    }
+
+    fn any_move(&self, position: &Position, random: &mut Rng) -> Result<Option<u64>> {
+        let (moves, all) = (self.legal_moves(self.unwrap(position)?), self.game.all_moves());
+        if !moves.iter().any(|legal| all.contains(legal)) {
+            return Ok(random.u64(..).checked_rem(moves.len() as u64));
+        }
+        // No draw is of a `usize`, whose width differs between machines.
+        let mut drawn = std::iter::repeat_with(|| all[random.u32(..all.len() as u32) as usize]);
+        Ok(drawn.find_map(|chosen| moves.iter().position(|&legal| legal == chosen)).map(|at| at as u64))
     }
 
     fn probe(&self, position: &Position) -> Result<Verdict> {

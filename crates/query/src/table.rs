@@ -95,7 +95,7 @@ impl Table {
             finished: self.outcome(position)?.is_some(),
             verdict,
             measures: self.measures(position, verdict),
-            best_move: self.choose(position, &moves)?,
+            best_move: self.prefer(position, &moves)?,
             moves,
             notes: position.notes(verdict),
             explanation: self.rules().explain(position)?,

@@ -7,7 +7,7 @@ mod review;
 use std::io::Write;
 use std::path::PathBuf;
 
-use hindsolve_query::{Error, ErrorKind, Limit, Position, RankedMove, Table};
+use hindsolve_query::{Error, ErrorKind, Limit, Position, RankedMove, Skill, Table};
 
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure};
@@ -40,7 +40,10 @@ pub(crate) struct Args {
     /// Show the value of every move before each of yours
     #[arg(long)]
     hints: bool,
-    /// Chooses the position in chess and checkers [default: another each time]
+    /// The table plays a best move with this probability, and otherwise any move [default: always its best]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    skill: Option<f64>,
+    /// Fixes the moves under --skill, and the position in chess and checkers [default: another each time]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -50,6 +53,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
+    let skill = args.skill.map(Skill::new).transpose()?;
     let open_options = context.registry.open_options().columns_from_zero(args.columns.is_zero());
     let source = context.locate(&args.table, open_options)?;
     // Caught, so that the folder of a table solved on the spot is deleted.
@@ -65,7 +69,7 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let history = History::new(table, root, seat)?;
     let side = name.map_or_else(|| format!("move {seat}"), |name| format!("play {name} and move {seat}"));
     writeln!(out, "{}: you {side}.\nType a move, or hint, moves, best, undo or quit.", table.game())?;
-    Session { table, history, keyboard: Keyboard::new(signals.flag()), hints: args.hints, out }.play()
+    Session { table, history, keyboard: Keyboard::new(signals.flag()), hints: args.hints, skill, seed, out }.play()
 }
 
 /// The seat that `--side` means, and the game's name for it.
@@ -102,6 +106,8 @@ struct Session<'a> {
     history: History<'a>,
     keyboard: Keyboard,
     hints: bool,
+    skill: Option<Skill>,
+    seed: u64,
     out: &'a mut Out,
 }
 
@@ -109,7 +115,7 @@ impl Session<'_> {
     fn play(mut self) -> CommandResult {
         loop {
             while self.history.ending()?.is_none() && !self.history.is_persons_turn() {
-                self.play_best("The table plays")?;
+                self.play_for("The table plays", self.skill)?;
             }
             self.show_position()?;
             let is_over = self.history.ending()?.is_some();
@@ -151,17 +157,22 @@ impl Session<'_> {
                 _ if is_over => writeln!(self.out, "The game is over: type undo or quit.")?,
                 "hint" | "h" => self.show_hint()?,
                 "moves" | "m" | "" => self.show_legal_moves()?,
-                "best" | "b" => return self.play_best("You play").map(|()| Turn::Changed),
+                "best" | "b" => return self.play_for("You play", None).map(|()| Turn::Changed),
                 _ => writeln!(self.out, "{refusal}. Type help for the commands.")?,
             }
         }
     }
 
-    fn play_best(&mut self, announcement: &str) -> CommandResult {
-        let best = self.table.best_move(self.history.position())?;
-        let best = best.ok_or_else(|| Error::new(ErrorKind::BrokenRule, "an unfinished position has no moves"))?;
-        writeln!(self.out, "{announcement} {}.", best.notation())?;
-        Ok(self.history.play(best.notation())?)
+    /// Makes a move of this skill, or with none the table's best.
+    fn play_for(&mut self, announcement: &str, skill: Option<Skill>) -> CommandResult {
+        let position = self.history.position();
+        let chosen = match skill {
+            Some(skill) => self.table.choose(position, skill, self.seed)?,
+            None => self.table.best_move(position)?.map(|best| best.notation().to_owned()),
+        };
+        let chosen = chosen.ok_or_else(|| Error::new(ErrorKind::BrokenRule, "an unfinished position has no moves"))?;
+        writeln!(self.out, "{announcement} {chosen}.")?;
+        Ok(self.history.play(&chosen)?)
     }
 
     fn show_position(&mut self) -> CommandResult {

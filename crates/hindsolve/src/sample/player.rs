@@ -1,7 +1,7 @@
 //! Playing the games that samples are taken from.
 
 use fastrand::Rng;
-use hindsolve_query::{Error, ErrorKind, Position, Result, Table};
+use hindsolve_query::{Error, ErrorKind, Position, Result, Skill, Table};
 use hindsolve_walk::random_position;
 
 /// With no ply asked for, a game that has not ended by now is cut.
@@ -23,17 +23,17 @@ pub struct Sample {
 pub(super) struct Player {
     table: Table,
     random: Rng,
-    skill: f64,
-    /// The names of the moves, in a game that has the same few throughout.
-    names: Option<Vec<String>>,
+    skill: Skill,
+    /// Whether a position may be written as the moves that led to it.
+    names_moves: bool,
     /// Plies played and moves judged. Setting up a game counts as a ply.
     pub work: u64,
 }
 
 impl Player {
-    pub fn new(table: &Table, seed: u64, skill: f64) -> Result<Self> {
-        let names = Some(table.rules().all_moves()).filter(|names| !names.is_empty());
-        Ok(Self { table: table.clone(), random: Rng::with_seed(seed), skill, names, work: 0 })
+    pub fn new(table: &Table, seed: u64, skill: Skill) -> Self {
+        let names_moves = !table.rules().all_moves().is_empty();
+        Self { table: table.clone(), random: Rng::with_seed(seed), skill, names_moves, work: 0 }
     }
 
     /// Plays one game and takes the position at `ply`, or at any ply. `None` if the game ended too soon.
@@ -51,50 +51,22 @@ impl Player {
                 chosen = Some((position.clone(), at));
             }
             if at < last_ply {
-                // No number is drawn without skill, so that a seed gives the games that it always has.
-                let is_careful = self.skill > 0.0 && self.random.f64() < self.skill;
-                let step = if is_careful { Self::best_step } else { Self::random_step };
-                position = step(self, &position, &mut played)?;
+                let choice = self.table.choose_with(&position, self.skill, &mut self.random)?.ok_or_else(no_moves)?;
+                self.work += choice.judged;
+                if self.names_moves {
+                    played.extend(self.table.rules().step_by_number(&position, choice.number)?.map(|it| it.notation));
+                }
+                position = self.table.successor(&position, choice.number)?.ok_or_else(no_moves)?;
             }
         }
-        Ok(chosen.map(|(position, ply)| Sample { position, ply, played: self.spell(&played, ply) }))
+        // With spaces between them, the moves stay text in a spreadsheet.
+        let spell = |plies: u32| self.names_moves.then(|| played[..plies as usize].join(" "));
+        Ok(chosen.map(|(position, ply)| Sample { position, ply, played: spell(ply) }))
     }
 
     fn root(&mut self) -> Result<Position> {
         let root = self.table.start().map(Ok).or_else(|| random_position(&self.table, &mut self.random).transpose());
         root.unwrap_or_else(|| Err(Error::new(ErrorKind::BadRequest, "the table has no position to start from")))
-    }
-
-    /// Makes any move in an unfinished position. Its place among the names is added to `played`.
-    fn random_step(&mut self, position: &Position, played: &mut Vec<usize>) -> Result<Position> {
-        let Some(names) = &self.names else {
-            return self.table.successor(position, self.random.u64(..))?.ok_or_else(no_moves);
-        };
-        loop {
-            // Drawn as a u32, so that a seed gives the same games on every machine.
-            let place = self.random.u32(..names.len() as u32) as usize;
-            if let Ok(next) = self.table.play(position, &names[place]) {
-                played.push(place);
-                return Ok(next);
-            }
-        }
-    }
-
-    /// Likewise, with any of the best moves.
-    fn best_step(&mut self, position: &Position, played: &mut Vec<usize>) -> Result<Position> {
-        let mut moves = self.table.moves(position)?;
-        self.work += moves.len() as u64;
-        let best = moves.first().ok_or_else(no_moves)?.verdict();
-        moves.retain(|ranked| ranked.verdict() == best);
-        let chosen = moves[self.random.u32(..moves.len() as u32) as usize].notation();
-        played.extend(self.names.iter().flatten().position(|name| name == chosen));
-        self.table.play(position, chosen)
-    }
-
-    /// With spaces between them, the moves stay text in a spreadsheet.
-    fn spell(&self, played: &[usize], plies: u32) -> Option<String> {
-        let names = self.names.as_ref()?;
-        Some(Vec::from_iter(played[..plies as usize].iter().map(|&place| names[place].as_str())).join(" "))
     }
 }
 

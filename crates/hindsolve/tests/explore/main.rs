@@ -10,6 +10,7 @@ mod pictures;
 mod play;
 mod review;
 mod sample;
+mod skill;
 #[allow(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../cli/support.rs"]
 mod support;
