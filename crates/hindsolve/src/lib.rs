@@ -13,8 +13,8 @@
 //! To give a game of your own the whole command line, implement [`Game`] and call [`run`] with
 //! `Registry::builtin().with::<MyGame>()`. A program that only probes tables needs `hindsolve-query` alone.
 //!
-//! The default features are `cli`, which is [`run`]; `serve`, which adds that command to it; and `book`, which puts a
-//! book of `connect:7x6` inside the program.
+//! The default features are `cli`, which is [`run`]; `serve`, which adds that command to it; and `books`, which puts
+//! the books of `connect:7x6`, `connect:7x7`, `connect:8x6` and `hex:6x6` inside the program. `book` is the first alone.
 #![forbid(unsafe_code)]
 
 mod export;

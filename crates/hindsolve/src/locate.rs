@@ -4,6 +4,7 @@
 //! With no table, a question gets the first of these that is within its limit of work: a brief search; a solve with
 //! distances; a solve without, or a full search where there is one; a theorem. Work is counted in positions and priced
 //! in seconds of one core of a fixed machine, so the clock has no say, unless the user gives searches a time limit.
+//! A built-in book of values alone comes after the brief search, which has distances.
 
 pub(crate) mod names;
 mod spot;
@@ -27,6 +28,8 @@ pub use self::spot::{Found, Host, QuickSolve};
 const QUICK: f64 = 20.0;
 /// The limit for a way that a later one may well beat: a first search, and distances where values come cheaper.
 const BRIEF: f64 = 1.0;
+/// That for one search, since a position has several moves.
+const BRIEF_SEARCH: f64 = BRIEF / 10.0;
 
 /// A TABLE argument, looked up but not yet solved.
 pub struct Located<'a> {
@@ -39,11 +42,12 @@ pub struct Located<'a> {
     /// What stands for the game in a command.
     typed: String,
     solving: Turns,
-    /// For a game with no table. One search serves every position, so that each profits from the last.
+    /// For a game with no table that has distances. One search serves every position, so that each profits from the last.
     search: Option<Table>,
     /// The built-in book, unless the user has a finished table. It answers while their own is being solved.
     book: Option<Table>,
     limit: Limit,
+    needs_distances: bool,
 }
 
 impl<'a> Located<'a> {
@@ -67,9 +71,10 @@ impl<'a> Located<'a> {
             Some(Err(error)) if matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::BadGame) => None,
             book => book.transpose()?,
         };
-        let table = book.clone().filter(|_| table.store().is_none()).unwrap_or(table);
-        let search = game.as_ref().filter(|_| table.store().is_none()).map(|game| open_options.by_search(game));
+        let may_search = book.as_ref().map_or(table.store().is_none(), |book| !book.has_distances());
+        let search = game.as_ref().filter(|_| may_search).map(|game| open_options.by_search(game));
         let search = search.transpose()?.flatten();
+        let table = book.clone().filter(|_| table.store().is_none()).unwrap_or(table);
         let typed = if is_file { text.into_owned() } else { table.game().to_owned() };
         Ok(Self {
             host,
@@ -81,7 +86,29 @@ impl<'a> Located<'a> {
             search,
             book,
             limit: Limit::default(),
+            needs_distances: false,
         })
+    }
+
+    /// Passes over a game's table if it has values alone, for a search or a solve on the spot. One that was named
+    /// by its path is refused.
+    pub fn with_distances(self) -> Result<Self> {
+        let book = self.book.clone().filter(Table::has_distances);
+        if !self.is_on_disk() || self.table.has_distances() && is_finished(&self.table) {
+            return Ok(Self { needs_distances: true, ..self });
+        }
+        let Some(game) = &self.game else {
+            if self.table.has_distances() {
+                return Ok(self);
+            }
+            let message = format!("this table has no distances; run: {}", self.solve_command(None, true));
+            return Err(Error::new(ErrorKind::BadRequest, message));
+        };
+        let (table, search) = match &book {
+            Some(book) => (book.clone(), None),
+            None => (self.open_options.without_table(game.clone())?, self.open_options.by_search(game)?),
+        };
+        Ok(Self { table: table.within(&self.limit), search, book, needs_distances: true, ..self })
     }
 
     /// Puts the searches of every table that this gives under a limit.
@@ -110,13 +137,17 @@ impl<'a> Located<'a> {
 
     /// [`Located::covering`], where a search need be quick only for this question about the position.
     pub fn answering(&self, position: &Position, question: &dyn Fn(&Table) -> Result<()>) -> Result<Found> {
-        let Some(search) = &self.search else { return self.solved_from(position) };
+        if let Some(found) = self.sharper_than_the_book(position, question)? {
+            return Ok(found);
+        }
+        let Some(search) = self.search.as_ref().filter(|_| self.book.is_none()) else {
+            return self.solved_from(position);
+        };
         let within =
             |work| search.within(&Limit { work: self.limit.each.is_none().then_some(work), ..self.limit.clone() });
         let searched = |work| question(&within(work)).map(|()| Found::lasting(within(QUICK)));
         let is_long = |error: &Error| error.kind() == ErrorKind::TimeLimit && self.limit.each.is_none();
-        // A position has several moves to search.
-        match searched(BRIEF / 10.0) {
+        match searched(BRIEF_SEARCH) {
             Err(error) if is_long(&error) => {}
             found => return found,
         }
@@ -125,6 +156,24 @@ impl<'a> Located<'a> {
                 if is_long(&error) { Error::new(refusal.kind(), format!("{error}. {refusal}")) } else { error }
             }),
             solved => solved,
+        }
+    }
+
+    /// The search, if it briefly answers this question with distances, where the built-in book would search for
+    /// values alone.
+    pub fn sharper_than_the_book(
+        &self,
+        position: &Position,
+        question: &dyn Fn(&Table) -> Result<()>,
+    ) -> Result<Option<Found>> {
+        let (Some(book), Some(search)) = (&self.book, &self.search) else { return Ok(None) };
+        if Some(book.rules().layer(position)?.0 as usize) <= book.last_kept_ply() {
+            return Ok(None);
+        }
+        match question(&search.within(&Limit { work: Some(BRIEF_SEARCH), ..self.limit.clone() })) {
+            Ok(()) => Ok(Some(Found::lasting(search.within(&self.limit)))),
+            Err(error) if error.kind() == ErrorKind::TimeLimit => Ok(None),
+            Err(error) => Err(error),
         }
     }
 
@@ -143,7 +192,7 @@ impl<'a> Located<'a> {
         }
         // A game with no start is solved whole: its index is faster than any search from one position.
         let from = self.table.start().map(|_| self.table.format(position)).transpose()?;
-        let has_theorem = self.table.probe(position).is_ok();
+        let has_theorem = !self.needs_distances && self.table.probe(position).is_ok();
         match self.solve(from, has_theorem) {
             Err(error) if has_theorem && error.kind() != ErrorKind::Interrupted => {
                 Ok(Found::lasting(self.table.clone()))
@@ -162,7 +211,7 @@ impl<'a> Located<'a> {
         self.solving.take(|| self.solve(from.clone(), false)).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => error,
             ErrorKind::Unfinished => {
-                let command = solve_command(self.host.program(), &self.typed, &Request { from, ..Request::default() });
+                let command = self.solve_command(from, self.needs_distances);
                 Error::new(refusal.kind(), format!("{refusal}; run: {command}"))
             }
             _ => refusal,
@@ -182,23 +231,25 @@ impl<'a> Located<'a> {
             (Request { from, ..Request::new(self.game.clone().unwrap_or_default()) }, self.host.registry());
         let plain = request.pose(&games.catalogue)?;
         let exact = Request { distance: true, ..request }.pose(&games.catalogue)?;
-        let is_brief = has_theorem || plain.method() != exact.method();
+        let is_brief = !self.needs_distances && (has_theorem || plain.method() != exact.method());
         let mut solved = match spot::solve(self.host, &*exact, if is_brief { BRIEF } else { QUICK }, &self.open_options)
         {
             Err(error) if is_brief && error.kind() != ErrorKind::Interrupted => None,
             solved => solved?,
         };
-        if solved.is_none() && self.search.is_none() && plain.request() != exact.request() {
+        if solved.is_none() && !self.needs_distances && self.search.is_none() && plain.request() != exact.request() {
             solved = spot::solve(self.host, &*plain, QUICK, &self.open_options)?;
         }
         solved.ok_or_else(|| {
-            let (game, command) =
-                (self.table.game(), solve_command(self.host.program(), &self.typed, &Request::default()));
-            Error::new(
-                ErrorKind::Unfinished,
-                format!("{game} has no table here and is not quick to solve; run: {command}"),
-            )
+            let (game, command) = (self.table.game(), self.solve_command(None, self.needs_distances));
+            let table = if self.needs_distances { "table with distances" } else { "table" };
+            let message = format!("{game} has no {table} here and is not quick to solve; run: {command}");
+            Error::new(ErrorKind::Unfinished, message)
         })
+    }
+
+    fn solve_command(&self, from: Option<String>, distance: bool) -> String {
+        solve_command(self.host.program(), &self.typed, &Request { from, distance, ..Request::default() })
     }
 }
 

@@ -30,13 +30,12 @@ impl<'a> Tables<'a> {
     /// Reads the record's position and asks `question` of it.
     pub fn ask<T>(&self, record: &Record, question: impl Fn(&Table, &Position) -> Result<T>) -> Result<T> {
         let position = record.parse(&self.source.table)?;
-        match &self.whole {
+        let check = |table: &Table| question(table, &position).map(drop);
+        let sharper = self.source.sharper_than_the_book(&position, &check)?;
+        match sharper.as_ref().or(self.whole.as_ref()) {
             Some(found) => question(&found.table, &position)
                 .or_else(|refusal| question(&self.source.beyond(&found.table, &position, refusal)?.table, &position)),
-            None => {
-                let found = self.source.answering(&position, &|table| question(table, &position).map(drop))?;
-                question(&found.table, &position)
-            }
+            None => question(&self.source.answering(&position, &check)?.table, &position),
         }
     }
 }

@@ -8,14 +8,26 @@ use hindsolve_tablebase::Limit;
 use crate::{Error, ErrorKind, OpenOptions, Result, Table};
 
 /// Each book that is part of the program, by its game's name. docs/books.md gives their commands and digests.
-const BUILT_IN: &[(&str, &[u8])] = &[
+static BUILT_IN: &[(&str, &[u8])] = &[
     #[cfg(feature = "book")]
-    ("connect:7x6", include_bytes!("../books/connect-7x6.hspack")),
+    ("connect:7x6", hindsolve_book_connect_7x6::PACKED),
+    #[cfg(feature = "book-connect-7x7")]
+    ("connect:7x7", hindsolve_book_connect_7x7::PACKED),
+    #[cfg(feature = "book-connect-8x6")]
+    ("connect:8x6", hindsolve_book_connect_8x6::PACKED),
+    #[cfg(feature = "book-hex-6x6")]
+    ("hex:6x6", hindsolve_book_hex_6x6::PACKED),
 ];
 
 impl OpenOptions {
+    /// The games that [`OpenOptions::open_built_in`] has a book of.
+    pub fn built_in_books() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|(game, _)| *game)
+    }
+
     /// Opens the book of this game that is part of the program. The cargo feature `book` adds `connect:7x6`, with
-    /// distances; any other game is an [`ErrorKind::Unfinished`] error.
+    /// distances; `book-connect-7x7`, `book-connect-8x6` and `book-hex-6x6` add values alone; and `books` adds all
+    /// four. Any other game is an [`ErrorKind::Unfinished`] error.
     pub fn open_built_in(&self, game: &str) -> Result<Table> {
         let rules = self.without_table(game)?;
         let Some((game, packed)) = BUILT_IN.iter().find(|(name, _)| *name == rules.game()) else {

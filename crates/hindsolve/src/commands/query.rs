@@ -18,6 +18,7 @@ use crate::terminal::report;
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
     let open_options = context.registry.open_options().columns_from_zero(args.columns.is_zero());
     let source = context.locate(&args.table, open_options)?;
+    let source = if args.distance { source.with_distances()? } else { source };
     if let Some(file) = &args.batch {
         return batch::run(args, file, &source.within(args.search.limit()), out);
     }

@@ -159,17 +159,39 @@ fn the_built_in_book_and_the_search_give_the_published_scores() {
     }
 }
 
-/// The start values are John Tromp's.
+/// The start values of Connect are John Tromp's.
 #[test]
-fn the_shipped_books_have_their_digests_and_the_published_values_and_agree_with_the_search() {
-    let books =
-        [("7x7", "a6a36aa0ff5759166daa1215a0d220a4", "draw"), ("8x6", "2339299e0f3a2214d8cca3f1c0c08503", "loss")];
-    for (board, digest, value) in books {
-        let (desk, file) = (Desk::new(), format!("connect-{board}.hspack"));
-        let shipped = format!("{}/../../datasets/books/{file}", env!("CARGO_MANIFEST_DIR"));
-        assert!(fs::copy(shipped, desk.path(&file)).unwrap() <= 8_000_000);
-        assert_eq!(desk.json(&format!("info {file}"))["digest"], digest);
-        assert_eq!(desk.json(&format!("query connect:{board}"))["value"], value);
-        assert!(desk.ok(&format!("verify {file} --deep --samples 100")).contains("lie in the book's deepest ply"));
+fn the_books_of_values_answer_by_name_and_by_their_paths_in_datasets() {
+    let desk = Desk::new();
+    for (game, digest, value) in [
+        ("connect:7x7", "a6a36aa0ff5759166daa1215a0d220a4", "draw"),
+        ("connect:8x6", "2339299e0f3a2214d8cca3f1c0c08503", "loss"),
+        ("hex:6x6", "d4e72fada1dc1dbebf9868bcc159f30a", "win"),
+    ] {
+        let shipped = format!("{}/../../datasets/books/{}.hspack", env!("CARGO_MANIFEST_DIR"), game.replace(':', "-"));
+        assert!(fs::copy(shipped, desk.path("copy.hspack")).unwrap() <= 8_000_000);
+        for table in [game, "copy.hspack"] {
+            assert_eq!(desk.json(&format!("info {table}"))["digest"], digest);
+            assert_eq!(desk.json(&format!("query {table}"))["value"], value);
+        }
+        let said = desk.ok(&format!("verify {game} --deep --samples 100"));
+        assert_eq!(said.contains("lie in the book's deepest ply"), game != "hex:6x6", "{said}");
     }
+}
+
+#[test]
+fn a_book_of_values_gives_way_to_a_brief_search_and_to_a_demand_for_distances() {
+    let (desk, late) = (Desk::new(), "2233442222233333444447777777");
+    assert_eq!(desk.json("query connect:7x7 4453")["score"], json!(null));
+    assert_eq!(desk.json(&format!("query connect:7x7 {late}"))["score"], 11);
+    let batch = desk.feed("query connect:7x7 --batch - --format json", format!("4453\n{late}\n").as_bytes());
+    assert_eq!(json!(Vec::from_iter(batch.objects().iter().map(|it| &it["score"]))), json!([null, 11]));
+
+    let refusal = "no table with distances here and is not quick to solve; run: hindsolve solve connect:7x7 --distance";
+    desk.fails("query connect:7x7 4453 --distance", 3, refusal);
+    assert_eq!(desk.json("query connect:7x6 --distance")["score"], 1);
+    desk.ok("solve connect:4x4");
+    desk.fails("query connect-4x4.hs --distance", 2, "no distances; run: hindsolve solve connect:4x4 --distance");
+    let score = |flag| desk.json(&format!("query connect:4x4 {flag}"))["score"].clone();
+    assert_eq!(["", "--distance"].map(score), [json!(null), json!(0)]);
 }

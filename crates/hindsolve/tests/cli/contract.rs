@@ -77,7 +77,7 @@ fn a_game_with_no_table_is_solved_from_the_position_if_that_is_quick() {
     assert_eq!(json!([answer["value"], answer["plies_to_end"], answer["score"]]), json!(["win", 1, 9]));
     assert_eq!(desk.json("query takeaway:1000000000000000000,take=1-3")["value"], "loss");
     assert_eq!(desk.json("query chomp:30x30 1")["plies_to_end"], 1);
-    desk.fails("query connect:7x7 44", 3, "solve connect:7x7");
+    desk.fails("query connect:8x7 44", 3, "solve connect:8x7");
     assert!(desk.contents(".").is_empty());
 }
 

@@ -230,7 +230,7 @@ fn only_a_table_as_deep_and_with_distances_takes_the_place_of_the_built_in_book(
         if let Some(pack) = pack {
             desk.ok(&format!("pack connect:7x6 {pack}"));
         } else {
-            let book = concat!(env!("CARGO_MANIFEST_DIR"), "/../query/books/connect-7x6.hspack");
+            let book = concat!(env!("CARGO_MANIFEST_DIR"), "/../book-connect-7x6/connect-7x6.hspack");
             std::fs::copy(book, desk.path("mine.hspack")).unwrap();
         }
         let served = Served::new(&desk, "");

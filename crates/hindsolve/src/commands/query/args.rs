@@ -14,6 +14,9 @@ pub(crate) struct Args {
     /// Play the position out, with the best moves for both sides
     #[arg(long)]
     pub line: bool,
+    /// Insist on distances: search or solve on the spot where the game's table has values alone
+    #[arg(long)]
+    pub distance: bool,
     /// Answer each position of this file, in order; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "line"])]
     pub batch: Option<PathBuf>,
