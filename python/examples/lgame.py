@@ -12,9 +12,13 @@ from typing import Literal
 
 import hindsolve
 
-Position = tuple[int, int, int]
-"""The mover's L, the opponent's L and the stones, each as a set of bits. Bit 0 is the top left square."""
+Position = tuple[int, int, int, int]
+"""The mover's L, the opponent's L and the stones, each as a set of bits, and which of SIDES the mover is.
 
+Bit 0 is the top left square.
+"""
+
+SIDES = ("x", "o")
 SQUARES = [f"{file}{rank}" for rank in "4321" for file in "abcd"]
 TURNS = [
     [4 * (3 - row if down else row) + (3 - column if across else column) for row, column in order]
@@ -41,50 +45,67 @@ IMAGES = {cells: turned(cells) for cells in [*PLACES, *(1 << a | 1 << b for a in
 
 class LGame(hindsolve.Game[Position]):
     name = "lgame"
-    largest = 0xFFFF
+    largest = (0xFFFF, 0xFFFF, 0xFFFF, 1)
+    row_labels = "4321"
+    column_labels = "abcd"
 
     def start(self) -> Position:
         return self.parse("*oo./.xo./.xo./.xx*")
 
     def moves(self, position: Position) -> Iterator[tuple[str, Position]]:
         """A move is the L's new squares, and any stone's way: `a2b2c2c1` or `a2b2c2c1+a4-d3`."""
-        _, theirs, stones = position
+        _, theirs, stones, side = position
         for place in free_places(position):
-            yield NAMES[place], (theirs, place, stones)
+            yield NAMES[place], (theirs, place, stones, 1 - side)
             for stone in squares(stones):
                 for target in squares(~(place | theirs | stones)):
                     name = f"{NAMES[place]}+{SQUARES[stone]}-{SQUARES[target]}"
-                    yield name, (theirs, place, stones ^ 1 << stone ^ 1 << target)
+                    yield name, (theirs, place, stones ^ 1 << stone ^ 1 << target, 1 - side)
 
     def outcome(self, position: Position) -> Literal["loss"] | None:
         return None if free_places(position) else "loss"
 
     def symmetries(self, position: Position) -> Iterator[Position]:
-        mine, theirs, stones = position
-        return zip(IMAGES[mine], IMAGES[theirs], IMAGES[stones], strict=True)
+        """A side's name is only for people, so it makes no difference either."""
+        mine, theirs, stones, _ = position
+        images = zip(IMAGES[mine], IMAGES[theirs], IMAGES[stones], strict=True)
+        return ((*image, side) for image in images for side in (0, 1))
+
+    def to_move(self, position: Position) -> str:
+        return SIDES[position[3]]
 
     def board(self, position: Position) -> list[str]:
-        return self.format(position).split("/")
+        letters = zip(piece_letters(position[3]), position[:3], strict=True)
+        marks = {square: letter for letter, cells in letters for square in squares(cells)}
+        return ["".join(marks.get(4 * row + column, ".") for column in range(4)) for row in range(4)]
 
     def format(self, position: Position) -> str:
-        """The rows, top first. The mover is always x."""
-        marks = {square: mark for mark, cells in zip("xo*", position, strict=True) for square in squares(cells)}
-        return "/".join("".join(marks.get(4 * row + column, ".") for column in range(4)) for row in range(4))
+        """The rows, top first, and then an o if it is that side's turn."""
+        return "/".join(self.board(position)) + " o" * position[3]
 
     def parse(self, text: str) -> Position:
-        cells = text.replace("/", "")
-        mine, theirs, stones = (sum(1 << at for at, cell in enumerate(cells) if cell == mark) for mark in "xo*")
+        rows, _, turn = text.partition(" ")
+        cells, side = rows.replace("/", ""), int(turn == "o")
+        mine, theirs, stones = (
+            sum(1 << at for at, cell in enumerate(cells) if cell == letter) for letter in piece_letters(side)
+        )
         if (
             len(cells) != 16
             or cells.count(".") != 6
             or mine not in NAMES
             or theirs not in NAMES
             or stones.bit_count() != 2
+            or turn not in ("", *SIDES)
         ):
-            raise ValueError("it needs an L of x, an L of o and two *, as in *oo./.xo./.xo./.xx*")
-        return mine, theirs, stones
+            raise ValueError("it needs an L of x, an L of o and two *, and may name the mover: *oo./.xo./.xo./.xx* o")
+        return mine, theirs, stones, side
+
+
+def piece_letters(side: int) -> str:
+    """Those of the mover, the opponent and the stones."""
+    return "ox*" if side else "xo*"
 
 
 def free_places(position: Position) -> list[int]:
-    mine, theirs, stones = position
+    mine, theirs, stones, _ = position
     return [place for place in PLACES if place != mine and not place & (theirs | stones)]

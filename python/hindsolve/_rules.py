@@ -123,6 +123,8 @@ class Rules:
         methods = {name: getattr(self.game, name) for name in ("moves", "outcome", "parse", "format")}
         for name in ("layer", "symmetries", "to_move", "board"):
             methods[name] = None if self._is_left_out(name) else getattr(self.game, name)
+        for name in ("row_labels", "column_labels"):
+            methods[name] = [str(label) for label in getattr(self.game, name)]
         return {**methods, "start": self._start, "parses_plainly": self._is_left_out("parse")}
 
     def _scheme(self) -> dict[str, object]:

@@ -37,6 +37,10 @@ class Game(ABC, Generic[Position]):
     """Where positions are whole numbers, the largest, or the largest of each item. It makes the table smaller."""
     points: bool = False
     """Whether each side seeks the best margin. A move that scores must lead to a deeper layer."""
+    row_labels: Iterable[str] = ()
+    """The names of the rows of `board`, top first."""
+    column_labels: Iterable[str] = ()
+    """The names of its columns."""
     _arguments: Mapping[str, object] = {}
     """What the game was made with, which is part of its whole name."""
 

@@ -67,13 +67,22 @@ class Ends(hindsolve.Game):
 def test_the_l_game_has_its_known_counts(command):
     table = hindsolve.solve(lgame.LGame())
     assert table.query().value == "draw"
-    # From an independent program. De Bono's 2,296 arrangements, in eight orientations, are the 18,368.
-    counts = {"win": 8048, "draw": 10088, "loss": 232}
+    # From an independent program. De Bono's 2,296 arrangements, in eight orientations, are 18,368 for each side.
+    counts = {"win": 2 * 8048, "draw": 2 * 10088, "loss": 2 * 232}
     assert collections.Counter(answer.value for answer in table.export()) == counts
     total = json.loads(command("stats", lgame.__file__, "--format", "json").stdout)["total"]
     assert [total["wins"], total["draws"], total["losses"]] == list(counts.values())
     with pytest.raises(hindsolve.BadPositionError, match="an L of x"):
         table.query("xxxx/oooo/**../....")
+
+
+def test_the_l_game_keeps_its_colours_and_names_its_squares(command):
+    after = "*oo./.xo./.xo./xx.* o"
+    rules = lgame.LGame()
+    assert rules.format(dict(rules.moves(rules.start()))["a1b1b2b3"]) == after
+    lines = [line.split() for line in command("query", lgame.__file__, after).stdout.splitlines()]
+    assert ["1", "x", "x", ".", "*"] in lines
+    assert ["a", "b", "c", "d"] in lines
 
 
 def test_points_and_kept_turns_agree_with_minimax():

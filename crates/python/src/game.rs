@@ -14,7 +14,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use hindsolve::games::{Board, GameError, Key, Layer, Spec, Style, conformance};
+use hindsolve::games::{Board, GameError, Key, Layer, Spec, conformance};
 use hindsolve::{Error, ErrorKind, Game, Value};
 use pyo3::prelude::*;
 
@@ -184,6 +184,6 @@ impl Game for PythonGame {
     }
 
     fn board(&self, position: &Position) -> Option<Board> {
-        self.0.board(position).map(|rows| Board::new(Style::Grid, rows))
+        self.0.board(position)
     }
 }

@@ -110,7 +110,9 @@ for (const [table, names] of [
     const counted = (seat) =>
       table === "dots"
         ? count(page, `#board [data-letter="${names[seat]}"]`)
-        : page.$$eval(`.store.seat-${seat} b`, (pits) => pits.reduce((sum, pit) => sum + Number(pit.textContent), 0));
+        : page.$$eval(`.store[data-side="player ${seat + 1}"] b`, (pits) =>
+            pits.reduce((sum, pit) => sum + Number(pit.textContent), 0),
+          );
     const lead = (await counted(0)) - (await counted(1));
     const result = lead ? `${names[Number(lead < 0)]} has won by ${Math.abs(lead)}` : "The game is drawn";
     assert.equal(await text(page, "#verdict"), result);

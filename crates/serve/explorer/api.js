@@ -1,4 +1,4 @@
-// The server's answers. Every rule of every game is on that side.
+// The types of what backend.js is asked and answers. Every rule of every game is on that side.
 
 /** @typedef {"win" | "draw" | "loss"} Value */
 /** @typedef {{ plies_to_end: number | null, plies_to_zeroing?: number | null }} Distance */
@@ -76,6 +76,7 @@
  * @property {Option[]} options The legal moves, best first. Of very many, only some.
  * @property {Record<Value, number>} counts
  * @property {string | null} best
+ * @property {string | null} reply The move that the table would make, at the skill that was asked for.
  * @property {Route | null} last
  * @property {Board | null} board
  */
@@ -91,6 +92,7 @@
  * @property {boolean} [salvage] Whether a `from` with a bad move counts up to that move.
  * @property {boolean} [hidden] Whether the part of the board that is sent must not give the best move away.
  * @property {Cell} [corner]
+ * @property {number} [skill] Without one, the table's reply is its best move.
  * @property {number} [seed]
  */
 
@@ -100,34 +102,8 @@
  */
 
 /**
- * @param {string} path
- * @param {RequestInit} [options]
- * @returns {Promise<{ body: unknown } | { fault: Fault }>}
+ * @template Body
+ * @typedef {{ body: Body } | { fault: Fault }} Answered
  */
-async function call(path, options) {
-  try {
-    const response = await fetch(path, options);
-    if (response.ok) return { body: await response.json() };
-    const { error = `The server answered with status ${response.status}.`, kind } = await response
-      .json()
-      .catch(() => ({}));
-    return { fault: { text: error, kind, isPassing: response.status > 500 || response.status === 408 } };
-  } catch {
-    return { fault: { text: "The server does not answer. Is hindsolve serve still running?", isPassing: true } };
-  }
-}
 
-export function fetchTables() {
-  return /** @type {Promise<{ body: { tables: Listing[] } } | { fault: Fault }>} */ (call("tables"));
-}
-
-/**
- * @param {string} table
- * @param {Question} question
- * @param {AbortSignal} signal
- */
-export function fetchView(table, question, signal) {
-  const options = { method: "POST", body: JSON.stringify(question), signal };
-  const answer = call(`tables/${encodeURIComponent(table)}/view`, options);
-  return /** @type {Promise<{ body: View } | { fault: Fault }>} */ (answer);
-}
+export {};

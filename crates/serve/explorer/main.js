@@ -1,8 +1,9 @@
 // Holds the state, and joins it to the browser: input becomes actions, a wait becomes a request, and the page is drawn.
 
 /** @import { Action, State, Wait } from "./state/state.js" */
-import { fetchTables, fetchView } from "./api.js";
+import { fetchTables, fetchView } from "./backend.js";
 import { find } from "./dom.js";
+import { listenToSight } from "./draw/overview.js";
 import { drawPage } from "./draw/page.js";
 import { listenToControls } from "./input/controls.js";
 import { listenToDrags } from "./input/drag.js";
@@ -49,7 +50,7 @@ async function carryOut({ id, table, question, delay }, signal) {
 /** @param {State} before */
 function keepAddress(before) {
   if (!state.game || state.holdsAddress) return;
-  const address = writeAddress(state.game, state.values, state.view?.has_start ? "" : state.winner);
+  const address = writeAddress(state.game, state.values, state.view?.has_start ? "" : state.winner, state.level);
   // The address of a link that went wrong is left for the Back button too.
   const isNewPage = state.page !== pageWritten || (before.holdsAddress && before.failure !== null);
   pageWritten = state.page;
@@ -67,6 +68,7 @@ if ("body" in listed) {
   listenToControls(send, () => state);
   listenToKeys(send, () => state.wait !== null);
   listenToDrags(send, () => state);
+  listenToSight();
   addEventListener("hashchange", () => send({ type: "link", address: location.hash }));
   send({ type: "link", address: location.hash });
 } else {

@@ -5,6 +5,7 @@
 
 mod assets;
 mod batch;
+mod choice;
 mod gamesolver;
 mod lane;
 mod limits;

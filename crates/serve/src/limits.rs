@@ -13,8 +13,6 @@ pub const BATCH_POSITIONS: usize = 10_000;
 pub const BATCH_ANSWER_BYTES: usize = 32 << 20;
 /// A batch or an explorer's view is refused after this long, and a best line is cut short.
 pub const WORK: Duration = Duration::from_secs(10);
-/// The explorer's history.
-pub const MOVES_IN_A_GAME: usize = 1000;
 
 /// Each table has threads of its own, so that one on a stalled disk cannot take the others'.
 pub const QUICK_REQUESTS_PER_TABLE: usize = 128;

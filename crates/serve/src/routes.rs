@@ -21,7 +21,7 @@ use serde_json::json;
 use crate::lane::Lane;
 use crate::reply::{Json, Refusal, Reply};
 use crate::tables::Tables;
-use crate::{assets, batch, gamesolver, limits, query, view};
+use crate::{assets, batch, choice, gamesolver, limits, query, view};
 
 /// How a server treats its clients.
 #[derive(Clone, Debug)]
@@ -47,6 +47,7 @@ pub fn router(tables: Tables, settings: Settings) -> Router {
         .route("/tables", get(list))
         .route("/tables/{name}", get(describe))
         .route("/tables/{name}/query", get(ask_one))
+        .route("/tables/{name}/move", get(choose))
         .route("/tables/{name}/batch", post(ask_many))
         .route("/tables/{name}/view", post(show))
         .route("/solve", get(score_columns))
@@ -85,6 +86,11 @@ async fn describe(State(site): Shared, name: Name) -> Reply {
 async fn ask_one(State(site): Shared, name: Name, parameters: Parameters<query::Parameters>) -> Reply<Response> {
     let (entry, Query(parameters)) = (site.tables.find(&name?)?, parameters?);
     entry.ask(parameters.lane(), move |job| query::answer(job, &parameters)).await
+}
+
+async fn choose(State(site): Shared, name: Name, parameters: Parameters<choice::Parameters>) -> Reply<Response> {
+    let (entry, Query(parameters)) = (site.tables.find(&name?)?, parameters?);
+    entry.ask(Lane::Quick, move |job| choice::answer(job, &parameters)).await
 }
 
 async fn ask_many(

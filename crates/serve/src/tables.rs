@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use axum::response::Response;
 use hindsolve_query::{Error, ErrorKind, Info, Limit, Position, Table};
+use hindsolve_view::{table_name, without_ending};
 use serde::Serialize;
 
 use crate::lane::{Lane, Lanes};
@@ -48,12 +49,7 @@ impl Tables {
         // `.` and `..` have no name of their own.
         let folder = folder.file_name().map_or_else(|| folder.canonicalize().unwrap_or_default(), PathBuf::from);
         let file_name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let safe = |letter: char| if letter.is_alphanumeric() || "+_.".contains(letter) { letter } else { '-' };
-        let stem: String = without_ending(&file_name).chars().map(safe).collect();
-        let stem = if stem.trim_matches('.').is_empty() { "table" } else { &stem };
-        let numbered = (2..).map(|number| format!("{stem}-{number}"));
-        let mut names = [stem.to_owned()].into_iter().chain(numbered);
-        names.find(|name| self.entries.iter().all(|entry| entry.name != *name)).unwrap_or_default()
+        table_name(&file_name, |name| self.entries.iter().any(|entry| entry.name == name))
     }
 
     pub(crate) fn entries(&self) -> &[Arc<Entry>] {
@@ -71,10 +67,6 @@ impl Tables {
             Refusal::not_found(format!("no table is called {name:?}; the tables are {}", names(&self.entries)))
         })
     }
-}
-
-fn without_ending(name: &str) -> &str {
-    name.strip_suffix(".hs").or_else(|| name.strip_suffix(".hspack")).unwrap_or(name)
 }
 
 pub fn names<'a>(entries: impl IntoIterator<Item = &'a Arc<Entry>>) -> String {

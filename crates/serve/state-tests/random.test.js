@@ -36,6 +36,7 @@ function randomAction(session, { below, pick }, seen) {
     { type: "opponent", opponent: pick(["", "first", "second", "second"]) },
     { type: "opponent", opponent: pick(["first", "second"]) },
     { type: "values", values: below(2) > 0 },
+    { type: "level", level: pick(["easy", "perfect"]) },
     { type: "table", table: pick(["pile", "ending"]) },
     { type: pick(["new game", "restart", "swap sides", "previous game", "retry", "turn", "review"]) },
     { type: pick(["promote line", "delete line", "restore line", "set up", "done", "done", "cancel", "cancel"]) },

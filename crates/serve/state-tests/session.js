@@ -81,6 +81,8 @@ export function serve(table, question, coin) {
     position,
     options: options(position),
     best: options(position)[0]?.move ?? null,
+    // Short of perfect play, the stand-in makes its worst move.
+    reply: options(position).at(question.skill === undefined ? 0 : -1)?.move ?? null,
     board: { style: "letters", rows: ["o".repeat(pile(position)).padEnd(99, ".")], corner: [0, 0], size: [1, 99] },
   };
 }

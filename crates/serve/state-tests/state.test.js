@@ -25,6 +25,20 @@ test("the table keeps its colour through a paste, a new game and a set-up", () =
   assert.deepEqual([session.do("swap sides").colour, session.state.game.from], ["b", from]);
 });
 
+test("the table replies at the level that was last chosen, which the address keeps", () => {
+  const [perfect, easy] = ["perfect", "easy"].map((level) => ({ type: "level", level }));
+  const tableFirst = { type: "opponent", opponent: "first" };
+  const best = new Session("#table=pile").do(tableFirst).moves;
+  const session = new Session("#table=pile").do(easy, tableFirst);
+  assert.notEqual(session.moves, best);
+  const address = writeAddress({ ...session.state.game, lines: [], ply: 0, turned: false }, true, "", session.state.level);
+  assert.equal(address, "#table=pile&opponent=first&level=easy");
+  assert.equal(new Session(address).moves, session.moves);
+  assert.equal(new Session(address.replace("easy", "constructor")).moves, best);
+  // A view that was on its way is asked for again.
+  assert.equal(new Session("#table=pile&level=easy").send("restart", perfect).settle().do(tableFirst).moves, best);
+});
+
 test("looking back at the table's turn, one cannot move for it, and it goes on when told", () => {
   const session = new Session("#table=pile&opponent=first");
   const played = session.moves;

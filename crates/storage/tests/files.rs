@@ -144,7 +144,8 @@ fn a_pack_reads_as_its_folder_from_a_file_and_from_memory() {
     let (folder, lengths) = (tempfile::tempdir().unwrap(), [5000, 0, 1, 300_000]);
     let (source, file) = packed(folder.path(), "a", &lengths);
     let in_memory = Store::from_memory("built in", fs::read(&file).unwrap().leak()).unwrap();
-    for store in BOTH.map(|access| Store::open(&file, access).unwrap()).into_iter().chain([in_memory]) {
+    let owned = Store::from_bytes("read", fs::read(&file).unwrap().into()).unwrap();
+    for store in BOTH.map(|access| Store::open(&file, access).unwrap()).into_iter().chain([in_memory, owned]) {
         assert_eq!((store.plan(), store.manifest()), (source.plan(), source.manifest()));
         assert_eq!(store.table_bytes().unwrap(), fs::metadata(&file).unwrap().len());
         for (index, length) in (0..).zip(lengths) {

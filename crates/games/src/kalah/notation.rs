@@ -5,7 +5,8 @@ use crate::spec::whole_number;
 use crate::{Game, GameError};
 
 pub(super) fn parse(game: &Kalah, text: &str) -> Result<Position, GameError> {
-    let (text, holes) = (text.trim(), game.holes);
+    // The explorer adds whose turn it is, which no value depends on.
+    let (text, holes) = (text.trim().trim_end_matches("(player 2)").trim_end(), game.holes);
     let what = format!("the position {text:?}");
     let form = || {
         let start = game.start().map(|start| game.format_position(&start)).unwrap_or_default();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hindsolve_engine::Request;
-use hindsolve_query::{Error, ErrorKind, Result, Table};
+use hindsolve_query::{Error, ErrorKind, OpenOptions, Result, Table};
 use hindsolve_serve::{Server, Settings, Tables};
 
 use crate::locate::names::{depth, is_finished, is_whole_game};
@@ -22,7 +22,7 @@ const BUILT_IN: &str = "connect:7x6";
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Tables' folders or packed files, or games, which are solved on the spot if that is quick [default: the built-in
-    /// connect:7x6, and the tables in the current folder]
+    /// books, and the tables in the current folder]
     #[arg(value_name = "TABLE")]
     tables: Vec<PathBuf>,
     /// The port to listen on; 0 takes any free one
@@ -88,7 +88,7 @@ fn open_all(context: &Context, names: &[PathBuf]) -> Result<Vec<(PathBuf, Result
     }
 }
 
-/// The built-in book, and the tables in the current folder. Nobody named these, so none is a reason not to start.
+/// The built-in books, and the tables in the current folder. Nobody named these, so none is a reason not to start.
 fn open_those_here(context: &Context) -> Result<Vec<(PathBuf, Result<Found>)>> {
     let entries = std::fs::read_dir(".").map_err(|cause| Error::io("list", Path::new("."), &cause))?;
     let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).chain([".".into()]).collect();
@@ -109,6 +109,14 @@ fn open_those_here(context: &Context) -> Result<Vec<(PathBuf, Result<Found>)>> {
         let own = opened.iter().position(|(found, _)| found.as_ref().is_ok_and(|found| is_as_good(&found.table)));
         own.map_or((Ok(Found::lasting(book)), name), |at| opened.remove(at))
     });
+    // The other books come last, and never take a name or a game from a table of the user's.
+    for game in OpenOptions::built_in_books().filter(|&game| game != BUILT_IN) {
+        let (book, name) = (open_options.open_built_in(game)?, default_folder(&Request::new(game)));
+        let is_same_game = |own: &Result<Found>| own.as_ref().is_ok_and(|own| own.table.game() == book.game());
+        if !opened.iter().any(|(own, path)| path.file_stem() == name.file_stem() || is_same_game(own)) {
+            opened.push((Ok(Found::lasting(book)), name));
+        }
+    }
     if first.is_none() && opened.is_empty() {
         return Err(Error::new(ErrorKind::BadRequest, "there is no table in this folder: name a table or a game"));
     }

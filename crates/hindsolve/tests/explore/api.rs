@@ -125,6 +125,30 @@ fn a_request_cannot_name_a_file() {
 }
 
 #[test]
+fn a_move_is_best_as_often_as_its_skill_says() {
+    let desk = Desk::new();
+    let served = Served::new(&desk, "nim:7");
+    let ask = |parameters: &str| served.get(&format!("/tables/nim-7/move?{parameters}"));
+    // Of the seven moves, only taking the whole heap wins.
+    let best = served.get("/tables/nim-7/query").json()["best_move"].clone();
+    assert_eq!(ask("").json(), json!({ "move": best, "after": "0" }));
+    assert_eq!(ask("position=0").json(), json!({ "move": null, "after": null }));
+    for (skill, expected) in [(0.0, 15..45), (0.5, 90..140), (1.0, 200..201)] {
+        let moves = || Vec::from_iter((0..200).map(|seed| ask(&format!("skill={skill}&seed={seed}")).json()));
+        let count = moves().iter().filter(|chosen| chosen["move"] == best).count();
+        assert!(expected.contains(&count), "{count} best moves at {skill}");
+    }
+    let seeded = |seed| ask(&format!("skill=0&seed={seed}")).body;
+    assert!((0..20).all(|seed| seeded(seed) == seeded(seed)));
+    assert!((0..40).any(|_| ask("skill=0").body != ask("skill=0").body));
+    for (parameters, cause) in
+        [("skill=70", "0 to 1"), ("skill=NaN", "0 to 1"), ("seed=-1", "seed"), ("skil=0", "skil")]
+    {
+        ask(parameters).refused(400, cause);
+    }
+}
+
+#[test]
 fn other_origins_are_let_in_only_when_asked() {
     let desk = Desk::new();
     assert!(!Served::new(&desk, "nim:2").get("/tables").head.contains("access-control"));
@@ -202,13 +226,15 @@ fn with_no_arguments_the_tables_in_the_current_folder_are_served() {
     for command in ["solve nim:3+4", "solve connect:4x4 -o four", "pack four -o small.hspack", "solve nim:2 -o bad"] {
         desk.ok(command);
     }
+    desk.ok("pack connect:7x7 --keep-to 2 -o seven.hspack");
     std::fs::write(desk.path("bad/plan"), "spoilt").unwrap();
     std::fs::write(desk.path("Main.hs"), "main = return ()").unwrap();
     std::fs::create_dir(desk.path("photos")).unwrap();
     let served = Served::new(&desk, "");
     let listed = served.get("/tables").json();
     let names: Vec<_> = listed["tables"].as_array().unwrap().iter().map(|table| &table["name"]).collect();
-    assert_eq!(names, ["connect-7x6", "bad", "four", "nim-3+4", "small"]);
+    assert_eq!(names, ["connect-7x6", "bad", "four", "nim-3+4", "seven", "small", "connect-8x6", "hex-6x6"]);
+    assert_eq!(served.get("/tables/connect:7x7").json()["name"], "seven");
     served.get("/tables/bad/query").refused(500, "plan");
     assert_eq!(served.get("/tables/small/query").json(), desk.json("query four start"));
     assert_eq!(Served::new(&desk, "connect:7x6").get("/tables").json()["tables"][0]["name"], "connect-7x6");
@@ -235,7 +261,8 @@ fn only_a_table_as_deep_and_with_distances_takes_the_place_of_the_built_in_book(
         }
         let served = Served::new(&desk, "");
         let listed = served.get("/tables").json();
-        assert_eq!(Vec::from_iter(listed["tables"].as_array().unwrap().iter().map(|table| &table["name"])), expected);
+        let names = Vec::from_iter(listed["tables"].as_array().unwrap().iter().map(|table| &table["name"]));
+        assert_eq!(names, [expected, &["connect-7x7", "connect-8x6", "hex-6x6"]].concat());
         assert_eq!(served.get(&format!("/solve?pos={choice}")).json()["score"], json!([-2, -1, 0, 1, 0, -1, -2]));
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 
 use hindsolve::Value;
+use hindsolve::games::{Board, Style};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
@@ -29,6 +30,8 @@ pub struct Methods {
     symmetries: Option<Py<PyAny>>,
     to_move: Option<Py<PyAny>>,
     board: Option<Py<PyAny>>,
+    row_labels: Vec<String>,
+    column_labels: Vec<String>,
 }
 
 /// A position, with all that the solver asks of it after a move, so that asking needs no call.
@@ -160,7 +163,8 @@ impl Methods {
         call.text(&call.make(&self.format))
     }
 
-    pub fn board(&self, call: &Call<'_, '_>) -> Option<Vec<Vec<char>>> {
-        Some(call.items(&call.make(self.board.as_ref()?)).map(|row| call.text(&row).chars().collect()).collect())
+    pub fn board(&self, call: &Call<'_, '_>) -> Option<Board> {
+        let rows = call.items(&call.make(self.board.as_ref()?)).map(|row| call.text(&row).chars().collect()).collect();
+        Some(Board::new(Style::Grid, rows).with_row_labels(&self.row_labels).with_column_labels(&self.column_labels))
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
+use hindsolve::games::Board;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use rustc_hash::FxHashSet;
@@ -283,7 +284,7 @@ impl Rules {
         attach(|py| self.call(py, "format", position.key, |call| self.methods.format(call)))
     }
 
-    pub fn board(&self, position: &Position) -> Option<Vec<Vec<char>>> {
+    pub fn board(&self, position: &Position) -> Option<Board> {
         attach(|py| self.call(py, "board", position.key, |call| self.methods.board(call)))
     }
 }

@@ -4,11 +4,12 @@
 /** @import { Scene } from "./page.js" */
 import { find } from "../dom.js";
 import { neighbour, SEATS, whoMoves } from "../state/game.js";
+import { LEVELS } from "../state/levels.js";
 import { earlierGame } from "../state/opening.js";
 import { canSetUp } from "../state/setup.js";
 import { isOpening, isPaused } from "../state/state.js";
 import { canTurn } from "./layout.js";
-import { isPuzzle, seatsInOrder, sideName, sideNames } from "./words.js";
+import { capital, isPuzzle, seatsInOrder, sideName, sideNames } from "./words.js";
 
 /**
  * @param {string} id
@@ -38,10 +39,15 @@ export function drawControls({ state, game, view }) {
   const sides = (value) => seatsInOrder(view).map((seat) => [sideName(view, seat), value(seat)]);
   const named = sides((seat) => sideNames(view)[seat]);
   drawMenu("opponent", [["neither side", ""], ...sides((seat) => SEATS[seat])], game.opponent);
+  drawMenu(
+    "level",
+    Object.keys(LEVELS).map((level) => [capital(level), level]),
+    state.level,
+  );
   drawMenu("winner", [["either side", ""], ...named], state.winner);
   drawMenu("to-move", named, state.setup?.toMove ?? "");
   find("select", "opponent").disabled = isOpening(state);
-  find("label", "opponent-label").hidden = isPuzzle(view);
+  for (const id of ["opponent-label", "level-label"]) find("label", id).hidden = isPuzzle(view);
   find("div", "turn-key").hidden = !canTurn(view.board);
   find("div", "digit-keys").hidden = !view.options.some(({ move }) => /^\d$/.test(move));
   find("label", "winner-label").hidden = view.has_start;

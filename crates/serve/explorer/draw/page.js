@@ -9,6 +9,7 @@ import { isYourTurn } from "../state/state.js";
 import { drawBoard } from "./board.js";
 import { drawChoices, drawPalette } from "./choices.js";
 import { drawControls, drawTables } from "./controls.js";
+import { drawOverview, drawSight } from "./overview.js";
 import { drawMoves, drawRules, drawSliders, drawVerdict } from "./panel.js";
 import { drawLines, drawReview } from "./review.js";
 import { drawStrip } from "./strip.js";
@@ -40,8 +41,8 @@ export function drawPage(state, before, send) {
     drawControls(scene);
     if (isAnother || changed("setup", "isLive", "better")) drawVerdict(scene);
     if (isAnother || changed("setup", "path", "better")) drawBoard(scene, state.isMoveFresh && changed("view"));
-    const frame = find("div", "board");
-    find("p", "wider").hidden = frame.scrollWidth <= frame.clientWidth + 8;
+    if (isAnother) drawOverview(scene);
+    drawSight();
     if (isAnother || changed("choices")) drawChoices(scene);
     if (changed("setup")) drawPalette(scene);
     if (isAnother) for (const draw of [drawMoves, drawRules, drawSliders, drawLines]) draw(scene);
@@ -69,7 +70,7 @@ function followUp(state, before) {
 function drawWaiting({ wait, failure }) {
   const sign = find("div", "waiting");
   const isReply = wait !== null && wait.delay > 0;
-  const late = failure && isReply ? "Trying the table's move again…" : "Still waiting for the server…";
+  const late = failure && isReply ? "Trying the table's move again…" : "Still waiting for an answer…";
   const text = wait?.isLate ? late : isReply ? "The table is thinking…" : "Looking it up…";
   sign.hidden = !wait;
   sign.classList.toggle("after-a-pause", isReply);

@@ -15,6 +15,7 @@ import {
   isPuzzle,
   result,
   sideName,
+  sideNames,
   variants,
   worth,
 } from "./words.js";
@@ -34,8 +35,8 @@ export function drawVerdict(scene) {
     const outlook = make("span", `chip ${moment.value}`, moment.value === "win" ? `solvable${length}` : "not solvable");
     parts = [make("strong", "", "Your move"), " ", ...(state.values ? [outlook] : [])];
   } else if (isGoingOn) {
-    const token = make("span", `token ${view.board?.style ?? ""} seat-${moment.seat}`);
-    token.dataset.side = view.sides[moment.seat] ?? "";
+    const token = make("span", `token ${view.board?.style ?? ""}`);
+    token.dataset.side = sideNames(view)[moment.seat];
     token.dataset.colour = colourOf(view.board, view.sides[moment.seat]);
     const who = game.opponent ? ` (${whoMoves(game) === "table" ? "the table" : "you"})` : "";
     const again = line.history[game.ply - 1]?.seat === moment.seat ? " again" : "";

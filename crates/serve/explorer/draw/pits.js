@@ -7,7 +7,7 @@ import { lineOf } from "../state/game.js";
 import { same } from "../state/paths.js";
 import { isYourTurn } from "../state/state.js";
 import { target } from "./targets.js";
-import { sideName } from "./words.js";
+import { sideName, sideNames } from "./words.js";
 
 const MOST_SEEDS_DRAWN = 24;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -19,7 +19,8 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 export function drawPits(scene, board) {
   const { state, game, view } = scene;
   const [before, now] = [game.ply - 1, game.ply].map((ply) => lineOf(game).history[ply]?.seat);
-  const [width, near] = [board.size[1], Number(game.turned)];
+  // Player 1 has the near row, whoever moved first, unless the board is turned.
+  const [width, near] = [board.size[1], Number(game.turned !== (view.sides[0] === "player 2"))];
   /**
    * Where a cell goes that the game drew with this seat to move. The grid's rows are: the far player's name and marks,
    * the two rows of holes, and the near player's marks and name.
@@ -36,7 +37,7 @@ export function drawPits(scene, board) {
     const isStore = board.rows[cell[0]]?.[cell[1]] === "S";
     const seeds = !isSwept ? held : isStore ? total(cell[0]) : 0;
     const pit = make("div", `pit ${isStore ? "store" : "hole"}`, heap(seeds), make("b", "", String(seeds)));
-    pit.classList.add(`seat-${row === 4 ? near : 1 - near}`);
+    pit.dataset.side = sideNames(view)[row === 4 ? near : 1 - near];
     pit.classList.toggle("last", view.last !== null && same(spot(view.last.to, before), [row, column]));
     pit.style.gridArea = isStore ? `3 / ${column} / span 2` : `${row} / ${column}`;
     return pit;
@@ -51,7 +52,8 @@ export function drawPits(scene, board) {
     return [{ column, element }];
   });
   const names = [1 - near, near].map((seat, isNear) => {
-    const name = make("span", `owner seat-${seat}`, isNear ? `${sideName(view, seat)} →` : `← ${sideName(view, seat)}`);
+    const name = make("span", "owner", isNear ? `${sideName(view, seat)} →` : `← ${sideName(view, seat)}`);
+    name.dataset.side = sideNames(view)[seat];
     name.classList.toggle("near", isNear === 1);
     return name;
   });

@@ -10,6 +10,7 @@ const PAIRS = [
   ["x", "o"],
   ["white", "black"],
   ["A", "B"],
+  ["player 1", "player 2"],
 ];
 const MOST_BETTER_MOVES = 3;
 const COLOURS = ["red", "blue", "white", "black", "yellow", "green"];

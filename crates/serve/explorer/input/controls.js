@@ -4,6 +4,7 @@
 /** @import { Action, State } from "../state/state.js" */
 /** @import { Send } from "../main.js" */
 import { find, once } from "../dom.js";
+import { levelOf } from "../state/levels.js";
 import { steerByArrows, takesText } from "./keys.js";
 
 /** @type {Record<string, Action>} */
@@ -108,6 +109,7 @@ export function listenToControls(send, current) {
   const redraw = () => send({ type: "draft", text: current().draft });
   onChoice("tables", (table) => send({ type: "table", table }), redraw);
   onChoice("opponent", (side) => send({ type: "opponent", opponent: /** @type {Opponent} */ (side) }), redraw);
+  onChoice("level", (name) => send({ type: "level", level: levelOf(name) }), redraw);
   onChoice("winner", (winner) => send({ type: "winner", winner }), redraw);
   onChoice("to-move", (side) => send({ type: "to move", side }), redraw);
 

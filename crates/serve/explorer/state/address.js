@@ -1,7 +1,9 @@
 // A game lives after the # of the page's address, so that any moment of it can be bookmarked or sent.
 
 /** @import { Game, Opponent } from "./game.js" */
+/** @import { Level } from "./levels.js" */
 import { lineOf, shared } from "./game.js";
+import { levelOf } from "./levels.js";
 
 /**
  * @typedef {object} Link
@@ -11,6 +13,7 @@ import { lineOf, shared } from "./game.js";
  * @property {number | undefined} ply
  * @property {string[][]} lines Every line, the main one first, if there are variations.
  * @property {Opponent} opponent
+ * @property {Level} level
  * @property {boolean} values
  * @property {boolean} turned
  * @property {string} winner
@@ -84,6 +87,7 @@ export function readAddress(address) {
     ply: /^\d{1,9}$/.test(field("ply")) ? Number(field("ply")) : undefined,
     lines: readLines(field("lines")),
     opponent: opponent === "first" || opponent === "second" ? opponent : "",
+    level: levelOf(field("level")),
     values: field("values") !== "off",
     turned: field("board") === "turned",
     winner: decode(field("winner")),
@@ -94,8 +98,9 @@ export function readAddress(address) {
  * @param {Game} game
  * @param {boolean} values
  * @param {string} winner
+ * @param {Level} level
  */
-export function writeAddress(game, values, winner = "") {
+export function writeAddress(game, values, winner = "", level = "perfect") {
   const { moves } = lineOf(game);
   const fields = {
     table: encode(game.table),
@@ -104,6 +109,7 @@ export function writeAddress(game, values, winner = "") {
     ply: game.ply < moves.length ? String(game.ply) : "",
     lines: writeLines(game),
     opponent: game.opponent,
+    level: level === "perfect" ? "" : level,
     values: values ? "" : "off",
     board: game.turned ? "turned" : "",
     winner: encode(winner),

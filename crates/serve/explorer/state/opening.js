@@ -94,7 +94,8 @@ export function openLink(state, address) {
   const table = (found ?? state.tables.find(({ error }) => !error) ?? state.tables[0])?.name ?? "";
   // The game on the board keeps its values hidden until the link's has replaced it, which may never happen.
   const values = link.values && (state.values || !state.game);
-  const linked = { ...state, values, winner: link.winner || state.winner, holdsAddress: true, failure: null };
+  const settings = { values, level: link.level, winner: link.winner || state.winner };
+  const linked = { ...state, ...settings, holdsAddress: true, failure: null };
   /** @type {Game} */
   let game = { table, from: link.from, lines: [], line: 0, ply: 0, opponent: link.opponent, turned: link.turned };
   if (link.table && !found) {
@@ -176,8 +177,8 @@ export function previousGame(state) {
  * @param {Opponent} opponent
  */
 export function needsTurning(view, opponent) {
-  if (view.board?.style === "pits") return opponent === "first";
   const tables = SEATS.findIndex((seat) => seat === opponent);
+  if (view.board?.style === "pits") return view.sides[tables] === "player 1";
   if (view.board?.style === "squares") {
     const { sides, pieces, rows } = view.board;
     const isAtTop = pieces.map((letters) => [...letters].some((letter) => rows[0]?.includes(letter)));

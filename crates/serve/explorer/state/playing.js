@@ -53,7 +53,7 @@ export function play(state, move, spot = "page") {
  * @returns {State}
  */
 export function reply(state, isRetry = false) {
-  const request = state.view?.best ? advance(state, state.view.best, "reply", "page") : undefined;
+  const request = state.view?.reply ? advance(state, state.view.reply, "reply", "page") : undefined;
   if (!request) return state;
   const next = ask(state, request, isRetry ? RETRY_DELAY_MS : REPLY_DELAY_MS);
   return { ...next, wait: next.wait && { ...next.wait, isLate: isRetry } };

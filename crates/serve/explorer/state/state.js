@@ -3,7 +3,9 @@
 
 /** @import { Cell, Fault, Listing, Question, View } from "../api.js" */
 /** @import { Game, Line, Opponent } from "./game.js" */
+/** @import { Level } from "./levels.js" */
 import { whoMoves } from "./game.js";
+import { LEVELS } from "./levels.js";
 
 /**
  * @typedef {object} State
@@ -17,6 +19,7 @@ import { whoMoves } from "./game.js";
  * @property {Action[]} ahead Keys and steps that came during a short wait.
  * @property {Failure | null} failure
  * @property {boolean} values Whether values are shown.
+ * @property {Level} level How well the table plays.
  * @property {string} winner The side that a new ending is won for; empty for either.
  * @property {string | null} draft What has been typed into the position's box.
  * @property {Cell[]} path The piece that is picked up, and its hops so far.
@@ -63,6 +66,7 @@ import { whoMoves } from "./game.js";
  *   | { type: "draft", text: string | null }
  *   | { type: "opponent", opponent: Opponent }
  *   | { type: "values", values: boolean }
+ *   | { type: "level", level: Level }
  *   | { type: "winner", winner: string }
  *   | SetupAction
  *   | { type: "answer", id: number, view: View }
@@ -94,6 +98,7 @@ export function initial(tables) {
     ahead: [],
     failure: null,
     values: true,
+    level: "perfect",
     winner: "",
     draft: null,
     path: [],
@@ -117,7 +122,8 @@ export function initial(tables) {
  */
 export function ask(state, { table, question, purpose, spot }, delay = 0) {
   const id = state.requests + 1;
-  const wait = { table, question: { ...question, hidden: !state.values }, purpose, spot, id, delay, isLate: false };
+  const settings = { hidden: !state.values, skill: state.level === "perfect" ? undefined : LEVELS[state.level] };
+  const wait = { table, question: { ...question, ...settings }, purpose, spot, id, delay, isLate: false };
   return { ...state, wait, requests: id };
 }
 

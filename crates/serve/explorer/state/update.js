@@ -78,6 +78,8 @@ function apply(state, action) {
       return { ...state, draft: action.text };
     case "winner":
       return { ...state, winner: action.winner };
+    case "level":
+      return askAgain({ ...state, level: action.level });
     case "values":
       return action.values ? { ...state, values: true, toReview: null } : hideValues(state);
   }
@@ -141,8 +143,18 @@ function apply(state, action) {
  * @returns {State}
  */
 function hideValues(state) {
-  const { game, view, wait } = state;
+  const { view, wait } = state;
   const next = { ...state, values: false, toReview: null, better: [] };
-  if (wait) return wait.question.hidden ? next : ask(next, wait, wait.delay);
-  return game && view?.board && !isWhole(view.board) ? step(next, game) : next;
+  const isCentred = wait ? !wait.question.hidden : view?.board && !isWhole(view.board);
+  return isCentred ? askAgain(next) : next;
+}
+
+/**
+ * Asks for the view that is on its way, or else the one on show, under settings that have changed.
+ * @param {State} state
+ */
+function askAgain(state) {
+  const { game, wait, better } = state;
+  if (wait) return ask(state, wait, wait.delay);
+  return game ? step(state, game, { better }) : state;
 }

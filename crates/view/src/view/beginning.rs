@@ -100,7 +100,7 @@ fn for_the_page(error: Error) -> Error {
 }
 
 /// The start is left unwritten, which keeps the page's address short.
-pub fn written(table: &Table, root: &Position) -> Result<String> {
-    let (root, start) = (table.format(root)?, table.start().map(|start| table.format(&start)).transpose()?);
+pub fn written(table: &Table, root: &Position, tag: &str) -> Result<String> {
+    let (root, start) = (table.format(root)? + tag, table.start().map(|start| table.format(&start)).transpose()?);
     Ok(if start.as_ref() == Some(&root) { String::new() } else { root })
 }

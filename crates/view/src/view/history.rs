@@ -2,15 +2,12 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::time::Instant;
 
 use hindsolve_query::{ErrorKind, Position, RankedMove, Result, ReviewedMove, Step, Table, Verdict};
 use serde_json::json;
 
 use super::options::route_of;
-use crate::limits;
-use crate::reply::{Refusal, Reply};
-use crate::tables::Job;
+use crate::Host;
 
 const MOST_BETTER_MOVES: usize = 8;
 /// A move that keeps the value is remarked on if it slows a win, or hastens a loss, by this many plies.
@@ -18,26 +15,25 @@ const LEAST_SLIP: u32 = 4;
 /// How many moves are tried in search of one that hands the turn to the other side, to learn its name.
 const MOST_MOVES_TRIED: u64 = 8;
 
-pub struct History<'a> {
-    job: &'a Job<'a>,
+pub struct History<'a, H> {
+    host: &'a H,
     table: &'a Table,
     root: Position,
     steps: Vec<Step>,
     /// Why the steps are fewer than the moves asked for.
     refused: Option<String>,
-    begun: Instant,
 }
 
-impl<'a> History<'a> {
+impl<'a, H: Host> History<'a, H> {
     /// Makes the moves, up to any that is not legal.
-    pub fn replay(job: &'a Job<'a>, root: Position, moves: &[String]) -> Reply<Self> {
-        job.admit(&root)?;
-        let mut history = Self { job, table: job.table, root, steps: Vec::new(), refused: None, begun: Instant::now() };
+    pub fn replay(host: &'a H, table: &'a Table, root: Position, moves: &[String]) -> Result<Self, H::Refusal> {
+        host.admit(&root)?;
+        let mut history = Self { host, table, root, steps: Vec::new(), refused: None };
         for (ply, typed) in moves.iter().enumerate() {
             history.check_time()?;
-            match job.table.guidance().step(history.position(ply), typed) {
+            match table.guidance().step(history.position(ply), typed) {
                 Ok(step) => {
-                    job.admit(&step.after)?;
+                    host.admit(&step.after)?;
                     history.steps.push(step);
                 }
                 Err(error) if error.kind() == ErrorKind::BadPosition => {
@@ -50,11 +46,11 @@ impl<'a> History<'a> {
         Ok(history)
     }
 
-    fn check_time(&self) -> Reply<()> {
-        self.job.go_on()?;
-        match self.begun.elapsed() <= limits::WORK {
-            true => Ok(()),
-            false => Err(Refusal::too_large("the game takes too long to replay; go on from its present position")),
+    fn check_time(&self) -> Result<(), H::Refusal> {
+        self.host.go_on()?;
+        match self.host.is_overdue() {
+            true => Err(H::too_large("the game takes too long to replay; go on from its present position".to_owned())),
+            false => Ok(()),
         }
     }
 
@@ -87,7 +83,7 @@ impl<'a> History<'a> {
     }
 
     /// What the page keeps of each position, but for the first `known`.
-    pub fn moments(&self, known: usize) -> Reply<Vec<serde_json::Value>> {
+    pub fn moments(&self, known: usize) -> Result<Vec<serde_json::Value>, H::Refusal> {
         let (table, hasher) = (self.table, RandomState::new());
         let (mut facts, mut occurrences, mut seat) = (Vec::new(), HashMap::new(), 0_u8);
         for ply in 0..=self.steps.len() {
@@ -117,7 +113,7 @@ impl<'a> History<'a> {
     }
 
     /// The worth of each position but the first `known`, with any mistake that led to it.
-    fn grades(&self, known: usize) -> Reply<Vec<serde_json::Value>> {
+    fn grades(&self, known: usize) -> Result<Vec<serde_json::Value>, H::Refusal> {
         if known == 0 && self.steps.is_empty() {
             return Ok(vec![worth(self.table.probe(&self.root)?)]);
         }

@@ -4,19 +4,19 @@ use hindsolve_query::{Cell, Position, RankedMove, Result, Route, Step, Table};
 use serde_json::json;
 
 use super::window::{Window, pair, pairs};
-use crate::reply::Reply;
-use crate::tables::Job;
+use crate::Host;
 
 /// Of more moves than this, the page gets the best so many, the first so many by name, and those in its window.
 const MOVES_LISTED: usize = 200;
 
 /// `moves` are best first, and so are those that are sent.
-pub fn to_send(
-    job: &Job<'_>,
+pub fn to_send<H: Host>(
+    host: &H,
+    table: &Table,
     position: &Position,
     moves: &[RankedMove],
     window: Option<&Window>,
-) -> Reply<Vec<serde_json::Value>> {
+) -> Result<Vec<serde_json::Value>, H::Refusal> {
     let mut names: Vec<_> = moves.iter().map(name).collect();
     let first_unlisted = (names.len() > MOVES_LISTED).then(|| *names.select_nth_unstable(MOVES_LISTED).1);
     let mut sent = Vec::new();
@@ -25,8 +25,8 @@ pub fn to_send(
         // With values hidden, a move that is there for its rank alone would give itself away.
         let by_rank = !is_in_window && first_unlisted.is_some_and(|first| name(ranked) >= first);
         if rank < MOVES_LISTED || !by_rank {
-            job.go_on()?;
-            let mut option = option(job.table, position, ranked, moves)?;
+            host.go_on()?;
+            let mut option = option(table, position, ranked, moves)?;
             if by_rank {
                 option["by_rank"] = json!(true);
             }

@@ -1,0 +1,46 @@
+// Makes dist/: the sources as they are, the compiled Rust, the books, and the explorer for hindsolve-site.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, rmSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+const BOOKS = ["connect-7x6", "connect-7x7", "connect-8x6", "hex-6x6"];
+const TARGET = "wasm32-unknown-unknown";
+/** Small, but for the search and the decoders, where the time goes. */
+const PROFILE = [
+  'inherits="release"',
+  'opt-level="s"',
+  "package.hindsolve-tablebase.opt-level=3",
+  "lto=true",
+  "codegen-units=1",
+  'panic="abort"',
+  "strip=true",
+];
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = path.join(root, "js/dist");
+
+/** @param {string[]} words */
+function cargo(...words) {
+  return execFileSync("cargo", words, { cwd: root, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+}
+
+/**
+ * @param {string} from In the repository.
+ * @param {string} to In dist/.
+ */
+function copy(from, to) {
+  cpSync(path.resolve(root, from), path.join(dist, to), { recursive: true });
+}
+
+const profile = ["--profile=wasm", ...PROFILE.map((setting) => `--config=profile.wasm.${setting}`)];
+cargo("rustc", "--locked", "--package=hindsolve-wasm", `--target=${TARGET}`, "--crate-type=cdylib", ...profile);
+const built = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
+
+rmSync(dist, { recursive: true, force: true });
+copy("js/src", ".");
+copy(path.join(built, TARGET, "wasm/hindsolve_wasm.wasm"), "hindsolve.wasm");
+copy("crates/serve/explorer", "explorer");
+for (const book of BOOKS) copy(`crates/book-${book}/${book}.hspack`, `books/${book}.hspack`);
+for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copy(licence, licence);

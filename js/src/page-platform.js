@@ -1,0 +1,43 @@
+// A page as a platform.
+
+/** @import { Platform } from "./table.js" */
+import { HindsolveError } from "./error.js";
+import { atUrl, body } from "./http.js";
+
+function newWorker() {
+  const here = new URL(import.meta.url);
+  // Bundlers know a worker by exactly this form.
+  if (here.origin === location.origin) return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  // A worker must be of the page's origin, but may import from another, such as a CDN's.
+  const script = `import ${JSON.stringify(new URL("./worker.js", here))};`;
+  return new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), { type: "module" });
+}
+
+/** @type {Platform} */
+export const PAGE = {
+  mayBlock: false,
+  load: async () => body(await fetch(new URL("./hindsolve.wasm", import.meta.url))),
+
+  async find(place, signal) {
+    const base = globalThis.document?.baseURI ?? location.href;
+    if (!URL.canParse(place, base)) throw new HindsolveError("bad_request", `${place} is no URL`);
+    return atUrl(new URL(place, base), signal);
+  },
+
+  start() {
+    const worker = newWorker();
+    return {
+      end: () => worker.terminate(),
+      send: (message) =>
+        new Promise((resolve, reject) => {
+          worker.onmessage = ({ data }) => resolve(data);
+          worker.onmessageerror = () => reject(new Error("a message was lost"));
+          worker.onerror = (event) => {
+            event.preventDefault();
+            reject(new Error(event.message ?? "its script did not load"));
+          };
+          worker.postMessage(message);
+        }),
+    };
+  },
+};
