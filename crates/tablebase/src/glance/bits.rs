@@ -4,6 +4,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
 pub(crate) trait Bits:
     Copy
+    + Default
     + Eq
     + Ord
     + Send

@@ -1,13 +1,17 @@
 //! The transposition table: bounds on the scores of positions that have been searched, shared by threads with no lock.
 //!
-//! It may forget a position, but never confuses two. A key of 64 bits is mixed reversibly, and one word holds all that
+//! It may forget a position, but never confuses two. A key of up to 64 bits is mixed reversibly, and one word holds all that
 //! the place in the table does not tell. A longer key has two words more, and a version that shows a torn read.
+
+mod memory;
 
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
+pub(super) use self::memory::{Memory, Tables};
 use crate::glance::bits::Bits;
+use crate::instructions::prefetch;
 
 /// Pascal Pons' score for the side to move: 0 for a draw, and further from 0 the sooner the game is won.
 pub(super) type Score = i32;
@@ -24,15 +28,18 @@ pub(super) const UNBOUNDED: Score = 1 << (SCORE_BITS - 1);
 
 /// What a score is known to lie between, ends included.
 #[derive(Clone, Copy)]
-pub(super) struct Bounds {
+pub struct Bounds {
     pub lower: Score,
     pub upper: Score,
 }
 
 /// Each place has two slots: one for the position that took the most effort, and one for the latest.
-pub(super) struct Known<B> {
+#[derive(Default)]
+pub struct Known<B> {
     words: Box<[AtomicU64]>,
     place_bits: u32,
+    /// Mixes a key, and moves a short one to the top of the word.
+    factor: u64,
     key: PhantomData<B>,
 }
 
@@ -40,9 +47,18 @@ impl<B: Bits> Known<B> {
     const SLOT_WORDS: usize = if B::IS_WIDE { 3 } else { 1 };
 
     /// A table of up to `bytes`, or of the fewest places that tags allow, whose pages the system hands over as they are touched.
-    pub fn new(bytes: usize) -> Self {
-        let place_bits = (bytes / (2 * Self::SLOT_WORDS * size_of::<u64>())).ilog2().max(ENTRY_BITS);
-        Self { words: bytemuck::zeroed_slice_box((2 * Self::SLOT_WORDS) << place_bits), place_bits, key: PhantomData }
+    pub fn new(bytes: usize, key_bits: u32) -> Self {
+        let spare_bits = u64::BITS.saturating_sub(key_bits);
+        let fewest = if B::IS_WIDE { 1 } else { ENTRY_BITS.saturating_sub(spare_bits) };
+        let place_bits = (bytes / (2 * Self::SLOT_WORDS * size_of::<u64>())).ilog2().max(fewest);
+        let words = bytemuck::zeroed_slice_box((2 * Self::SLOT_WORDS) << place_bits);
+        Self { words, place_bits, factor: ODD << spare_bits, key: PhantomData }
+    }
+
+    /// Starts to fetch what [`Known::get`] reads.
+    #[inline(always)]
+    pub fn prefetch(&self, key: B) {
+        prefetch(&self.slots(key).0[0][0]);
     }
 
     #[inline(always)]
@@ -76,7 +92,7 @@ impl<B: Bits> Known<B> {
     #[inline(always)]
     fn slots(&self, key: B) -> ([&[AtomicU64]; 2], u128) {
         let key: u128 = key.into();
-        let mixed = (key as u64 ^ ((key >> 64) as u64).wrapping_mul(ODD).rotate_left(32)).wrapping_mul(ODD);
+        let mixed = (key as u64 ^ ((key >> 64) as u64).wrapping_mul(ODD).rotate_left(32)).wrapping_mul(self.factor);
         let place = (mixed >> (u64::BITS - self.place_bits)) as usize;
         let slots = self.words[2 * Self::SLOT_WORDS * place..][..2 * Self::SLOT_WORDS].split_at(Self::SLOT_WORDS);
         (slots.into(), if B::IS_WIDE { key } else { (mixed << self.place_bits).into() })
@@ -115,11 +131,11 @@ mod tests {
     use super::*;
 
     /// Threads fight over a few places, each key always with its own bounds.
-    fn no_key_gets_another_keys_bounds<B: Bits>() {
-        let known = Known::<B>::new(1 << 20);
+    fn no_key_gets_another_keys_bounds<B: Bits>(key_bits: u32) {
+        let known = Known::<B>::new(1 << 12, key_bits);
         let (mut random, mut keys) = (fastrand::Rng::with_seed(1), Vec::new());
         while keys.len() < 6 {
-            let key = B::narrow(random.u128(..));
+            let key = B::narrow(random.u128(..) >> (u128::BITS - key_bits));
             keys.extend(std::ptr::eq(known.slots(key).0[0], known.slots(B::NONE).0[0]).then_some(key));
         }
         let fight = |seed| {
@@ -141,7 +157,20 @@ mod tests {
 
     #[test]
     fn threads_never_confuse_keys_of_either_width() {
-        no_key_gets_another_keys_bounds::<u64>();
-        no_key_gets_another_keys_bounds::<u128>();
+        no_key_gets_another_keys_bounds::<u64>(49);
+        no_key_gets_another_keys_bounds::<u64>(64);
+        no_key_gets_another_keys_bounds::<u128>(128);
+    }
+
+    #[test]
+    fn a_place_and_a_tag_tell_every_bit_of_a_key() {
+        for key_bits in 1..=u64::BITS {
+            let known = Known::<u64>::new(1 << 12, key_bits);
+            let stored = |key| (known.slots(key).0[0].as_ptr(), known.slots(key).1);
+            for bit in 0..key_bits {
+                assert_ne!(stored(1 << bit), stored(0));
+                assert_eq!(stored(1 << bit).1 as u64 & ENTRY, 0, "the tag of a key of {key_bits} bits meets its entry");
+            }
+        }
     }
 }

@@ -2,24 +2,20 @@
 
 use hindsolve_games::connect::{Connect, Position};
 use hindsolve_storage::Result;
-use once_cell::race::OnceBox;
 
-use super::known::{Bounds, Known, Score, UNBOUNDED};
+use super::known::{Bounds, Memory, Score, Tables, UNBOUNDED};
 use crate::Limit;
 use crate::glance::bits::Bits;
 use crate::glance::board::Board;
 use crate::instructions::Instructions;
 
 const MOST_MOVES: usize = 13;
-/// The first transposition table, and the one that takes over once a single search has proved to be long.
-const MEMORY: [usize; 2] = [16 << 20, 128 << 20];
-const POSITIONS_OF_A_LONG_SEARCH: u64 = 1 << 23;
 /// The limit is looked at once in this many positions: a few times a millisecond.
 const POSITIONS_BETWEEN_CHECKS: u64 = 1 << 11;
 /// On the machine that the estimates were fitted on.
 const POSITIONS_IN_A_SECOND: f64 = 1e7;
 /// With fewer empty cells than this, a look in the table for each move costs more than it saves.
-const FEW_CELLS: Score = 12;
+const FEW_CELLS: Score = 8;
 /// Wins this many moves away are looked for first, which costs little and spares a large board a deep search.
 const QUICK_WIN: Score = 3;
 
@@ -38,7 +34,7 @@ pub(super) struct Negamax<B, const USUAL: bool> {
     /// How promising a stone on each cell is, other things being equal.
     promise: [i16; 128],
     instructions: Instructions,
-    known: [OnceBox<Known<B>>; 2],
+    memory: Memory<B>,
 }
 
 /// A position, with the cells that would make a line for each side.
@@ -61,8 +57,8 @@ impl<B: Bits> Node<B> {
 }
 
 /// One search under way.
-struct Run<'a, B> {
-    known: &'a Known<B>,
+struct Run<'a, B: Bits> {
+    tables: Tables<'a, B>,
     limit: &'a Limit,
     positions: u64,
 }
@@ -71,8 +67,7 @@ impl<B: Bits, const USUAL: bool> Scorer for Negamax<B, USUAL> {
     fn score(&self, position: &Position, exact: bool, limit: &Limit) -> Result<Score> {
         limit.check(0.0)?;
         let node = self.node(position.mover(), position.filled(), position.ply());
-        let known = self.known[1].get().unwrap_or_else(|| self.known[0].get_or_init(|| Known::new(MEMORY[0]).into()));
-        let mut run = Run { known, limit, positions: 0 };
+        let mut run = Run { tables: self.memory.tables(), limit, positions: 0 };
         let (mut lower, mut upper) = (-UNBOUNDED, UNBOUNDED);
         let quick = self.win(node.ply + 2 * QUICK_WIN + 1);
         // Then from a draw outward: a pass near the true score finds most of its work in the table.
@@ -104,7 +99,7 @@ impl<B: Bits, const USUAL: bool> Negamax<B, USUAL> {
             own_rows: [last_rows, !last_rows],
             promise,
             instructions: Instructions::best(),
-            known: Default::default(),
+            memory: Memory::new(game),
         }
     }
 
@@ -146,9 +141,7 @@ impl<B: Bits, const USUAL: bool> Negamax<B, USUAL> {
         run.positions += 1;
         if run.positions.is_multiple_of(POSITIONS_BETWEEN_CHECKS) {
             run.limit.check(run.positions as f64 / POSITIONS_IN_A_SECOND)?;
-            if run.positions == POSITIONS_OF_A_LONG_SEARCH {
-                run.known = self.known[1].get_or_init(|| Known::new(MEMORY[1]).into());
-            }
+            run.tables.grow(run.positions);
         }
         let moves = match self.safe_moves(node) {
             Ok(moves) => moves,
@@ -162,6 +155,11 @@ impl<B: Bits, const USUAL: bool> Negamax<B, USUAL> {
         if !moves.several() {
             return Ok(-self.bound(node.after(moves, self.board.threats(node.mover | moves)), -alpha - 1, run)?);
         }
+        let (key, start, empty) = (self.key(node), run.positions, self.cells - node.ply);
+        if run.tables.is_far(empty) {
+            run.tables.of(empty).prefetch(key);
+            moves.each().for_each(|stone| run.tables.of(empty - 1).prefetch(self.key(node.after(stone, B::NONE))));
+        }
         // Following up seldom wins soon, so it cannot settle a question about a quick loss.
         if !self.is_misere && alpha >= -3 {
             upper = upper.min(self.against_following_up(node));
@@ -169,15 +167,14 @@ impl<B: Bits, const USUAL: bool> Negamax<B, USUAL> {
                 return Ok(upper);
             }
         }
-        let (key, start) = (self.key(node), run.positions);
-        let known = run.known.get(key);
+        let known = run.tables.of(empty).get(key);
         (lower, upper) = (lower.max(known.lower), upper.min(known.upper));
         if lower > alpha || upper <= alpha {
             return Ok(if lower > alpha { lower } else { upper });
         }
         let best = self.best_move(node, moves, alpha, run)?;
         let bounds = if best > alpha { Bounds { lower: best, upper } } else { Bounds { lower, upper: best } };
-        run.known.put(key, bounds, run.positions - start);
+        run.tables.put(empty, key, bounds, run.positions - start);
         Ok(best)
     }
 
@@ -194,7 +191,7 @@ impl<B: Bits, const USUAL: bool> Negamax<B, USUAL> {
                 return Ok(self.win(node.ply + 3));
             }
             if self.cells - node.ply > FEW_CELLS {
-                let known = run.known.get(self.key(child));
+                let known = run.tables.of(self.cells - child.ply).get(self.key(child));
                 if -known.upper > alpha {
                     return Ok(-known.upper);
                 } else if -known.lower <= alpha {
