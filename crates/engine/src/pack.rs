@@ -20,7 +20,7 @@ pub fn pack<G: Game>(
     settings: &Settings,
 ) -> Result<()> {
     table.require_finished()?;
-    let thinned = method.thinned(game, table.plan(), kept)?;
+    let thinned = method.thinned(game, table.plan(), kept)?.filter(|plan| plan != table.plan());
     require_room_for_pack(file, thinned.as_ref().unwrap_or(table.plan()))?;
     let work = WorkFolder::beside(file)?;
     let Some(plan) = thinned else { return copy(table, file, &work, &settings.control) };

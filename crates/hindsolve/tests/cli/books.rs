@@ -195,3 +195,11 @@ fn a_book_of_values_gives_way_to_a_brief_search_and_to_a_demand_for_distances() 
     let score = |flag| desk.json(&format!("query connect:4x4 {flag}"))["score"].clone();
     assert_eq!(["", "--distance"].map(score), [json!(null), json!(0)]);
 }
+
+#[test]
+fn a_book_that_loses_nothing_is_packed_by_copying() {
+    let desk = Desk::new();
+    desk.ok("pack connect:7x6 -o copy.hspack");
+    let book = concat!(env!("CARGO_MANIFEST_DIR"), "/../book-connect-7x6/connect-7x6.hspack");
+    assert!(fs::read(desk.path("copy.hspack")).unwrap() == fs::read(book).unwrap());
+}
