@@ -38,6 +38,15 @@ fn main() -> ExitCode {
         let bytes = book().info().expect("the book is sound").table_bytes;
         targets.at_most("megabytes of the book", bytes as f64 / 1e6, 8.0);
     }
+    if selected("data") {
+        let time = |arguments: &str| best_of(3, || seconds(|| drop(run(&mut hindsolve(arguments)))));
+        let rate = |options: &str| 300.0 / time(&format!("sample {GAME} -n 300 {options}"));
+        targets.at_least("samples a second at skill 0.8", rate("--skill 0.8"), 52.0);
+        targets.at_least("puzzles a second", rate("--distance 7 --only-move --unique"), 10.0);
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        let pack = || seconds(|| drop(run(hindsolve(&format!("pack {GAME} -o")).arg(folder.path().join("book")))));
+        targets.at_most("seconds to pack the book", best_of(3, pack), 1.0);
+    }
     targets.exit_code()
 }
 

@@ -22,7 +22,21 @@ from .errors import (
     WillNotFitError,
 )
 from .game import Game, Move
-from .records import Answer, Estimate, Info, Labels, Mistake, RankedMove, Review, Sample
+from .records import (
+    Answer,
+    Balance,
+    BestPlay,
+    Counts,
+    Estimate,
+    Games,
+    Info,
+    Labels,
+    Mistake,
+    RankedMove,
+    Review,
+    Sample,
+    Stats,
+)
 from .solving import estimate, solve
 from .table import Table, open
 from .trees import Tree, tree, tree_examples
@@ -32,10 +46,14 @@ __all__ = [
     "BadGameError",
     "BadPositionError",
     "BadRequestError",
+    "Balance",
+    "BestPlay",
+    "Counts",
     "DamagedError",
     "Error",
     "Estimate",
     "Game",
+    "Games",
     "IncompatibleError",
     "Info",
     "Labels",
@@ -46,6 +64,7 @@ __all__ = [
     "Review",
     "RuleError",
     "Sample",
+    "Stats",
     "Table",
     "Tree",
     "UnfinishedError",

@@ -13,7 +13,7 @@ from .errors import _make
 from .records import Labels
 
 _NO_VALUE = -2
-_NO_STONE = 3
+_NO_STONE = 127
 """A number that the compiled reader refuses, with the row that it is in."""
 
 
@@ -46,7 +46,33 @@ def are_boards(rows: Any) -> bool:
     return not isinstance(first, str) or not len(rows)
 
 
-def cells(boards: ArrayLike, layout: str | None, rows: int, columns: int) -> NDArray[np.int8]:
+def column(values: Any) -> Any:
+    """A data frame's column that is not aligned by any index."""
+    if not hasattr(values, "__array__"):
+        return values
+    array = np.asarray(values)
+    return list(array.reshape(len(array), int(np.prod(array.shape[1:])))) if array.ndim > 1 else array
+
+
+def sides(to_move: ArrayLike, boards: int) -> NDArray[np.int8]:
+    """The side to move on each board, from one for all or from one for each."""
+    given = np.asanyarray(to_move)
+    array = _array(given.reshape(-1), ())
+    if given.shape not in [(), (boards,)] or array.dtype.kind == "b":
+        raise _make("bad_request", f"to_move is 1, 2 or -1: one for all the boards, or one for each of the {boards}")
+    return np.ascontiguousarray(np.broadcast_to(_narrow(array), boards))
+
+
+def _narrow(array: NDArray[Any]) -> NDArray[np.int8]:
+    if array.dtype == np.int8:
+        return array
+    with np.errstate(invalid="ignore"):
+        narrow = array.astype(np.int8)
+    narrow[narrow != array] = _NO_STONE
+    return narrow
+
+
+def cells(boards: ArrayLike, layout: str | None, game: str, rows: int, columns: int) -> NDArray[np.int8]:
     """Each board as a row of cells, top row first: 0, 1 for the first player, and 2 or -1 for the second."""
     grid, flat = (rows, columns), (rows * columns,)
     open_spiel = [(3, *grid), (3 * rows * columns,)]
@@ -59,7 +85,12 @@ def cells(boards: ArrayLike, layout: str | None, rows: int, columns: int) -> NDA
     }
     if layout not in layouts:
         raise _make("bad_request", f"there is no layout {layout!r}; try {', '.join(filter(None, layouts))}")
-    if layout == "openspiel" and _is_always_egocentric(sys.modules.get("pyspiel")):
+    is_connect, is_mnk = (game.partition(":")[0] in names for names in [("connect",), ("mnk", "tictactoe")])
+    lacking = () if is_connect else ["openspiel-egocentric"] + ([] if is_mnk else ["openspiel", "pettingzoo"])
+    layouts = {name: shapes for name, shapes in layouts.items() if name not in lacking}
+    if layout not in layouts:
+        raise _make("bad_request", f"{game} has no layout {layout!r}; give its boards as numbers, with no layout")
+    if layout == "openspiel" and is_connect and _is_always_egocentric(sys.modules.get("pyspiel")):
         raise _make("bad_request", "this OpenSpiel's planes depend on who observes: give layout='openspiel-egocentric'")
     array = _array(boards, layouts[layout][0])
     if array.shape == (0,):
@@ -72,17 +103,16 @@ def cells(boards: ArrayLike, layout: str | None, rows: int, columns: int) -> NDA
         raise _make("bad_request", f"the boards have the shape {list(array.shape)}, and need {wanted}{hint}")
     if layout == "pettingzoo":
         array = _from_planes(array[..., 0], array[..., 1], first_is_mover=True)
+    elif layout == "openspiel" and is_mnk:
+        empty, second, first = np.moveaxis(array.reshape(-1, 3, *grid), 1, 0)
+        stones = _from_planes(first, second, first_is_mover=False)
+        array = np.where(empty == (stones == 0), stones, np.int8(_NO_STONE))
     elif layout in ("openspiel", "openspiel-egocentric"):
         first, second, empty = np.moveaxis(array.reshape(-1, 3, *grid)[:, :, ::-1], 1, 0)
         is_egocentric = layout != "openspiel"
         stones = _from_planes(*((second, first) if is_egocentric else (first, second)), first_is_mover=is_egocentric)
         array = np.where(empty == (stones == 0), stones, np.int8(_NO_STONE))
-    elif array.dtype != np.int8:
-        with np.errstate(invalid="ignore"):
-            narrow = array.astype(np.int8)
-        narrow[narrow != array] = _NO_STONE
-        array = narrow
-    return np.ascontiguousarray(array).reshape(len(array), rows * columns)
+    return np.ascontiguousarray(_narrow(array)).reshape(len(array), rows * columns)
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import TypeVar
 
@@ -28,6 +29,18 @@ def first_column(number: int | None) -> int | None:
     if number not in (None, 0, 1):
         raise _make("bad_request", f"first_column is 0 or 1, not {number!r}")
     return number
+
+
+def columns(moves: object) -> list[str] | None:
+    """The moves that label's columns are to stand for, if it is given a list of them."""
+    if not isinstance(moves, Iterable):
+        return None
+    names = list(moves)
+    if isinstance(moves, str) or not all(isinstance(name, str) for name in names):
+        raise TypeError(f"moves is True, False or a list of moves as text, not {moves!r}")
+    if len(set(names)) < len(names):
+        raise _make("bad_request", "moves names a move twice")
+    return names
 
 
 def time_limit(seconds: float | None) -> timedelta | None:

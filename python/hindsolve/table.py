@@ -9,13 +9,13 @@ import secrets
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, overload
 
 from . import _checks, _native, _picture
 from ._loading import Name, Source, is_rules
 from ._rules import Rules
 from .errors import BadPositionError, UnfinishedError, _make
-from .records import Answer, Info, Labels, Mistake, Review, Sample, Value
+from .records import Answer, Balance, Info, Labels, Mistake, Review, Sample, Stats, Value
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -103,16 +103,21 @@ class Table:
         positions: ArrayLike | Iterable[str],
         *,
         layout: Layout | None = None,
-        moves: bool = True,
+        moves: bool | Sequence[str] = True,
+        to_move: ArrayLike | None = None,
         errors: Literal["raise", "mask"] = "raise",
         first_column: int | None = None,
         threads: int | None = None,
     ) -> Labels:
         """The values of many positions, and unless `moves` is False of their moves, as arrays.
 
-        Positions are texts, or Connect boards of the shape [n, rows, columns] or flat: top row first, with 0, 1 for
-        the first player, and 2 or -1 for the second. Observation planes need their `layout`. A position that is
-        blank, not legal or not in the table raises an error with its row; with `errors="mask"` its `valid` is False.
+        Positions are texts, or in Connect, m,n,k and game files boards of the shape [n, rows, columns] or flat: top row
+        first, with 0, 1 for the first player, and 2 or -1 for the second. Where a side has several kinds of piece they
+        are 1, 2... and -1, -2... in the order of their letters, and a block is 99. Where a board does not tell who
+        moves, `to_move` does: 1, or 2 or -1, for all boards or for each. Observation planes need their `layout`.
+
+        `moves` may list the moves' columns. A position that is blank, not legal or not in the table raises an error
+        with its row; with `errors="mask"` its `valid` is False.
         """
         from . import _arrays
 
@@ -122,16 +127,20 @@ class Table:
             raise TypeError("label takes a list of positions, and query takes one")
         given = _arrays.rows(positions)
         native, shape = self._counting(first_column), self._native.shape
-        options = {"moves": bool(moves), "mask": errors == "mask", "threads": _checks.threads(threads)}
+        columns = _checks.columns(moves)
+        moves = bool(columns or moves)
+        options = {"moves": moves, "columns": columns, "mask": errors == "mask", "threads": _checks.threads(threads)}
         if shape and (layout or _arrays.are_boards(given)):
-            table, names = native.label_boards(_arrays.cells(given, layout, *shape), options)
-        elif layout:
-            raise _make("bad_request", f"a layout is for Connect's boards; give {self.game}'s positions as text")
+            boards = _arrays.cells(given, layout, self.game, *shape)
+            sides = None if to_move is None else _arrays.sides(to_move, len(boards))
+            table, names = native.label_boards(boards, sides, options)
+        elif layout or to_move is not None:
+            raise _make("bad_request", f"layout and to_move are for arrays; these positions of {self.game} are text")
         else:
             texts = [self._row(_arrays.plain(it), row, errors == "mask") for row, it in enumerate(given)]
             table, names = native.label_texts(texts, options)
         distances, points = native.holds()
-        scores = distances and shape is not None
+        scores = distances and self._native.has_columns
         return _arrays.labels(table, names if moves else None, distances=distances, scores=scores, points=points)
 
     def sample(
@@ -143,13 +152,16 @@ class Table:
         unique: bool = False,
         value: Value | None = None,
         min_distance: int = 0,
+        distance: int | None = None,
+        only_move: bool = False,
         skill: float = 0.0,
         first_column: int | None = None,
     ) -> list[Sample]:
         """So many unfinished positions, each from a game of its own, as `hindsolve sample` draws them.
 
         A move is a best one with the probability `skill`, and otherwise any. `min_distance` leaves out the wins and
-        losses that end in fewer plies.
+        losses that end in fewer plies. For puzzles, `distance` gives those that end in exactly so many, and `only_move`
+        positions in which one move alone keeps the value.
         """
         options = {
             "ply": _checks.count("ply", ply),
@@ -157,6 +169,8 @@ class Table:
             "unique": unique,
             "value": value,
             "min_distance": _checks.count("min_distance", min_distance),
+            "distance": _checks.count("distance", distance),
+            "only_move": bool(only_move),
             "skill": skill,
         }
         rows = self._counting(first_column).sample(_checks.large_count("n", n), options)
@@ -186,6 +200,42 @@ class Table:
                 self._require_whole("say where the game begins, as with start='start' for there")
             row = json.loads(native.review(root or "start", self._moves(game, first_column)))
         return Review._read({**row, "mistakes": [Mistake._read(mistake) for mistake in row["mistakes"]]})
+
+    @overload
+    def stats(self, *, to_ply: int | None = None, up_to_symmetry: bool = False) -> Stats: ...
+
+    @overload
+    def stats(
+        self,
+        games: int | None = None,
+        *,
+        skill: float | Sequence[float] | None = None,
+        seed: int | None = None,
+        first_column: int | None = None,
+    ) -> Balance: ...
+
+    def stats(
+        self,
+        games: int | None = None,
+        *,
+        skill: float | Sequence[float] | None = None,
+        seed: int | None = None,
+        first_column: int | None = None,
+        to_ply: int | None = None,
+        up_to_symmetry: bool = False,
+    ) -> Stats | Balance:
+        """The table's counts, as `hindsolve stats` gives them, or with `games`, `skill` or `seed` the game's balance.
+
+        `skill` is one for both players, or the first's and the second's. By default 1,000 games are played at random.
+        """
+        native = self._counting(first_column)
+        if games is None and skill is None and seed is None:
+            return Stats._read(json.loads(native.count(_checks.large_count("to_ply", to_ply), bool(up_to_symmetry))))
+        if to_ply is not None or up_to_symmetry:
+            raise _make("bad_request", "to_ply and up_to_symmetry are for counts, not for games")
+        skills = [] if skill is None else list(skill) if isinstance(skill, Iterable) else [skill]
+        games, seed = _checks.large_count("games", games), _checks.large_count("seed", seed or 0)
+        return Balance._read(json.loads(native.balance(games, skills, seed)))
 
     def verify(self, samples: int | None = None) -> int:
         """Check every file, and that values follow from their moves', as `hindsolve verify --deep` does.
@@ -220,7 +270,7 @@ class Table:
         _checks.first_column(first_column)
         if self._rules:
             self._rules.renew()
-        if first_column != 0 or self._native.shape is None:
+        if first_column != 0 or not self._native.has_columns:
             return self._native
         if self._from_zero is None:
             again = _native.Table(self.path or self._name, True)
@@ -233,7 +283,7 @@ class Table:
         if isinstance(position, str) or (self._rules and not _is_list(position)):
             return self._text(position), []
         moves = self._moves(position, first_column)
-        if self._native.shape:
+        if self._native.has_columns:
             return "[]", moves
         if moves:
             self._require_whole("give the position as text")
@@ -265,10 +315,10 @@ class Table:
         played = list(moves)
         if all(isinstance(move, str) for move in played):
             return played
-        if self._native.shape is None and not self._rules:
+        if not self._native.has_columns and not self._rules:
             raise TypeError(f"moves of {self.game} are text, and so is a position; {played!r} could be either")
         numbers = [str(operator.index(move)) for move in played]
-        if self._native.shape and first_column is None:
+        if self._native.has_columns and first_column is None:
             raise _make("bad_request", "say what these columns count from: first_column=0 or first_column=1")
         return numbers
 

@@ -59,7 +59,7 @@ def test_no_field_of_the_jsons_schema_is_missing():
     # An error is an exception, and the others are of a batch and of a solve's report.
     others = {"error", "kind", "line", "table", "table_bytes", "seconds", "already_complete"}
     for kind, record in [("answer", hindsolve.Sample), ("move", hindsolve.RankedMove)]:
-        assert set(kinds[kind]["properties"]) - others <= set(record.__match_args__)
+        assert set(kinds[kind]["properties"]) - others <= {*record.__match_args__, *dir(record)}
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,8 @@ impl Control {
         self.state().notes.push(text.into());
     }
 
-    pub(crate) fn set_activity(&self, activity: &str) {
+    /// Names the step under way.
+    pub fn set_activity(&self, activity: &str) {
         activity.clone_into(&mut self.state().activity);
     }
 
@@ -129,7 +130,7 @@ impl Control {
     }
 
     /// Records a run of steps: all its work, and the part that earlier runs left undone.
-    pub(crate) fn begin(&self, work: f64, undone: f64) {
+    pub fn begin(&self, work: f64, undone: f64) {
         let mut state = self.state();
         state.seen_work += work;
         state.skipped_work += work - undone;
@@ -138,7 +139,8 @@ impl Control {
         }
     }
 
-    pub(crate) fn advance(&self, work: f64) {
+    /// Reports that this much more is done.
+    pub fn advance(&self, work: f64) {
         self.state().done_work += work;
     }
 

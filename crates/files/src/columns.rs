@@ -49,6 +49,7 @@ const COLUMNS: &[(&str, Follows, Fill)] = &[
     }),
     ("explanation", |table, with_moves| with_moves && explains(table), |row| text(row.answer()?.explanation()?)),
     ("plies_to_zeroing", may_zero, |row| Some(Number(verdict(row)?.plies_to_zeroing()?.into()))),
+    ("good_moves", ON_REQUEST, |row| Some(joined(row.answer()?.good_moves().iter().map(RankedMove::notation)))),
 ];
 
 /// The columns of one output.

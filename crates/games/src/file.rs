@@ -3,6 +3,7 @@
 //! A file is read into `Rules`, which are laid on the board as a `Layout`. Everything else is derived from that, and so
 //! cannot disagree with it: play, symmetries, layers and keys.
 
+mod arrays;
 mod builtin;
 mod findings;
 #[doc(hidden)]
@@ -38,7 +39,7 @@ use self::rules::Rules;
 pub use self::rules::{Need, Side};
 #[doc(hidden)]
 pub use self::symmetry::Exchange;
-use crate::{Board, Game, GameError, Guide, Key, Layer, Listing, Route, Spec, Value};
+use crate::{Arrays, Board, Game, GameError, Guide, Key, Layer, Listing, Route, Spec, Value};
 
 /// A game whose rules are read from a file, as are those of `hex:6x6` and `othello:4x4`.
 ///
@@ -290,6 +291,11 @@ impl Game for FileGame {
     fn route(&self, _position: &Position, chosen: Move) -> Option<Route> {
         let (path, _) = self.referee.origin(chosen)?;
         Some(Route { from: path.from.map(|from| guide::cell(self, from)), to: guide::cell(self, path.to) })
+    }
+
+    /// Arrays are held by their keys.
+    fn arrays(&self) -> Option<&dyn Arrays<Position>> {
+        (self.keys.bits <= u128::BITS).then_some(self)
     }
 
     fn guide(&self) -> Option<&dyn Guide<Position, Move>> {

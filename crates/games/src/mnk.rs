@@ -1,5 +1,6 @@
 //! The m,n,k games: two players mark cells in turn, and the first with k in a line wins.
 
+mod arrays;
 mod guide;
 mod notation;
 mod symmetry;
@@ -8,7 +9,7 @@ mod tictactoe;
 use symmetry::Symmetries;
 pub use tictactoe::TicTacToe;
 
-use crate::{Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value};
+use crate::{Arrays, Board, Cell, Game, GameError, Guide, Key, Layer, Route, Spec, Style, Value};
 
 const MAX_CELLS: u64 = 64;
 /// Columns are named by letters.
@@ -219,6 +220,14 @@ impl Game for Mnk {
 
     fn to_move(&self, position: &Position) -> Option<&'static str> {
         Some(if position.x_to_move { "x" } else { "o" })
+    }
+
+    fn last_ply(&self) -> Option<usize> {
+        Some((self.width * self.height) as usize)
+    }
+
+    fn arrays(&self) -> Option<&dyn Arrays<Position>> {
+        Some(self)
     }
 
     fn guide(&self) -> Option<&dyn Guide<Position, Move>> {

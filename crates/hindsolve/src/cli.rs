@@ -49,7 +49,7 @@ enum Command {
     Pack(pack::Args),
     /// Describe a table
     Info(info::Args),
-    /// Count a table's wins, draws and losses
+    /// Count a table's wins, draws and losses, or play games to show its balance
     Stats(stats::Args),
     /// Predict a solve's time, memory and disk
     Estimate(estimate::Args),

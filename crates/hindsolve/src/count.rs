@@ -1,6 +1,7 @@
 //! Counting a table's wins, draws and losses.
 
 mod countdown;
+pub mod fields;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -26,10 +27,21 @@ pub fn count(
     let work = work.map_or_else(|| work_folder(store, options), Path::to_owned);
     let problem = registry.problem_of(store)?;
     let count = |options: &StatsOptions| problem.count(store, options, &work, settings);
-    match table.rules().countdown().filter(|_| problem.method() == enumerate::NAME) {
+    let mut stats = match table.rules().countdown().filter(|_| problem.method() == enumerate::NAME) {
         Some(countdown) => countdown::count_enumerated(countdown, table, options, count),
         None => count(options),
-    }
+    }?;
+    name_sides(table, &mut stats)?;
+    Ok(stats)
+}
+
+/// Where the layers are plies, each has one side to move, and no method need tell which.
+fn name_sides(table: &Table, stats: &mut Stats) -> Result<()> {
+    let Some(start) = table.rules().start().filter(|_| table.rules().last_ply().is_some()) else { return Ok(()) };
+    let second = table.successor(&start, 0)?.map(|after| table.to_move(&after)).transpose()?.flatten();
+    let sides = [table.to_move(&start)?, second];
+    stats.layers.iter_mut().for_each(|row| row.to_move = sides[row.layer as usize % 2].map(str::to_owned));
+    Ok(())
 }
 
 /// A folder for this count of this table. It is not inside the table, which may be read-only.

@@ -24,6 +24,8 @@ mod solve;
 
 // The rest of the library serves the commands and the Python package, and is not promised to anyone else.
 #[doc(hidden)]
+pub mod balance;
+#[doc(hidden)]
 pub mod count;
 #[doc(hidden)]
 pub mod estimate;

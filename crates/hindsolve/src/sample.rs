@@ -1,19 +1,18 @@
 //! Drawing positions from play: one from each game, so that no two are related.
 
 mod player;
+mod rounds;
 
-use std::collections::HashSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 
-use hindsolve_query::{Error, ErrorKind, Position, Result, Skill, Table, Value};
-use xxhash_rust::xxh3::xxh3_128;
+use hindsolve_query::{Answer, Decision, Error, ErrorKind, Position, RankedMove, Result, Skill, Table, Value};
+use serde::{Serialize, Serializer};
 
 use self::player::Player;
 pub use self::player::Sample;
+use self::rounds::Rounds;
 
-/// The search for one more position ends after this many plies of random play, or their cost, that found none.
-const PATIENCE: u64 = 3_000_000;
 const DEEPEST_PLY: u32 = 100_000;
 
 /// What `hindsolve sample` draws, as a builder: unfinished positions, each from a game of its own.
@@ -37,6 +36,8 @@ pub struct Sampling {
     unique: bool,
     value: Option<Value>,
     min_distance: u32,
+    distance: Option<u32>,
+    only_move: bool,
     skill: f64,
     stop: Arc<AtomicBool>,
 }
@@ -72,6 +73,18 @@ impl Sampling {
         Self { min_distance: plies, ..self }
     }
 
+    /// Gives only wins and losses that end in exactly this many plies. The table must have distances.
+    ///
+    /// Unless a ply is given too, they are reached by best play from a position that is further from the end.
+    pub fn distance(self, plies: impl Into<Option<u32>>) -> Self {
+        Self { distance: plies.into(), ..self }
+    }
+
+    /// Gives only positions in which one move keeps the value, and there is another, which does not.
+    pub fn only_move(self, only_move: bool) -> Self {
+        Self { only_move, ..self }
+    }
+
     /// Plays a best move with this probability, and otherwise any move.
     pub fn skill(self, probability: f64) -> Self {
         Self { skill: probability, ..self }
@@ -84,55 +97,124 @@ impl Sampling {
 
     /// Draws the positions as they are asked for. Stop at the first error: it may be that play finds no more.
     pub fn run(&self, table: &Table) -> Result<impl Iterator<Item = Result<Sample>> + Send + use<>> {
-        self.check(table).map_err(|cause| Error::new(ErrorKind::BadRequest, cause))?;
-        let (this, table) = (self.clone(), table.clone());
-        let (mut player, mut seen) = (Player::new(&table, self.seed, Skill::new(self.skill)?), HashSet::new());
-        Ok((0..self.count).map(move |found| {
-            player.work = 0;
-            while player.work <= PATIENCE {
-                if this.stop.load(Relaxed) {
-                    return Err(Error::new(ErrorKind::Interrupted, format!("stopped after {found} positions")));
-                }
-                if let Some(sample) = player.play(this.ply)?
-                    && this.admits(&table, &sample.position)?
-                    && (!this.unique || seen.insert(xxh3_128(table.format(&sample.position)?.as_bytes())))
-                {
-                    return Ok(sample);
-                }
-            }
-            Err(Error::new(ErrorKind::BadRequest, this.shortfall(found)))
+        let mut rounds = self.rounds(table, false)?;
+        Ok((0..self.count).map(move |_| Ok(rounds.draw()?.0)))
+    }
+
+    /// [`Sampling::run`], with each position's answer.
+    #[doc(hidden)]
+    pub fn answered(&self, table: &Table) -> Result<impl Iterator<Item = Result<Answered>> + Send + use<>> {
+        let (mut rounds, table) = (self.rounds(table, true)?, table.clone());
+        Ok((0..self.count).map(move |_| {
+            let (Sample { position, ply, played }, answer) = rounds.draw()?;
+            Ok(Answered { answer: answer.map_or_else(|| table.answer(&position), Ok)?, ply, played })
         }))
     }
 
+    /// Whether only a table with distances will do.
+    #[doc(hidden)]
+    pub fn needs_distances(&self) -> bool {
+        self.distance.is_some() || self.min_distance > 1
+    }
+
+    fn rounds(&self, table: &Table, with_answers: bool) -> Result<Rounds> {
+        self.check(table).map_err(|cause| Error::new(ErrorKind::BadRequest, cause))?;
+        Ok(Rounds::new(self.clone(), table, Player::new(table, self.seed, Skill::new(self.skill)?), with_answers))
+    }
+
     fn check(&self, table: &Table) -> Result<(), String> {
-        if self.ply > Some(DEEPEST_PLY) {
-            Err(format!("the ply of a sample is at most {DEEPEST_PLY}"))
-        } else if self.min_distance > 1 && table.has_points() {
-            Err("a game with points has margins, and no distances to filter by".to_owned())
-        } else if self.min_distance > 1 && !table.has_distances() {
-            Err("this table has no distances to filter by; solve it with --distance".to_owned())
-        } else {
-            Ok(())
-        }
+        let last_ply = table.rules().last_ply().map_or(u64::MAX, |last| last as u64);
+        let cause = match self.distance {
+            _ if self.ply > Some(DEEPEST_PLY) => &format!("the ply of a sample is at most {DEEPEST_PLY}"),
+            _ if self.needs_distances() && table.has_points() => {
+                "a game with points has margins, and no distances to filter by"
+            }
+            _ if self.needs_distances() && !table.has_distances() => {
+                "this table has no distances to filter by; solve it with --distance"
+            }
+            _ if self.only_move && self.value == Some(Value::Loss) => {
+                "every move keeps a loss, so a lost position has no only move"
+            }
+            Some(_) if table.rules().obeys_clock() => "under the fifty-move rule a table has no distances to the end",
+            Some(_) if self.value == Some(Value::Draw) => "a draw has no distance",
+            Some(0) => "a sample is unfinished, so its distance is at least 1",
+            Some(plies) if plies < self.min_distance => &format!("a distance of {plies} is below the least asked for"),
+            Some(plies) if u64::from(plies) + u64::from(self.ply.unwrap_or(0)) > last_ply => {
+                &format!("no game of {} lasts more than {last_ply} plies", table.game())
+            }
+            _ => return Ok(()),
+        };
+        Err(cause.to_owned())
+    }
+
+    fn wants_puzzles(&self) -> bool {
+        self.distance.is_some() || self.only_move
     }
 
     fn is_filtered(&self) -> bool {
-        self.value.is_some() || self.min_distance > 1
+        self.value.is_some() || self.min_distance > 1 || self.wants_puzzles()
     }
 
     fn admits(&self, table: &Table, position: &Position) -> Result<bool> {
-        let Some(verdict) = self.is_filtered().then(|| table.probe(position)).transpose()? else { return Ok(true) };
-        let is_long = verdict.plies_to_end().is_none_or(|plies| plies >= self.min_distance);
-        Ok(is_long && self.value.is_none_or(|value| value == verdict.value()))
+        if self.value.is_some() || self.needs_distances() {
+            let verdict = table.probe(position)?;
+            let fits = verdict.plies_to_end().is_none_or(|plies| plies >= self.min_distance)
+                && self.distance.is_none_or(|plies| verdict.plies_to_end() == Some(plies))
+                && self.value.is_none_or(|value| value == verdict.value())
+                && !(self.only_move && verdict.value() == Value::Loss);
+            if !fits {
+                return Ok(false);
+            }
+        }
+        Ok(!self.only_move || table.decision(position)? == Decision::OnlyMove)
     }
 
     fn shortfall(&self, found: u64) -> String {
         let play = if self.skill > 0.0 { "play of this skill" } else { "random play" };
         let place = self.ply.map(|ply| format!(" at ply {ply}")).unwrap_or_default();
-        let filter = if self.is_filtered() { " with such a value" } else { "" };
+        let filter = match (self.value.is_some() || self.needs_distances(), self.only_move) {
+            (true, true) => " with such a value and one good move",
+            (true, false) => " with such a value",
+            (false, true) => " with one good move",
+            (false, false) => "",
+        };
+        let wins = if self.only_move { Some(true) } else { self.value.map(|value| value == Value::Win) };
         match found {
+            0 if self.distance.zip(wins).is_some_and(|(plies, wins)| wins == (plies % 2 == 0)) => {
+                let hint = "where the winner moves last, a win's distance is odd and a loss's even";
+                format!("{play} finds no unfinished position{place}{filter}; {hint}")
+            }
             0 => format!("{play} finds no unfinished position{place}{filter}"),
             _ => format!("{play} finds only {found} of the {} positions asked for{place}{filter}", self.count),
         }
+    }
+}
+
+/// A row of `hindsolve sample`. It serialises to that command's JSON.
+pub struct Answered {
+    /// What the table says of the position.
+    pub answer: Answer,
+    /// See [`Sample::ply`].
+    pub ply: u32,
+    /// See [`Sample::played`].
+    pub played: Option<String>,
+}
+
+impl Serialize for Answered {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            #[serde(flatten)]
+            answer: &'a Answer,
+            ply: u32,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            played: Option<&'a str>,
+            best_moves: Vec<&'a str>,
+            good_moves: Vec<&'a str>,
+        }
+        let Self { answer, ply, played } = self;
+        let [best_moves, good_moves] =
+            [answer.best_moves(), answer.good_moves()].map(|moves| moves.iter().map(RankedMove::notation).collect());
+        Fields { answer, ply: *ply, played: played.as_deref(), best_moves, good_moves }.serialize(serializer)
     }
 }

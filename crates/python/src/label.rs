@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use hindsolve::query::{Position, RankedMove};
+use hindsolve::query::Position;
 use hindsolve::{Error, ErrorKind, Result, Table, Value, Verdict};
 use numpy::ndarray::ArrayView2;
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
@@ -23,11 +23,15 @@ type Label = [i32; 4];
 const NO_LABEL: Label = [-2, -1, 0, 0];
 /// The most labels in one call: 16 GiB of them.
 const MOST_LABELS: usize = 1 << 30;
+/// A start with more moves than this, as in Nim with huge heaps, would leave nearly every column empty.
+const MOST_FIRST_MOVES: usize = 4096;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Options {
     moves: bool,
+    /// The moves' columns, if the caller chooses them.
+    columns: Option<Vec<String>>,
     mask: bool,
     pub threads: Option<usize>,
 }
@@ -36,8 +40,8 @@ pub struct Options {
 #[derive(Clone, Copy)]
 pub enum Input<'a> {
     Texts(&'a [String]),
-    /// Arrays of cells, as [`boards`] reads them.
-    Boards(ArrayView2<'a, i8>),
+    /// Arrays of cells, as [`boards`] reads them, and each one's side to move.
+    Boards(ArrayView2<'a, i8>, Option<&'a [i8]>),
 }
 
 /// A row that cannot be answered, and why.
@@ -55,22 +59,26 @@ pub fn label<'py>(
     let table = &stoppable(table, &stop);
     let (rows, texts) = match input {
         Input::Texts(texts) => (texts.len(), texts),
-        Input::Boards(boards) => (boards.nrows(), &[][..]),
+        Input::Boards(boards, _) => (boards.nrows(), &[][..]),
     };
     let (names, labels, failure) = parallel(py, threads, &stop, || {
-        let names = if options.moves { move_names(table, texts, &stop)? } else { Vec::new() };
+        let names = match &options.columns {
+            Some(columns) => columns.clone(),
+            None if options.moves => move_names(table, texts, &stop)?,
+            None => Vec::new(),
+        };
         if rows.saturating_mul(1 + names.len()) > MOST_LABELS {
             let message =
                 format!("{rows} positions with {} moves are too many at once; label them in parts", names.len());
             return Err(Error::new(ErrorKind::BadRequest, message));
         }
         let columns = names.iter().map(String::as_str).zip(0..).collect();
-        let has_all_moves = !table.rules().all_moves().is_empty();
+        let has_all_moves = table.rules().all_moves() == names;
         let labeller =
             Labeller { table, columns, has_all_moves, width: 1 + names.len(), mask: options.mask, stop: &stop };
         let mut labels = vec![NO_LABEL; rows * labeller.width];
         let failure = match input {
-            Input::Boards(boards) => boards::label(&labeller, boards, &mut labels)?,
+            Input::Boards(boards, sides) => boards::label(&labeller, boards, sides, &mut labels)?,
             Input::Texts(texts) => (labels.par_chunks_mut(labeller.width).zip(texts).enumerate())
                 .find_map_first(|(row, (labels, text))| Some((row, labeller.label(read(table, text), labels)?))),
         };
@@ -116,8 +124,8 @@ impl Labeller<'_> {
         }
         for ranked in table.moves(position)? {
             let column = self.columns.get(ranked.notation());
-            let column =
-                column.ok_or_else(|| Error::new(ErrorKind::BrokenRule, "the moves differ from call to call"))?;
+            let missing = || format!("its move {} has no column; add it to `moves`", ranked.notation());
+            let column = column.ok_or_else(|| Error::new(ErrorKind::BadRequest, missing()))?;
             labels[1 + column] = encode(ranked.verdict(), ranked.score(), ranked.ends_game());
         }
         Ok(())
@@ -142,18 +150,22 @@ fn encode(verdict: Verdict, score: Option<i32>, is_over: bool) -> Label {
     [value, plies, score.or(verdict.margin()).unwrap_or(0), is_over.into()]
 }
 
-/// All the game's moves, or else every move that some row has. A row that cannot be answered is met again later.
+/// The game's moves if it lists them. Otherwise those of its start, which in most games are all that there are, with
+/// any other that some row has. A row that cannot be read is met again later.
 fn move_names(table: &Table, texts: &[String], stop: &AtomicBool) -> Result<Vec<String>> {
-    let all = table.rules().all_moves();
-    if !all.is_empty() {
+    let rules = table.rules();
+    if let Some(all) = [rules.all_moves(), rules.move_columns()].into_iter().find(|all| !all.is_empty()) {
         return Ok(all);
     }
-    let moves = |text: &String| check(stop).and_then(|()| table.moves(&read(table, text)?)).unwrap_or_default();
-    let add = |mut names: HashSet<String>, text| {
-        names.extend(moves(text).iter().map(RankedMove::notation).map(str::to_owned));
+    let moves = |position: Result<Position>| check(stop).and_then(|()| rules.move_names(&position?, usize::MAX));
+    let add = |mut names: HashSet<String>, text: &String| {
+        names.extend(moves(read(table, text)).unwrap_or_default());
         names
     };
-    let names: HashSet<String> = texts.par_iter().fold(HashSet::new, add).flatten().collect();
+    let mut names: HashSet<String> = texts.par_iter().fold(HashSet::new, add).flatten().collect();
+    if let Some(start) = table.start().filter(|start| rules.count_moves(start).is_ok_and(|it| it <= MOST_FIRST_MOVES)) {
+        names.extend(moves(Ok(start))?);
+    }
     let mut names = Vec::from_iter(names);
     names.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     Ok(names)

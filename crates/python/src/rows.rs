@@ -28,12 +28,7 @@ impl Rows {
     pub fn of_samples(owned: Arc<Owned>, threads: usize, sampling: Sampling) -> Result<Self> {
         let stop = Arc::default();
         let table = stoppable(&owned.table, &stop);
-        let rows = sampling.stop_flag(Arc::clone(&stop)).run(&table)?.map(move |sample| {
-            let sample = sample?;
-            let mut row = json!(table.answer(&sample.position)?);
-            (row["ply"], row["played"]) = (json!(sample.ply), json!(sample.played));
-            Ok(row.to_string())
-        });
+        let rows = sampling.stop_flag(Arc::clone(&stop)).answered(&table)?.map(|row| Ok(json!(row?).to_string()));
         Ok(Self { rows: Mutex::new(Box::new(rows)), threads, stop, _owned: owned })
     }
 

@@ -3,11 +3,14 @@
 use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use hindsolve::balance::Trial;
+use hindsolve::count::{count, fields};
 use hindsolve::locate::{Found, Located};
 use hindsolve::query::Position;
 use hindsolve::{Error, ErrorKind, Export, Result, Sampling, Skill, Value};
+use hindsolve_engine::{Control, Settings, StatsOptions};
 use hindsolve_walk::AuditOptions;
-use numpy::{PyArray3, PyReadonlyArray2};
+use numpy::{PyArray3, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -24,9 +27,13 @@ type Board = (Vec<Vec<String>>, Vec<String>);
 #[pyclass(frozen, module = "hindsolve._native")]
 pub struct Table {
     located: Located<'static>,
+    /// How to find it again.
+    name: (PathBuf, bool),
     /// For queries, which a theorem may answer, and for what needs files.
     answering: OnceLock<Result<Arc<Owned>>>,
     stored: OnceLock<Result<Arc<Owned>>>,
+    /// For what needs distances, if `answering` has none.
+    exact: OnceLock<Result<Arc<Owned>>>,
 }
 
 /// No lock is held while `find` runs: it may wait for the interpreter's.
@@ -36,6 +43,10 @@ fn remember(cell: &OnceLock<Result<Arc<Owned>>>, find: impl FnOnce() -> Result<F
     }
     let found = find().map(|found| Arc::new(Owned::new(found)));
     cell.get_or_init(|| found).clone()
+}
+
+fn locate((name, from_zero): &(PathBuf, bool)) -> Result<Located<'static>> {
+    Located::find(&Interpreter, name, REGISTRY.open_options().columns_from_zero(*from_zero))
 }
 
 impl Table {
@@ -50,6 +61,13 @@ impl Table {
     fn stored(&self) -> Result<Arc<Owned>> {
         let whole = self.whole()?;
         if whole.table.store().is_some() { Ok(whole) } else { remember(&self.stored, || self.located.whole()) }
+    }
+
+    fn with_distances(&self) -> Result<Arc<Owned>> {
+        match self.whole() {
+            Ok(whole) if whole.table.has_distances() || whole.table.has_points() => Ok(whole),
+            _ => remember(&self.exact, || locate(&self.name)?.with_distances()?.whole_if_worthwhile()),
+        }
     }
 
     /// Asks the whole table, or one that is solved for this position if the whole game is too large for that.
@@ -90,9 +108,8 @@ impl Table {
 impl Table {
     #[new]
     fn new(py: Python<'_>, name: PathBuf, from_zero: bool) -> PyResult<Self> {
-        let located =
-            detached(py, || Located::find(&Interpreter, &name, REGISTRY.open_options().columns_from_zero(from_zero)))?;
-        Ok(Self { located, answering: OnceLock::new(), stored: OnceLock::new() })
+        let (name, (answering, stored, exact)) = ((name, from_zero), Default::default());
+        Ok(Self { located: detached(py, || locate(&name))?, name, answering, stored, exact })
     }
 
     #[getter]
@@ -114,6 +131,12 @@ impl Table {
     #[getter]
     fn shape(&self) -> Option<(usize, usize)> {
         self.rules().rules().array_shape()
+    }
+
+    /// Whether moves are a board's columns, as in Connect.
+    #[getter]
+    fn has_columns(&self) -> bool {
+        self.shape().is_some() && !self.rules().rules().all_moves().is_empty()
     }
 
     /// Whether verdicts have distances, and whether they have margins.
@@ -167,10 +190,12 @@ impl Table {
         &self,
         py: Python<'py>,
         boards: PyReadonlyArray2<'py, i8>,
+        sides: Option<PyReadonlyArray1<'py, i8>>,
         options: label::Options,
     ) -> PyResult<(Bound<'py, PyArray3<i32>>, Vec<String>)> {
         let (whole, boards) = (detached(py, || self.whole())?, boards.as_array());
-        label::label(py, &whole.table, Input::Boards(boards), self.threads(options.threads), &options)
+        let sides = sides.as_ref().map(|sides| sides.as_slice()).transpose()?;
+        label::label(py, &whole.table, Input::Boards(boards, sides), self.threads(options.threads), &options)
     }
 
     fn label_texts<'py>(
@@ -213,11 +238,28 @@ impl Table {
     }
 
     fn sample(&self, py: Python<'_>, count: u64, options: SampleOptions) -> PyResult<Rows> {
-        let SampleOptions { ply, seed, unique, value, min_distance, skill } = options;
+        let SampleOptions { ply, seed, unique, value, min_distance, skill, distance, only_move } = options;
         detached(py, || {
             let sampling = Sampling::new(count).ply(ply).seed(seed).unique(unique).value(read_value(value)?);
-            Rows::of_samples(self.whole()?, self.threads(None), sampling.min_distance(min_distance).skill(skill))
+            let sampling = sampling.min_distance(min_distance).skill(skill).distance(distance).only_move(only_move);
+            let table = if sampling.needs_distances() { self.with_distances() } else { self.whole() };
+            Rows::of_samples(table?, self.threads(None), sampling)
         })
+    }
+
+    fn count(&self, py: Python<'_>, to_ply: Option<u64>, up_to_symmetry: bool) -> PyResult<String> {
+        let (stored, stop) = (detached(py, || self.stored())?, Arc::default());
+        let options = StatsOptions { to_ply, up_to_symmetry, bars: false };
+        let settings = Settings { control: Control::new(Arc::clone(&stop), None), ..Settings::default() };
+        let stats = watched(py, &stop, |_| Ok(()), || count(&REGISTRY, &stored.table, &options, None, &settings))?;
+        Ok(json!(fields::Report(&fields::summary(&stored.table, &options, &stats), &stats)).to_string())
+    }
+
+    fn balance(&self, py: Python<'_>, games: Option<u64>, skills: Vec<f64>, seed: u64) -> PyResult<String> {
+        let (trial, whole) = detached(py, || Ok((Trial::new(games, &skills, seed)?, self.whole()?)))?;
+        let stop = Arc::default();
+        let (table, control) = (stoppable(&whole.table, &stop), Control::new(Arc::clone(&stop), None));
+        parallel(py, self.threads(None), &stop, || Ok(json!(trial.run(&table, &control)?).to_string()))
     }
 
     fn export(&self, py: Python<'_>, value: Option<String>, ply: Option<u32>, moves: bool) -> PyResult<Rows> {
@@ -235,6 +277,8 @@ struct SampleOptions {
     unique: bool,
     value: Option<String>,
     min_distance: u32,
+    distance: Option<u32>,
+    only_move: bool,
     skill: f64,
 }
 

@@ -122,7 +122,12 @@ impl Answer {
         &self.moves[..self.moves.partition_point(|ranked| ranked.verdict == self.moves[0].verdict)]
     }
 
-    /// The table's own choice among those: see [`Table::best_move`](crate::Table::best_move).
+    /// The moves that keep the position's value, however slow the win or small the margin. In a lost position all do.
+    pub fn good_moves(&self) -> &[RankedMove] {
+        &self.moves[..self.moves.partition_point(|ranked| ranked.verdict.value() == self.verdict.value())]
+    }
+
+    /// The table's own choice among the best moves: see [`Table::best_move`](crate::Table::best_move).
     pub fn best_move(&self) -> Option<&RankedMove> {
         self.best_move.map(|at| &self.moves[at])
     }
@@ -219,7 +224,7 @@ pub(crate) fn best_first(a: &RankedMove, b: &RankedMove) -> Ordering {
 }
 
 /// Sorts numbers by size, so that `2:9` comes before `2:10`.
-fn reading_order(notation: &str) -> impl Iterator<Item = (usize, &[u8])> {
+pub(crate) fn reading_order(notation: &str) -> impl Iterator<Item = (usize, &[u8])> {
     notation.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|run| (run.len(), run))
 }
 

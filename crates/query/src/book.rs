@@ -5,7 +5,7 @@ use std::time::Duration;
 use hindsolve_storage::Store;
 use hindsolve_tablebase::Limit;
 
-use crate::{Error, ErrorKind, OpenOptions, Result, Table};
+use crate::{Error, ErrorKind, OpenOptions, Position, Result, Table};
 
 /// Each book that is part of the program, by its game's name. docs/books.md gives their commands and digests.
 static BUILT_IN: &[(&str, &[u8])] = &[
@@ -57,6 +57,14 @@ impl Table {
     #[doc(hidden)]
     pub fn searches(&self) -> bool {
         self.rules().searching_within(&Limit::default()).is_some()
+    }
+
+    /// Whether the values of this position's moves are found by a search.
+    pub(crate) fn searches_after(&self, position: &Position) -> Result<bool> {
+        Ok(match self.last_kept_ply() {
+            Some(last) => self.rules().layer(position)?.0 >= last as u64,
+            None => self.store().is_none() && self.searches(),
+        })
     }
 
     /// For a book, the last ply that is answered with no search.

@@ -19,6 +19,7 @@
 
 mod answer;
 mod book;
+mod decision;
 mod info;
 mod line;
 mod lookup;
@@ -30,6 +31,8 @@ mod skill;
 mod table;
 
 pub use answer::{Answer, RankedMove};
+#[doc(hidden)]
+pub use decision::Decision;
 pub use hindsolve_games::{Board, Cell, Route, Style, Value, Verdict};
 pub use hindsolve_storage::{Error, ErrorKind, Result};
 #[doc(hidden)]
@@ -40,9 +43,9 @@ pub use line::Line;
 pub use lookup::Lookup;
 pub use open::OpenOptions;
 pub use position::Position;
-pub use review::{Review, ReviewedMove};
+pub use review::{Accuracy, Review, ReviewedMove};
 #[doc(hidden)]
-pub use rules::{Derived, Rules, guide::Guidance, guide::Step, hooks::Hooks};
+pub use rules::{Derived, Rules, guide::Guidance, guide::Step, hooks::Hooks, judge::Judge};
 #[doc(hidden)]
 pub use skill::Choice;
 pub use skill::Skill;

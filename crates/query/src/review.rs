@@ -1,5 +1,7 @@
 //! Grading a game that has been played.
 
+use std::ops::AddAssign;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::{Error, Position, Result, Table, Verdict};
@@ -32,6 +34,44 @@ pub struct ReviewedMove {
     pub after: Verdict,
     /// For a mistake, the best moves that there were. Otherwise none are listed.
     pub best: Vec<String>,
+    /// Whether its player could have gone wrong: some legal move was a mistake.
+    pub is_decision: bool,
+}
+
+/// How well a side has played. Those of several games add up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Accuracy {
+    /// The moves that it made.
+    pub moves: u64,
+    /// Those of them that were [decisions](ReviewedMove::is_decision).
+    pub decisions: u64,
+    /// Those of them that were mistakes.
+    pub mistakes: u64,
+}
+
+impl Accuracy {
+    /// The share of the moves that were no mistakes, if there were any.
+    pub fn of_moves(self) -> Option<f64> {
+        self.of(self.moves)
+    }
+
+    /// The share of the decisions that were no mistakes, if there were any.
+    pub fn of_decisions(self) -> Option<f64> {
+        self.of(self.decisions)
+    }
+
+    fn of(self, all: u64) -> Option<f64> {
+        (all > 0).then(|| all.saturating_sub(self.mistakes) as f64 / all as f64)
+    }
+}
+
+impl AddAssign for Accuracy {
+    fn add_assign(&mut self, more: Self) {
+        self.moves += more.moves;
+        self.decisions += more.decisions;
+        self.mistakes += more.mistakes;
+    }
 }
 
 impl ReviewedMove {
@@ -49,8 +89,17 @@ impl Review {
 
     /// The share of this [side](ReviewedMove::side)'s moves that were no mistakes, or `None` if it made no move.
     pub fn accuracy(&self, side: usize) -> Option<f64> {
-        let own = || self.moves.iter().filter(|played| played.side == side);
-        own().next().map(|_| own().filter(|played| !played.is_mistake()).count() as f64 / own().count() as f64)
+        self.sides().get(side)?.of_moves()
+    }
+
+    /// How well the first side played, and the second.
+    pub fn sides(&self) -> [Accuracy; 2] {
+        let mut sides = [Accuracy::default(); 2];
+        for played in &self.moves {
+            sides[played.side % 2] +=
+                Accuracy { moves: 1, decisions: played.is_decision.into(), mistakes: played.is_mistake().into() };
+        }
+        sides
     }
 }
 
@@ -92,7 +141,9 @@ impl Table {
                 None => Verdict::new(next.value().opposite(), next.plies_to_end()),
             };
             let notation = self.spell_move(&position, notation)?;
-            let mut played = ReviewedMove { ply: done + 1, side, notation, position, before, after, best: Vec::new() };
+            let (ply, best) = (done + 1, Vec::new());
+            let mut played = ReviewedMove { ply, side, notation, position, before, after, best, is_decision: false };
+            played.is_decision = played.is_mistake() || self.can_go_wrong(&played.position, before)?;
             // No move is better than its position, so the answer then gives the error that a wrong table deserves.
             if (after.value(), after.margin()) != (before.value(), before.margin()) {
                 let answer = self.answer(&played.position)?;
@@ -129,6 +180,11 @@ impl Serialize for Review {
         map.serialize_entry("accuracy_first", &self.accuracy(0))?;
         map.serialize_entry("accuracy_second", &self.accuracy(1))?;
         map.serialize_entry("mistakes", &self.mistakes().collect::<Vec<_>>())?;
+        for (side, name) in self.sides().into_iter().zip(["first", "second"]) {
+            map.serialize_entry(&format!("moves_{name}"), &side.moves)?;
+            map.serialize_entry(&format!("decisions_{name}"), &side.decisions)?;
+            map.serialize_entry(&format!("decision_accuracy_{name}"), &side.of_decisions())?;
+        }
         map.end()
     }
 }

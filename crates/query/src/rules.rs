@@ -2,6 +2,7 @@
 
 pub(crate) mod guide;
 pub(crate) mod hooks;
+pub(crate) mod judge;
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -12,6 +13,7 @@ use hindsolve_games::{Board, Effect, Game, Key, Layer, Value, Verdict};
 use hindsolve_tablebase::Probe;
 use hindsolve_tablebase::enumerate::{Code, clock_limit};
 
+use self::judge::Judge;
 use crate::answer::Measures;
 use crate::position::GameId;
 use crate::{Error, ErrorKind, Limit, Position, RankedMove, Result};
@@ -49,6 +51,7 @@ pub trait Rules: guide::Guidance + hooks::Hooks + Send + Sync {
     fn moves(&self, position: &Position, most: usize) -> Result<Vec<RankedMove>>;
     /// Gives each move's place in [`Game::all_moves`], its verdict and whether it ends the game, unnamed and unsorted.
     fn visit_moves(&self, position: &Position, visit: &mut dyn FnMut(usize, Verdict, bool)) -> Result<()>;
+    fn judging<'a>(&'a self, position: &'a Position) -> Result<Judge<'a>>;
     fn derive(&self, position: &Position) -> Result<Derived>;
     fn score(&self, position: &Position, verdict: Verdict) -> Option<i32>;
     fn segments_total(&self) -> Option<u64>;
@@ -301,6 +304,10 @@ impl<G: Game> Rules for Typed<G> {
             }
         }
         Ok(())
+    }
+
+    fn judging<'a>(&'a self, position: &'a Position) -> Result<Judge<'a>> {
+        self.judge_of(position)
     }
 
     fn derive(&self, position: &Position) -> Result<Derived> {

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use fastrand::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Error, ErrorKind, Position, Result, Table};
+use crate::answer::reading_order;
+use crate::{Error, ErrorKind, Judge, Position, Result, Table, Verdict};
 
 /// The chance that a player makes one of the best moves. Otherwise it makes any legal move, which may be one too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -56,6 +57,9 @@ pub struct Choice {
     pub judged: u64,
 }
 
+/// A way to ask [`Judge::reaches`] of every move, in order.
+type AskAll = fn(&Judge<'_>, Verdict) -> Result<Vec<bool>>;
+
 impl Table {
     /// The move of a player of this skill, in the game's notation, or `None` once the game is over.
     ///
@@ -76,19 +80,41 @@ impl Table {
     /// ```
     pub fn choose(&self, position: &Position, skill: Skill, seed: u64) -> Result<Option<String>> {
         let mut random = Rng::with_seed(xxh3_64_with_seed(self.format(position)?.as_bytes(), seed));
-        let Some(choice) = self.choose_with(position, skill, &mut random)? else { return Ok(None) };
+        let Some(choice) = self.choose_with(position, skill, &mut random, Judge::one_by_one)? else { return Ok(None) };
         Ok(self.rules().step_by_number(position, choice.number)?.map(|step| step.notation))
     }
 
     /// [`Table::choose`], drawing from a generator. Seeded samples depend on the order and the width of each draw.
     #[doc(hidden)]
-    pub fn choose_with(&self, position: &Position, skill: Skill, random: &mut Rng) -> Result<Option<Choice>> {
+    pub fn choose_with(
+        &self,
+        position: &Position,
+        skill: Skill,
+        random: &mut Rng,
+        ask: AskAll,
+    ) -> Result<Option<Choice>> {
         if skill == Skill::RANDOM || random.f64() >= skill.0 {
             return Ok(self.rules().any_move(position, random)?.map(|number| Choice { number, judged: 0 }));
         }
+        let (best, judged) = self.best_numbers(position, ask)?;
+        Ok((!best.is_empty()).then(|| Choice { number: best[random.u32(..best.len() as u32) as usize], judged }))
+    }
+
+    /// The numbers of the best moves, in the order of [`Table::moves`], and how many moves there are.
+    fn best_numbers(&self, position: &Position, ask: AskAll) -> Result<(Vec<u64>, u64)> {
+        if self.searches_after(position)? {
+            // That a move is worse than the position takes far less search than by how much.
+            let judge = self.rules().judging(position)?;
+            let (are_best, names) =
+                (ask(&judge, self.probe(position)?)?, self.rules().move_names(position, usize::MAX)?);
+            let mut best = Vec::from_iter((0..judge.moves).filter(|&number| are_best[number as usize]));
+            best.sort_by(|&a, &b| reading_order(&names[a as usize]).cmp(reading_order(&names[b as usize])));
+            if !best.is_empty() {
+                return Ok((best, judge.moves));
+            }
+        }
         let moves = self.moves(position)?;
-        let best = moves.partition_point(|ranked| ranked.verdict == moves[0].verdict);
-        let number = (best > 0).then(|| moves[random.u32(..best as u32) as usize].number);
-        Ok(number.map(|number| Choice { number, judged: moves.len() as u64 }))
+        let best = moves.iter().take_while(|ranked| ranked.verdict == moves[0].verdict);
+        Ok((best.map(|ranked| ranked.number).collect(), moves.len() as u64))
     }
 }

@@ -33,6 +33,11 @@ pub trait Probe<G: Game>: Send + Sync {
     /// A position that the table does not cover is an `OutsideTable` error that says why.
     fn probe(&self, position: &G::Position) -> Result<Verdict>;
 
+    /// Whether that verdict is better than `bound`, if the table tells that with less search than the verdict takes.
+    fn exceeds(&self, _position: &G::Position, _bound: Verdict) -> Result<Option<bool>> {
+        Ok(None)
+    }
+
     /// What is stored for that position. In a game with points it tells more than the verdict: how to make progress.
     fn code(&self, position: &G::Position) -> Result<Code> {
         self.probe(position).map(|verdict| Code::new(verdict.value(), verdict.plies_to_end().unwrap_or(0)))

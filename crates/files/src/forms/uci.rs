@@ -8,7 +8,10 @@ pub(super) const FORM: Form = Form {
     name: "uci",
     help: "The 42 cells of Connect Four and the first player's result",
     reach: Reach::Line,
-    open: |reading| Box::new(Uci { fits: reading.table.rules().array_shape() == Some((HEIGHT, WIDTH)) }),
+    open: |reading| {
+        let rules = reading.table.rules();
+        Box::new(Uci { fits: rules.array_shape() == Some((HEIGHT, WIDTH)) && rules.all_moves().len() == WIDTH })
+    },
 };
 
 const WIDTH: usize = 7;

@@ -1,6 +1,7 @@
 //! Boards as arrays of numbers.
 
 use super::{Connect, Position};
+use crate::hooks::require_turn;
 use crate::{Arrays, Game, GameError};
 
 /// For each byte, a bit in one of four fields: for the first player, for 2, for -1, or for what is no stone.
@@ -15,7 +16,7 @@ impl Arrays<Position> for Connect {
         (self.height(), self.width())
     }
 
-    fn parse_array(&self, cells: &[i8]) -> Result<Position, GameError> {
+    fn parse_array(&self, cells: &[i8], side: Option<usize>) -> Result<Position, GameError> {
         let refuse = |fault: &str| GameError::new(format!("the board {fault}"));
         if cells.len() != self.cells() {
             return Err(refuse(&format!("has {} cells, not {}", cells.len(), self.cells())));
@@ -31,7 +32,9 @@ impl Arrays<Position> for Connect {
         match [16, 32, 48].map(|field| (all >> field) as u16) {
             [_, _, (1..)] => Err(refuse("has a cell that is neither empty nor one player's stone")),
             [(1..), (1..), _] => Err(refuse("has both 2 and -1 for the second player")),
-            _ => self.with_stones(first, second).map_err(|fault| refuse(&fault)),
+            _ => (self.with_stones(first, second))
+                .and_then(|position| require_turn(position.ply() as u32, side).map(|()| position))
+                .map_err(|fault| refuse(&fault)),
         }
     }
 

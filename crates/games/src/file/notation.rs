@@ -35,8 +35,7 @@ pub(super) fn format_move(game: &FileGame, position: &Position, chosen: Move) ->
     let Some(path) = path(game, chosen) else {
         return if position.progress.stage == 0 { "pass" } else { "stop" }.to_owned();
     };
-    let grid = &game.layout.grid;
-    let name = path.from.map(|from| grid.name(from) + "-").unwrap_or_default() + &grid.name(path.to);
+    let name = format_path(&game.layout.grid, path);
     let mut rivals = Vec::new();
     game.moves(position, &mut rivals);
     rivals.retain(|&rival| self::path(game, rival) == Some(path));
@@ -48,6 +47,10 @@ pub(super) fn format_move(game: &FileGame, position: &Position, chosen: Move) ->
         }
         _ => format!("{name}={}", left(chosen)),
     }
+}
+
+pub(super) fn format_path(grid: &Grid, path: Path) -> String {
+    path.from.map(|from| grid.name(from) + "-").unwrap_or_default() + &grid.name(path.to)
 }
 
 fn path(game: &FileGame, chosen: Move) -> Option<Path> {
@@ -208,7 +211,7 @@ fn without_side(text: &str, name: &str, side: Side) -> Vec<String> {
 }
 
 /// The side to move, where the board alone tells: at the start, and where each move adds one piece of the mover's.
-fn evident_side(game: &FileGame, planes: &Planes) -> Option<Side> {
+pub(super) fn evident_side(game: &FileGame, planes: &Planes) -> Option<Side> {
     let (layout, start) = (&game.layout, game.first_position().planes);
     let count = |planes: &Planes, side: Side| planes.sets().holding(layout.pieces[side as usize]).count_ones() as i32;
     let lead = |planes| count(planes, Side::First) - count(planes, Side::Second);

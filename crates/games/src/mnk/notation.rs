@@ -42,21 +42,25 @@ fn parse_cell(game: &Mnk, name: &str) -> Option<u32> {
 
 fn parse_grid(game: &Mnk, grid: Grid, text: &str) -> Result<Position, GameError> {
     let error = |why: String| GameError::new(format!("the grid {} {why}", quoted(text)));
-    let refuse = |why: String| Err(error(why));
     let (mut x, mut o) = (0u64, 0u64);
     for (cell, &mark) in grid.read(text).map_err(error)?.chunks(grid.width).rev().flatten().enumerate() {
         x |= u64::from(mark == Mark::X) << cell;
         o |= u64::from(mark == Mark::O) << cell;
     }
+    with_marks(game, x, o).map_err(error)
+}
+
+/// The position with these marks, or why no game has it.
+pub(super) fn with_marks(game: &Mnk, x: u64, o: u64) -> Result<Position, String> {
     let (x_count, o_count) = (x.count_ones(), o.count_ones());
     if x_count != o_count && x_count != o_count + 1 {
-        return refuse(format!("has {x_count} x and {o_count} o; x moves first, so it has as many as o or one more"));
+        return Err(format!("has {x_count} x and {o_count} o; x moves first, so it has as many as o or one more"));
     }
     let position = Position::new(x, o);
     let (mover, other) = position.sides();
     let one_move_made_the_lines = || cells(other).any(|last| !game.has_line(other ^ 1 << last));
     if game.has_line(mover) || (game.has_line(other) && !one_move_made_the_lines()) {
-        return refuse("cannot arise: play went on after a line was made".to_owned());
+        return Err("cannot arise: play went on after a line was made".to_owned());
     }
     Ok(position)
 }

@@ -1,7 +1,7 @@
 //! `mnk:3x3,k=3` under its own name.
 
 use super::{Mnk, Move, Position};
-use crate::{Board, Game, GameError, Guide, Key, Layer, Route, Spec, Value};
+use crate::{Arrays, Board, Game, GameError, Guide, Key, Layer, Route, Spec, Value};
 
 /// Tic-tac-toe.
 #[derive(Clone, Debug)]
@@ -59,6 +59,8 @@ impl Game for TicTacToe {
         fn format_position(position: &Position) -> String;
         fn format_move(position: &Position, chosen: Move) -> String;
         fn to_move(position: &Position) -> Option<&'static str>;
+        fn last_ply() -> Option<usize>;
+        fn arrays() -> Option<&dyn Arrays<Position>>;
         fn guide() -> Option<&dyn Guide<Position, Move>>;
         fn board(position: &Position) -> Option<Board>;
         fn route(position: &Position, chosen: Move) -> Option<Route>;

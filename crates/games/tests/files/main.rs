@@ -1,5 +1,6 @@
 //! Game files, against a naive reader of the same rules.
 
+mod arrays;
 mod mistakes;
 mod naive;
 mod notation;

@@ -71,7 +71,11 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     }
     let table = &found.table;
     let first = Vec::from_iter(CSV_COLUMNS.into_iter().chain(args.moves.then_some("best_moves")));
-    let rows = Rows::begin(out, args.format, Columns::new(table, args.moves, &first, &[]))?;
+    let rows = Rows::begin(
+        out,
+        args.format,
+        Columns::new(table, args.moves, &first, args.moves.then_some("good_moves").as_slice()),
+    )?;
     let write = |text: &mut Vec<u8>, position: &Position| -> CommandResult {
         Ok(rows.write(text, &Row::new(table.game(), &table.format(position)?, &table.look_up(position, args.moves)?))?)
     };

@@ -1,5 +1,7 @@
 //! `hindsolve review`.
 
+mod total;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -8,13 +10,26 @@ use hindsolve_query::{Result, Review, ReviewedMove};
 use rayon::prelude::*;
 use serde_json::json;
 
+use self::total::{Total, write_sides};
 use crate::terminal::failure::{CommandResult, Refusals};
 use crate::terminal::options::{ColumnOption, InputOption, SearchOption};
 use crate::terminal::output::{Format, FormatOption, Out, json_line, json_object};
 use crate::terminal::rows::in_rounds;
 use crate::terminal::{Context, report};
 
-const CSV_COLUMNS: [&str; 7] = ["line", "position", "plies", "accuracy_first", "accuracy_second", "mistakes", "error"];
+const CSV_COLUMNS: [&str; 11] = [
+    "line",
+    "position",
+    "plies",
+    "accuracy_first",
+    "accuracy_second",
+    "mistakes",
+    "error",
+    "decisions_first",
+    "decisions_second",
+    "decision_accuracy_first",
+    "decision_accuracy_second",
+];
 const GAMES_AT_ONCE: usize = 64;
 const MOST_ALTERNATIVES: usize = 8;
 
@@ -25,6 +40,9 @@ pub(crate) struct Args {
     table: PathBuf,
     /// The games: one a line, in PGN or PDN, or in a CSV file's `position` column; - is standard input
     file: PathBuf,
+    /// Write only the total of all the games
+    #[arg(long)]
+    total: bool,
     #[command(flatten)]
     input: InputOption,
     #[command(flatten)]
@@ -41,20 +59,27 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let file = PositionFile::open(&args.file, args.input.input, &source.table)?;
     let found = source.whole_if_worthwhile()?;
     let (table, format) = (&found.table, args.output.format);
-    if format == Format::Csv {
+    if format == Format::Csv && !args.total {
         csv_row(out, CSV_COLUMNS)?;
     }
     let review = |record: &Record| record.parse_game(table).and_then(|(from, moves)| table.review(&from, &moves));
-    let mut refusals = Refusals::default();
+    let (mut refusals, mut total) = (Refusals::default(), Total::default());
     in_rounds(file, Purpose::Games, GAMES_AT_ONCE, out, |records, out| {
         for (record, review) in records.iter().zip(records.par_iter().map(review).collect::<Vec<_>>()) {
             if let Err(error) = &review {
                 refusals.admit(record.line, error.clone())?;
             }
-            write(out, format, table.game(), record, &review)?;
+            total.add(&review);
+            if !args.total {
+                write(out, format, table.game(), record, &review)?;
+            }
         }
         Ok(())
     })?;
+    // In JSON and CSV each row is one game, so the total comes only in their place.
+    if args.total || format == Format::Text && total.games > 1 {
+        total.write(out, format, table.game())?;
+    }
     refusals.into_result().map_err(|failure| failure.already_in_output())
 }
 
@@ -70,17 +95,22 @@ fn write(out: &mut Out, format: Format, game: &str, record: &Record, review: &Re
             json_line(out, &row)
         }
         (Format::Csv, Ok(review)) => {
-            let [first, second] =
-                [0, 1].map(|side| review.accuracy(side).map(|it| format!("{it:.4}")).unwrap_or_default());
+            let (sides, share) =
+                (review.sides(), |it: Option<f64>| it.map(|it| format!("{it:.4}")).unwrap_or_default());
             let mistakes = review.mistakes().map(in_words).collect::<Vec<_>>().join(" | ");
-            csv_row(out, [&line.to_string(), typed, &review.moves.len().to_string(), &first, &second, &mistakes, ""])
+            let cells = ([line.to_string(), typed.to_owned(), review.moves.len().to_string()].into_iter())
+                .chain(sides.map(|side| share(side.of_moves())))
+                .chain([mistakes, String::new()])
+                .chain(sides.map(|side| side.decisions.to_string()))
+                .chain(sides.map(|side| share(side.of_decisions())));
+            csv_row(out, cells)
         }
-        (Format::Csv, Err(error)) => csv_row(out, [&line.to_string(), typed, "", "", "", "", &error.to_string()]),
+        (Format::Csv, Err(error)) => {
+            csv_row(out, [&line.to_string(), typed, "", "", "", "", &error.to_string(), "", "", "", ""])
+        }
         (Format::Text, Ok(review)) => {
-            let accuracy =
-                |side| review.accuracy(side).map_or("-".to_owned(), |it| format!("{:.0}%", (it * 100.0).floor()));
             writeln!(out, "Line {line}: {}", report::abridged(typed))?;
-            writeln!(out, "  Accuracy: first player {}, second player {}", accuracy(0), accuracy(1))?;
+            write_sides(out, review.sides())?;
             review.mistakes().try_for_each(|mistake| writeln!(out, "  {}", in_words(mistake)))
         }
         (Format::Text, Err(error)) => writeln!(out, "Line {line}: {}\n  error: {error}", report::abridged(typed)),

@@ -1,16 +1,15 @@
 //! `hindsolve stats`.
 
-mod fields;
+mod balance;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use hindsolve_engine::{Bar, Counts, LayerCounts, Stats, StatsOptions, units};
 use hindsolve_query::ErrorKind;
-use serde_json::json;
 
-use self::fields::longest_win;
 use crate::count::count;
+use crate::count::fields::{self, longest_win};
 use crate::terminal::Context;
 use crate::terminal::failure::{CommandResult, Failure, Status};
 use crate::terminal::options::RunOptions;
@@ -23,8 +22,18 @@ const MOST_TEXT_ROWS: usize = 500;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A table's folder or file, or a game
-    table: PathBuf,
+    /// A table's folder or file, or a game. Several have their balance set side by side
+    #[arg(value_name = "TABLE", required = true)]
+    tables: Vec<PathBuf>,
+    /// In place of the counts, play this many games and show the balance [default with --skill: 1000]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// The players' chance of a best move: one for both, or FIRST,SECOND [default: 0]
+    #[arg(long, value_name = "P", value_delimiter = ',', allow_negative_numbers = true)]
+    skill: Vec<f64>,
+    /// The same seed gives the same games [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// Count only up to this layer
     #[arg(long, value_name = "N")]
     to_ply: Option<u64>,
@@ -44,7 +53,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResult {
-    let source = context.locate(&args.table, context.registry.open_options())?;
+    if args.games.is_some() || !args.skill.is_empty() || args.seed.is_some() || args.tables.len() > 1 {
+        if args.to_ply.is_some() || args.up_to_symmetry || args.bars {
+            let cause = "--to-ply, --up-to-symmetry and --bars are for the counts of one table, not for games";
+            return Err(Failure::bad_request(cause));
+        }
+        return balance::run(args, context, out);
+    }
+    let source = context.locate(&args.tables[0], context.registry.open_options())?;
     let game = source.table.game();
     let countdown = source.table.rules().countdown();
     if args.bars && countdown.is_none() {
@@ -57,19 +73,24 @@ pub(crate) fn run(args: &Args, context: &Context, out: &mut Out) -> CommandResul
     let work = || count(&context.registry, &found.table, &options, args.work_dir.as_deref(), &settings);
     let stats = progress::watch(game, &settings.control, context.quiet, work)?;
 
-    let mut report = fields::summary(game, &stats);
-    let uncounted = found.table.last_kept_ply().map(|kept| kept + 1).zip(found.table.rules().last_ply());
-    if let Some((from, to)) = uncounted.filter(|&(from, _)| args.to_ply.is_none_or(|last| last >= from as u64)) {
+    let report = fields::summary(&found.table, &options, &stats);
+    if let Some((from, to)) = report.get("not_kept").map(|plies| (&plies["from"], &plies["to"])) {
         tell(format_args!("note: plies {from} to {to} cannot be counted, as this table does not keep them"));
-        report["not_kept"] = json!({ "from": from, "to": to });
     }
     match (args.output.format, &stats.bars) {
         (Format::Json, _) => json_line(out, &fields::Report(&report, &stats))?,
         (Format::Csv, Some(bars)) => csv_table(out, &["rows", "columns", "bites"], bars.iter().map(fields::bar))?,
         (Format::Csv, None) if found.table.has_points() => {
-            csv_table(out, &["layer", "margin", "positions"], fields::margin_rows(&stats))?;
+            let columns = ["layer", "margin", "positions", "to_move"];
+            csv_table(out, &columns[..3 + usize::from(has_sides(&stats))], fields::margin_rows(&stats))?;
         }
-        (Format::Csv, None) => csv_table(out, &csv_columns(&stats), stats.layers.iter().map(fields::layer))?,
+        (Format::Csv, None) => {
+            csv_table(
+                out,
+                &csv_columns(&stats, found.table.start().is_none()),
+                stats.layers.iter().map(fields::layer),
+            )?;
+        }
         (Format::Text, Some(bars)) => write_bars(out, bars, stats.total())?,
         (Format::Text, None) => write_layers(out, &stats, countdown.map_or("Layer", |it| it.heading))?,
     }
@@ -84,9 +105,13 @@ fn has_sides(stats: &Stats) -> bool {
     stats.layers.iter().any(|row| row.to_move.is_some())
 }
 
-fn csv_columns(stats: &Stats) -> Vec<&'static str> {
-    let columns = ["layer", "to_move", "wins", "draws", "losses", "longest_win"];
-    columns.into_iter().filter(|&column| column != "to_move" || has_sides(stats)).collect()
+/// Programs count on the order of the columns, in which only an ending's side comes second.
+fn csv_columns(stats: &Stats, is_ending: bool) -> Vec<&'static str> {
+    let mut columns = vec!["layer", "wins", "draws", "losses", "longest_win"];
+    if has_sides(stats) {
+        columns.insert(if is_ending { 1 } else { columns.len() }, "to_move");
+    }
+    columns
 }
 
 fn write_layers(out: &mut Out, stats: &Stats, layer_heading: &str) -> io::Result<()> {
@@ -113,6 +138,8 @@ fn write_layers(out: &mut Out, stats: &Stats, layer_heading: &str) -> io::Result
         rows.extend(layers[..20].iter().map(layer_row).chain([vec!["…".to_owned()]]));
     }
     rows.extend(layers[if shortened { layers.len() - 20 } else { 0 }..].iter().map(layer_row));
+    let sides = fields::sides(stats).into_iter().filter(|_| has_layers);
+    rows.extend(sides.map(|(side, counts)| row(format!("All, {side}"), counts, None)));
     rows.push(row("Total".to_owned(), stats.total(), longest_win(stats)));
     text_table(out, ">>>>>>", &rows)?;
     let margins = stats.margins();

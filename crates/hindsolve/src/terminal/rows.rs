@@ -43,6 +43,9 @@ fn write_text(out: &mut Vec<u8>, row: &Row<'_>) -> io::Result<()> {
         Some(answer) => write!(out, "\tbest: {}", report::best_moves(answer))?,
         None => {}
     }
+    if let Some(answer) = found.answer.as_ref().filter(|_| row.sampled.is_some()) {
+        write!(out, "\tgood: {}", Vec::from_iter(answer.good_moves().iter().map(|good| good.notation())).join(" "))?;
+    }
     found.notes.iter().try_for_each(|note| write!(out, "\t{note}"))?;
     writeln!(out)
 }

@@ -74,15 +74,15 @@ fn bad_lines_become_error_rows_and_the_rest_are_answered() {
     assert_eq!((run.status, rows.len()), (Some(2), 5), "{run:?}");
     assert_eq!(
         rows[0],
-        "line,position,finished,value,plies_to_end,score,best_moves,error,best_move,ends_game,notes,kind"
+        "line,position,finished,value,plies_to_end,score,best_moves,error,best_move,ends_game,notes,kind,good_moves"
     );
     assert!(
-        rows[1].starts_with("1,1111") && rows[1].ends_with(",,,,,,the line is longer than 64 KiB,,,,bad_request"),
+        rows[1].starts_with("1,1111") && rows[1].ends_with(",,,,,,the line is longer than 64 KiB,,,,bad_request,"),
         "{}",
         rows[1]
     );
     assert!(rows[2].starts_with("2,'=1+1,,,,,,"), "{}", rows[2]);
-    assert_eq!(rows[3], "3,121212,false,win,1,5,1,,1,true,,");
+    assert_eq!(rows[3], "3,121212,false,win,1,5,1,,1,true,,,1");
     assert!(rows[4].contains("which is full"));
 }
 

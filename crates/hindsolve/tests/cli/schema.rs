@@ -46,6 +46,8 @@ fn the_schema_has_the_fields_that_are_printed() {
         ("answer", "export t --moves --limit 2", ""),
         ("review", "review t -", "23114\n9"),
         ("review", "review kalah:3x2 -", "1"),
+        ("review_total", "review t - --total", "23114\n9"),
+        ("balance", "stats t kalah:2x1 --games 3", ""),
         ("verify", "verify t --against -", "12 0"),
         ("info", "info t", ""),
         ("stats", "stats book", ""),

@@ -212,6 +212,7 @@ fn the_openapi_description_has_the_paths_and_fields_that_are_served() {
     let schema = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/output.schema.json"));
     let schema: Value = serde_json::from_str(&schema.unwrap()).unwrap();
     let not_served = ["line", "ply", "played", "table", "table_bytes", "seconds", "already_complete", "error", "kind"];
+    let not_served = [&not_served[..], &["best_moves", "good_moves"]].concat();
     for (printed, name) in [("answer", "Answer"), ("move", "Move"), ("info", "Table")] {
         for field in schema["$defs"][printed]["properties"].as_object().unwrap().keys() {
             let is_described = description["components"]["schemas"][name]["properties"][field].is_object();

@@ -44,7 +44,10 @@ fn a_seed_fixes_the_positions_in_every_format() {
 
     let csv = desk.ok("sample t -n 50 --ply 9 --seed 5");
     let mut lines = csv.lines();
-    assert_eq!(lines.next(), Some("position,ply,value,plies_to_end,score,best_moves,played,best_move,ends_game,notes"));
+    assert_eq!(
+        lines.next(),
+        Some("position,ply,value,plies_to_end,score,best_moves,played,best_move,ends_game,notes,good_moves")
+    );
     assert_eq!(lines.map(|line| line.split(',').next().unwrap()).collect::<Vec<_>>(), column(&samples, "position"));
 }
 
@@ -88,4 +91,27 @@ fn skill_is_the_chance_of_a_best_move() {
     assert_eq!(column(&perfect, "value"), ["draw"; 40]);
     let reviews = desk.feed("review connect:4x4 - --format json", column(&perfect, "played").join("\n").as_bytes());
     assert_eq!(column(&reviews.objects(), "mistakes"), ["[]"; 40]);
+}
+
+/// A book chooses its moves by other questions than a whole table, and on several threads.
+#[test]
+fn a_book_gives_the_rows_of_its_whole_table_on_any_number_of_threads() {
+    let desk = Desk::new();
+    for (game, puzzles) in [
+        ("connect:5x4 --distance", "--distance 5 --only-move"),
+        ("connect:4x4,k=3,misere --distance", "--distance 4"),
+        ("connect:4x5", "--only-move"),
+    ] {
+        desk.ok(&format!("solve {game} -o whole"));
+        desk.ok("pack whole --keep-to 3 -o book");
+        for options in ["--skill 0.8", "--skill 1 --ply 9 --unique", "--skill 0.5 --value win", puzzles] {
+            let expected = desk.ok(&format!("sample whole -n 25 {options}"));
+            for threads in ["1", "3"] {
+                let run =
+                    desk.command(&format!("sample book -n 25 {options}")).env("RAYON_NUM_THREADS", threads).output();
+                assert_eq!(String::from_utf8(run.unwrap().stdout).unwrap(), expected, "{game} {options}");
+            }
+        }
+        std::fs::remove_dir_all(desk.path("whole")).and_then(|()| std::fs::remove_file(desk.path("book"))).unwrap();
+    }
 }

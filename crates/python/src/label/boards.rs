@@ -5,8 +5,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use hindsolve::Result;
 use hindsolve::games::Key;
+use hindsolve::{Error, ErrorKind, Result};
 use numpy::ndarray::ArrayView2;
 use rayon::prelude::*;
 
@@ -29,10 +29,20 @@ struct Row<'a> {
 pub(super) fn label(
     labeller: &Labeller<'_>,
     boards: ArrayView2<'_, i8>,
+    sides: Option<&[i8]>,
     labels: &mut [Label],
 ) -> Result<Option<Failure>> {
     let (table, width) = (labeller.table, labeller.width);
-    let read = |row: usize| table.rules().parse_array(boards.row(row).as_slice().unwrap_or_default());
+    let read = |row: usize| {
+        let side = sides.map(|sides| match sides.get(row) {
+            Some(1) => Ok(0),
+            Some(2 | -1) => Ok(1),
+            _ => {
+                Err(Error::new(ErrorKind::BadPosition, "to_move is 1 for the first player, and 2 or -1 for the second"))
+            }
+        });
+        table.rules().parse_array(boards.row(row).as_slice().unwrap_or_default(), side.transpose()?)
+    };
     // A search gains more from the positions of one game following each other.
     let sorts = !table.searches();
     for (labels, first) in labels.chunks_mut(ROUND * width).zip((0..).step_by(ROUND)) {

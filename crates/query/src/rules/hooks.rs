@@ -23,8 +23,10 @@ pub trait Hooks {
     fn countdown(&self) -> Option<Countdown>;
     /// The rows and columns of a board, if the game reads [arrays](Game::arrays).
     fn array_shape(&self) -> Option<(usize, usize)>;
+    /// The names of all the moves of a game that reads arrays, in the order that arrays of labels have them.
+    fn move_columns(&self) -> Vec<String>;
     /// An array's position, as a key that takes no allocation, and its locality.
-    fn parse_array(&self, cells: &[i8]) -> Result<(Key, u64)>;
+    fn parse_array(&self, cells: &[i8], side: Option<usize>) -> Result<(Key, u64)>;
     /// The position of such a key.
     fn position(&self, key: Key) -> Position;
     /// Whether verdicts have [`Verdict::plies_to_zeroing`](crate::Verdict::plies_to_zeroing).
@@ -75,9 +77,13 @@ impl<G: Game> Hooks for Typed<G> {
         self.game.arrays().map(|arrays| arrays.shape())
     }
 
-    fn parse_array(&self, cells: &[i8]) -> Result<(Key, u64)> {
+    fn move_columns(&self) -> Vec<String> {
+        self.game.arrays().map(|arrays| arrays.move_columns()).unwrap_or_default()
+    }
+
+    fn parse_array(&self, cells: &[i8], side: Option<usize>) -> Result<(Key, u64)> {
         let arrays = self.game.arrays().ok_or_else(|| bad_position("this game's positions are text, not arrays"))?;
-        let position = arrays.parse_array(cells).map_err(bad_position)?;
+        let position = arrays.parse_array(cells, side).map_err(bad_position)?;
         Ok((self.game.key(&position), arrays.locality(&position)))
     }
 

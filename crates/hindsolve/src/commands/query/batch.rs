@@ -23,7 +23,8 @@ const PARTS_AT_ONCE: usize = 32;
 pub(super) fn run(args: &Args, file: &Path, source: &Located<'_>, out: &mut Out) -> CommandResult {
     let positions = PositionFile::open(file, args.input.input, &source.table)?;
     let tables = Tables::new(source)?;
-    let rows = Rows::begin(out, args.output.format, Columns::new(&source.table, true, &COLUMNS, &["kind"]))?;
+    let rows =
+        Rows::begin(out, args.output.format, Columns::new(&source.table, true, &COLUMNS, &["kind", "good_moves"]))?;
     let batch = Answerer { tables, game: source.table.game(), rows, with_moves: !args.no_moves };
     // A solve on the spot already takes every core.
     let most = if batch.tables.solves_each() { 1 } else { batch.part_size() * PARTS_AT_ONCE };

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use hindsolve_engine::{Bar, Counts, LayerCounts, Stats};
+use hindsolve_engine::{Bar, Counts, LayerCounts, Stats, StatsOptions};
+use hindsolve_query::Table;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 /// The whole report: a [`summary`], with the rows put in their places.
-pub(super) struct Report<'a>(pub &'a Value, pub &'a Stats);
+pub struct Report<'a>(pub &'a Value, pub &'a Stats);
 
 struct Rows<'a, T>(&'a [T], fn(&T) -> Value);
 
@@ -32,9 +33,9 @@ impl<T> Serialize for Rows<'_, T> {
 }
 
 /// All but the rows.
-pub(super) fn summary(game: &str, stats: &Stats) -> Value {
+pub fn summary(table: &Table, options: &StatsOptions, stats: &Stats) -> Value {
     let mut report = json!({
-        "game": game,
+        "game": table.game(),
         "layers": [],
         "total": counts(stats.total()),
         "longest_win": longest_win(stats),
@@ -45,10 +46,30 @@ pub(super) fn summary(game: &str, stats: &Stats) -> Value {
     }
     stats.scope.iter().for_each(|scope| report["scope"] = json!(scope));
     stats.bars.iter().for_each(|_| report["bars"] = json!([]));
+    if let Some(sides) = Some(sides(stats)).filter(|sides| !sides.is_empty()) {
+        let side = |(name, Counts { wins, draws, losses })| json!({ "to_move": name, "wins": wins, "draws": draws, "losses": losses });
+        report["sides"] = sides.into_iter().map(side).collect();
+    }
+    let uncounted = table.last_kept_ply().map(|kept| kept + 1).zip(table.rules().last_ply());
+    if let Some((from, to)) = uncounted.filter(|&(from, _)| options.to_ply.is_none_or(|last| last >= from as u64)) {
+        report["not_kept"] = json!({ "from": from, "to": to });
+    }
     report
 }
 
-pub(super) fn layer(row: &LayerCounts) -> Value {
+/// The sum of the rows of each side that is named, in the order in which they come.
+pub fn sides(stats: &Stats) -> Vec<(&str, Counts)> {
+    let mut sides: Vec<(&str, Counts)> = Vec::new();
+    for (name, counts) in stats.layers.iter().filter_map(|row| Some((row.to_move.as_deref()?, row.counts))) {
+        match sides.iter_mut().find(|side| side.0 == name) {
+            Some(side) => side.1 += counts,
+            None => sides.push((name, counts)),
+        }
+    }
+    sides
+}
+
+pub fn layer(row: &LayerCounts) -> Value {
     let Counts { wins, draws, losses } = row.counts;
     let mut object =
         json!({ "layer": row.layer, "wins": wins, "draws": draws, "losses": losses, "longest_win": row.longest_win });
@@ -60,13 +81,15 @@ pub(super) fn layer(row: &LayerCounts) -> Value {
     object
 }
 
-pub(super) fn bar(bar: &Bar) -> Value {
+pub fn bar(bar: &Bar) -> Value {
     json!({ "rows": bar.rows, "columns": bar.columns, "bites": bar.bites })
 }
 
-pub(super) fn margin_rows(stats: &Stats) -> impl Iterator<Item = Value> {
-    let rows = stats.layers.iter().flat_map(|row| row.margins.iter().map(|counted| (row.layer, counted)));
-    rows.map(|(layer, (margin, positions))| json!({ "layer": layer, "margin": margin, "positions": positions }))
+pub fn margin_rows(stats: &Stats) -> impl Iterator<Item = Value> {
+    let rows = stats.layers.iter().flat_map(|row| row.margins.iter().map(move |counted| (row, counted)));
+    rows.map(|(row, (margin, positions))| {
+        json!({ "layer": row.layer, "margin": margin, "positions": positions, "to_move": row.to_move })
+    })
 }
 
 fn counts(counts: Counts) -> Value {
@@ -77,6 +100,6 @@ fn margins_json(margins: &BTreeMap<i32, u64>) -> Value {
     margins.iter().map(|(margin, positions)| json!({ "margin": margin, "positions": positions })).collect()
 }
 
-pub(super) fn longest_win(stats: &Stats) -> Option<u32> {
+pub fn longest_win(stats: &Stats) -> Option<u32> {
     stats.layers.iter().filter_map(|row| row.longest_win).max()
 }
