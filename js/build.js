@@ -7,16 +7,6 @@ import { fileURLToPath } from "node:url";
 
 const BOOKS = ["connect-7x6", "connect-7x7", "connect-8x6", "hex-6x6"];
 const TARGET = "wasm32-unknown-unknown";
-/** Small, but for the search and the decoders, where the time goes. */
-const PROFILE = [
-  'inherits="release"',
-  'opt-level="s"',
-  "package.hindsolve-tablebase.opt-level=3",
-  "lto=true",
-  "codegen-units=1",
-  'panic="abort"',
-  "strip=true",
-];
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = path.join(root, "js/dist");
@@ -34,8 +24,7 @@ function copy(from, to) {
   cpSync(path.resolve(root, from), path.join(dist, to), { recursive: true });
 }
 
-const profile = ["--profile=wasm", ...PROFILE.map((setting) => `--config=profile.wasm.${setting}`)];
-cargo("rustc", "--locked", "--package=hindsolve-wasm", `--target=${TARGET}`, "--crate-type=cdylib", ...profile);
+cargo("rustc", "--locked", "--package=hindsolve-wasm", `--target=${TARGET}`, "--crate-type=cdylib", "--profile=wasm");
 const built = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
 
 rmSync(dist, { recursive: true, force: true });

@@ -1,6 +1,7 @@
 // The package's targets, after `npm run build`:
 //
-//     npm run bench -- [--program RELEASE_BUILD --positions FILE...] [--table LARGE.hspack]
+//     npm run bench -- --program RELEASE_BUILD --positions FILE [--positions FILE]...   # times
+//     npm run bench -- [--table LARGE.hspack]                                           # bytes fetched
 //
 // A file has a 7x6 position first on each line, as Pascal Pons' sets do. The table is a whole connect:6x6, packed.
 
@@ -17,7 +18,7 @@ import { launch } from "../tests/browser.js";
 import { startHost } from "../tests/host.js";
 
 const DIST = fileURLToPath(new URL("../dist", import.meta.url));
-const PAIRS = 3;
+const PAIRS = 5;
 const [text, many] = [{ type: "string" }, { type: "string", multiple: true, default: [] }];
 const { program, positions, table } = parseArgs({ options: { program: text, positions: many, table: text } }).values;
 
@@ -29,11 +30,16 @@ function report(what, measured, most, unit) {
 /** Each side opens the book afresh and scores every move, in one thread. */
 async function compareTimes(file) {
   const asked = readFileSync(file, "utf8").match(/^\d+/gm);
-  const words = ["query", `${DIST}/books/connect-7x6.hspack`, "--batch=-", "--format=json", "--threads=1", "--quiet"];
+  const words = ["query", `${DIST}/books/connect-7x6.hspack`, "--batch=-", "--format=json", "--quiet"];
   const pairs = [];
   while (pairs.length < PAIRS) {
     const begun = performance.now();
-    const rows = execFileSync(program, words, { input: asked.join("\n"), encoding: "utf8", maxBuffer: Infinity });
+    const rows = execFileSync(program, words, {
+      input: asked.join("\n"),
+      encoding: "utf8",
+      maxBuffer: Infinity,
+      env: { RAYON_NUM_THREADS: "1" },
+    });
     const between = performance.now();
     const [book, answers] = [await open("connect:7x6"), []];
     for (const position of asked) answers.push((await book.query(position)).moves);
@@ -69,7 +75,8 @@ async function measureFetches(page, host, name, plies, most) {
   fetched.sort((a, b) => a.bytes - b.bytes);
   const [median, worst] = [fetched[fetched.length >> 1], fetched.at(-1)];
   const size = `${local.game}, ${(local.info.table_bytes / 1e6).toFixed(0)} MB`;
-  const usual = `median ${(median.bytes / 1e3).toFixed(0)} kB in ${median.requests} requests`;
+  const over = fetched.filter(({ bytes }) => bytes > most * 1e3).length;
+  const usual = `median ${(median.bytes / 1e3).toFixed(0)} kB in ${median.requests} requests; ${over} over the target`;
   report(
     `First answer from ${size}; ${usual}; most of ${fetched.length}, at ply ${worst.ply}`,
     worst.bytes / 1e3,
@@ -80,6 +87,7 @@ async function measureFetches(page, host, name, plies, most) {
 
 report("hindsolve.wasm, gzipped", gzipSync(readFileSync(`${DIST}/hindsolve.wasm`)).length / 1e3, 600, "kB");
 for (const file of positions) await compareTimes(file);
+if (positions.length > 0) process.exit();
 
 const folder = mkdtempSync(path.join(tmpdir(), "hindsolve-bench-"));
 symlinkSync(DIST, path.join(folder, "dist"));

@@ -33,7 +33,13 @@ export async function atUrl(url, signal) {
  */
 async function begin(url, name, signal) {
   // The browser may keep a file that is sent whole, if it asks the host each time whether that has changed.
-  const first = await fetch(url, { headers: range(0, HEAD_BYTES), cache: "no-cache", signal });
+  const askHead = () => fetch(url, { headers: range(0, HEAD_BYTES), cache: "no-cache", signal });
+  const askWhole = async () => inMemory(name, await body(await fetch(url, { cache: "no-cache", signal })));
+  // Chromium fails a range that comes compressed, as it does a lost connection. Only the first will happen twice.
+  const first = await askHead()
+    .catch(askHead)
+    .catch(() => null);
+  if (!first) return askWhole();
   if (first.status === 404) throw new HindsolveError("bad_request", `${name} does not exist`);
   if (first.status === PAST_THE_END) return inMemory(name, new Uint8Array());
   if (first.status !== PARTIAL) return inMemory(name, await body(first));
@@ -41,7 +47,7 @@ async function begin(url, name, signal) {
   // Ranges of a compressed copy do not decode to what was asked for.
   const head = await body(first).catch(() => null);
   const size = head?.length === HEAD_BYTES ? (sizeIn(first) ?? (await askSize(url, signal))) : undefined;
-  if (!head || !size) return inMemory(name, await body(await fetch(url, { cache: "no-cache", signal })));
+  if (!head || !size) return askWhole();
 
   /** @type {Source | undefined} */
   let whole;

@@ -7,6 +7,9 @@ import { body } from "./http.js";
 import { PAGE } from "./page-platform.js";
 import { openOn } from "./table.js";
 
+/** For a view, with its searches and downloads. It is longer than the server's, as a phone is slower. */
+const TIME_LIMIT_MS = 60_000;
+
 /**
  * Only one table is kept open, for a phone's sake: a search may take 150 MB.
  * @type {{ name: string, table: Table } | undefined}
@@ -37,7 +40,8 @@ export async function fetchView(name, question, signal) {
       opened?.table.close();
       opened = { name, table };
     }
-    return { body: /** @type {View} */ (await opened.table.ask({ view: question }, { signal })) };
+    const view = await opened.table.ask({ view: question }, { signal, timeLimit: TIME_LIMIT_MS });
+    return { body: /** @type {View} */ (view) };
   } catch (cause) {
     const { message, kind } =
       cause instanceof HindsolveError ? cause : explained("internal", "hindsolve failed", cause);

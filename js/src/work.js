@@ -7,9 +7,9 @@ import { instantiate } from "./core.js";
 /** @typedef {{ module: WebAssembly.Module, size: number } | { request: string, pieces: Piece[] }} Message */
 
 /** Small beside a block of 4 KiB, which may begin anywhere, and whose checksum lies elsewhere. */
-const PAGE = 1024;
+const PAGE = 256;
 /** Rust keeps the blocks that it has checked, so pages need last only while one request is being answered. */
-const MOST_PAGES = 16_384;
+const MOST_PAGES = 65_536;
 
 /**
  * Gives the function that answers messages. The first is the module, and has nothing for an answer.

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
-import { CONNECT, folder, hindsolve, inProject, LONG_SEARCH, open, refuses, write } from "./project.js";
+import { CONNECT, folder, hindsolve, inProject, LONG_SEARCH, open, refuses, SHALLOW, write } from "./project.js";
 
 const SOUND = readFileSync(CONNECT);
 
@@ -68,7 +68,7 @@ test("a file that is cut or deleted while it is open gives an error, until it is
 });
 
 test("a time limit, a signal and close end a search, and spare the calls behind it", async () => {
-  const table = await open("connect:8x6");
+  const table = await open(SHALLOW);
   const start = await table.query();
   const stopping = new AbortController();
   await refuses(table.query(LONG_SEARCH, { timeLimit: 300 }), "time_limit");
@@ -81,7 +81,7 @@ test("a time limit, a signal and close end a search, and spare the calls behind 
   await refuses(stopped, "interrupted");
   assert.deepEqual(await behind, start);
   await refuses(table.query("", { signal: stopping.signal }), "interrupted");
-  await refuses(open("connect:8x6", { signal: stopping.signal }), "interrupted");
+  await refuses(open(SHALLOW, { signal: stopping.signal }), "interrupted");
 
   setTimeout(() => table.close(), 100);
   await refuses(table.query(LONG_SEARCH, { timeLimit: Infinity }), "interrupted", /closed/);

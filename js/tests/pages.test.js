@@ -47,7 +47,11 @@ test("Vite's build answers under a sub-path", async () => {
   const warnings = [];
   const customLogger = { ...console, info() {}, warn: (text) => warnings.push(text) };
   await build({ root: inProject("bundled"), base: "./", configFile: false, customLogger });
-  assert.deepEqual(warnings, []);
+  // That one tells only of a busy machine.
+  assert.deepEqual(
+    warnings.filter((text) => !text.includes("PLUGIN_TIMINGS")),
+    [],
+  );
   await visit("bundled/dist/", answersRightly);
 });
 
@@ -73,7 +77,7 @@ test("a page fetches a small part of the one book that it asks for", () =>
 test("a page goes on during a search, and can end it", () =>
   visit("plain/", async (page) => {
     const outcomes = await page.evaluate(async (position) => {
-      const [table, stopping] = [await globalThis.openTable("connect:8x6"), new AbortController()];
+      const [table, stopping] = [await globalThis.openTable("/shallow.hspack"), new AbortController()];
       const kindOf = (limits) => table.query(position, limits).catch(({ kind }) => kind);
       setTimeout(() => stopping.abort(), 300);
       return [await kindOf({ signal: stopping.signal }), await kindOf({ timeLimit: 200 }), (await table.query()).value];

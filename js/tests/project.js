@@ -14,8 +14,8 @@ import { MANNERS, startHost } from "./host.js";
 export const PROGRAM = process.env.HINDSOLVE_BINARY ? path.resolve(process.env.HINDSOLVE_BINARY) : "hindsolve";
 /** Only a hang takes this long. */
 const PATIENCE_MS = 120_000;
-/** A position that connect:8x6 has to search for minutes. */
-export const LONG_SEARCH = "11882277336611";
+/** A position that shallow.hspack has to search for hours. */
+export const LONG_SEARCH = "4545";
 
 export const inCheckout = (name) => fileURLToPath(new URL(`../../${name}`, import.meta.url));
 export const folder = mkdtempSync(path.join(tmpdir(), "hindsolve-js-"));
@@ -46,6 +46,7 @@ write("installed.js", 'export * from "hindsolve";');
 export const { open, HindsolveError } = await import(pathToFileURL(inProject("installed.js")));
 
 export const CONNECT = pack("connect", "connect:5x4", "--distance");
+export const SHALLOW = hindsolve("pack", "connect:8x6", "--keep-to=2", "-o", inProject("shallow.hspack")).table;
 export const host = await startHost(folder);
 const browser = await launch();
 afterEach(() => void Object.assign(host, { manner: MANNERS["serves ranges"], log: [] }));

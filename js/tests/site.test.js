@@ -6,13 +6,26 @@ import { test } from "node:test";
 import { checkMarks, choose, field, moves, settled, text } from "../../crates/serve/browser-tests/page.js";
 import { LEVELS } from "../../crates/serve/explorer/state/levels.js";
 import { MANNERS } from "./host.js";
-import { bookOf, CONNECT, hindsolve, host, inProject, open, pack, run, visit, write } from "./project.js";
+import {
+  bookOf,
+  CONNECT,
+  hindsolve,
+  host,
+  inProject,
+  LONG_SEARCH,
+  open,
+  pack,
+  run,
+  SHALLOW,
+  visit,
+  write,
+} from "./project.js";
 
 const SITE = "my games/v1";
 const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 const makeSite = (...words) => run("npx", "--offline", "hindsolve-site", ...words);
 
-const made = makeSite("connect:7x6", bookOf("hex:6x6"), CONNECT, "-o", SITE);
+const made = makeSite("connect:7x6", SHALLOW, bookOf("hex:6x6"), CONNECT, "-o", SITE);
 assert.equal(made.status, 0, made.stderr);
 
 test("the site shows the command line's values, and asks for nothing that it lacks", () =>
@@ -80,6 +93,16 @@ test("the site works from a host with no ranges, and tells of a damaged or missi
   rmSync(inProject(file));
   await tells(/connect.hspack does not exist/);
 });
+
+test("a link whose search takes too long leaves a board to play on", () =>
+  visit(`${SITE}/#table=shallow`, async (page) => {
+    await page.clock.install();
+    await page.goto(`${page.url()}&position=${LONG_SEARCH}`);
+    await page.reload();
+    while (!(await page.isVisible("#problem"))) await page.clock.fastForward("01:00");
+    assert.match(await text(page, "#problem"), /time limit/);
+    await page.waitForSelector("#board .mark");
+  }));
 
 test("a site is made only of sound tables, and replaces only a site", () => {
   const sound = readFileSync(CONNECT);

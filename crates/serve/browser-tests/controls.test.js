@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { query, visit } from "./harness.js";
-import { checkMarks, choose, click, count, field, follow, moves, paste, press, settled, text } from "./page.js";
+import { checkMarks, choose, click, count, field, follow, moves, paste, press, settled, style, text } from "./page.js";
 
 const connect = (played) => query("connect", played).position;
 
@@ -23,16 +23,15 @@ visit("the board is played by Tab, arrows and Enter", "table=noughts", async (pa
   assert.equal(await press(page, "ArrowRight", "Enter"), ".../.x./.o.");
 });
 
-visit(
-  "the focus stays on the board while the table replies",
-  "table=connect&opponent=second&values=off",
-  async (page) => {
+visit("the focus stays on the board while the table replies", "", async (page) => {
+  for (const table of ["connect", "chomp"]) {
+    await follow(page, `table=${table}&opponent=second&values=off`);
     await page.focus("header a");
     await press(page, "Tab", "ArrowRight", "Enter", "ArrowLeft");
-    assert.equal((await moves(page)).length, 2);
-    assert.equal(await count(page, "#board .target:focus"), 1);
-  },
-);
+    assert.deepEqual([(await moves(page)).length, await count(page, "#board .target:focus")], [2, 1], table);
+    assert.match(await style(page, ".target:focus", "boxShadow"), /rgb\(255, 255, 255\)/);
+  }
+});
 
 visit("every tap on a column counts", "table=connect", async (page) => {
   for (const detail of [1, 2, 3]) {
@@ -188,6 +187,8 @@ visit("markup in a link or a paste stays text", "table=connect", async (page) =>
 visit("a heap game states its rules, what is left and its strategy", "table=takeaway", async (page) => {
   assert.match(await page.innerText("#rules"), /1, 2 or 3 counters.*last counter wins/);
   assert.equal(await page.innerText("#strategy"), "Take 1 to leave 20, then make each round add up to 4.");
+  await page.click("#why summary");
+  assert.doesNotMatch(await page.innerText("#explanation"), /^$|window/);
   await press(page, "3");
   assert.deepEqual([await page.innerText("#remark"), await count(page, "#board .gone")], ["18 counters left.", 3]);
 });
@@ -200,4 +201,49 @@ visit("misère and cylinder are plain to see", "table=tube&position=33441", asyn
   );
   // The line runs over the edge, so its discs in both outer columns are shown twice.
   assert.deepEqual([await count(page, ".remarked:not(.echo)"), await count(page, ".remarked.echo")], [3, 2]);
+  await click(page, "#restart");
+  await page.tap(".echo >> nth=0");
+  await settled(page);
+  assert.deepEqual(await moves(page), ["1"]);
+});
+
+visit("the menu names Connect Four, and the list of keys has those that work", "table=connect", async (page) => {
+  const keys = () => Promise.all(["#digit-keys", "#turn-key"].map((key) => page.isVisible(`${key} dt`)));
+  assert.deepEqual([await text(page, "#tables :checked"), await keys()], ["Connect Four (connect)", [true, false]]);
+  await choose(page, "#tables", "chess");
+  assert.deepEqual(await keys(), [false, true]);
+});
+
+visit("a list of Chomp's moves, and heaps with spaces, can be pasted", "table=chomp", async (page) => {
+  await click(page, '#moves [data-move="2:4"]');
+  const position = await click(page, '#moves [data-move="1:5"]');
+  await click(page, "#restart");
+  assert.equal(await paste(page, "2:4 1:5"), position);
+  await choose(page, "#tables", "nim");
+  assert.equal(await paste(page, "1 2 3"), "1,2,3");
+});
+
+visit("a copy of a Kalah position keeps its sides", "table=kalah", async (page) => {
+  const seen = async () => [await text(page, "#verdict"), await text(page, "#board")];
+  await click(page, "#board .target:not(.again) >> nth=0");
+  const [copy, before] = [await page.inputValue("#position"), await seen()];
+  assert.match(before[0], /^Player 2 to move/);
+  await click(page, "#restart");
+  await paste(page, copy);
+  assert.deepEqual([await moves(page), await seen()], [[], before]);
+  assert.deepEqual(query("kalah", copy), query("kalah", copy.split(" ")[0]));
+});
+
+visit("the strip has the colours of the pieces, whoever began", "table=connect&moves=1,3", async (page) => {
+  assert.equal(
+    await style(page, ".level.for-loss", "backgroundColor"),
+    await style(page, ".disc.o", "backgroundColor"),
+  );
+  await choose(page, "#tables", "dots");
+  const winner = () => page.$eval(".step[aria-current] .level", ({ dataset }) => dataset.colour);
+  await press(page, "Space");
+  const [position, colour] = [await page.inputValue("#position"), await winner()];
+  await click(page, "#restart");
+  await paste(page, position);
+  assert.deepEqual([await text(page, "#verdict strong"), await winner()], ["B to move", colour]);
 });

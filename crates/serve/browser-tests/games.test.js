@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { query, visit } from "./harness.js";
-import { box, checkMarks, choose, click, count, drag, field, moves, press, square, text } from "./page.js";
+import { box, checkMarks, choose, click, count, drag, field, moves, press, square, style, text } from "./page.js";
 
 visit("a whole game of Connect has the marks of query, and its strip the slips", "table=connect", async (page) => {
   const [played, slips] = [[], []];
@@ -98,7 +98,10 @@ for (const [table, names] of [
     while (!answer.finished) {
       await checkMarks(page, answer);
       const [before, chosen] = [await moves(page), answer.moves.find((move) => move.keeps_turn) ?? answer.moves[0]];
-      answer = query(table, await click(page, `#board [data-move="${chosen.move}"]`));
+      const button = `#board [data-move="${chosen.move}"]`;
+      const signs = (await text(page, button)) + (await style(page, `${button} .mark`, "content", "::after"));
+      assert.equal(signs.includes("↻"), chosen.keeps_turn === true);
+      answer = query(table, await click(page, button));
       if (answer.finished) break;
       assert.equal((await moves(page)).length === before.length + 1, chosen.keeps_turn === true);
       const turn = `${names[0]} (you) to move${chosen.keeps_turn ? " again" : ""}`;

@@ -78,6 +78,8 @@ export async function moves(page) {
 
 export const count = (page, selector) => page.$$eval(selector, (all) => all.length);
 export const text = (page, selector) => page.$eval(selector, (element) => element.innerText);
+export const style = (page, selector, property, part) =>
+  page.$eval(selector, (element, [property, part]) => getComputedStyle(element, part)[property], [property, part]);
 export const box = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
 
 /** Checks the text and the colour of every move's mark, on the board and in the list, against `hindsolve query`. */

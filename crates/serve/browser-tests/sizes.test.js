@@ -1,8 +1,8 @@
 // Boards too large for the screen, and screens too small for the page.
 
 import assert from "node:assert/strict";
-import { PHONE, TABLES, visit } from "./harness.js";
-import { choose, click, count, follow, press, settled, square } from "./page.js";
+import { PHONE, query, TABLES, visit } from "./harness.js";
+import { box, choose, click, count, follow, press, settled, square } from "./page.js";
 
 /** Whether the first such element is wholly inside the second, and inside the window. */
 function isInSight(page, selector, frame = "html") {
@@ -64,6 +64,36 @@ visit("on a phone the bar, its poison and the verdict stay in sight", "table=bar
     ],
     [true, 1, false],
   );
+});
+
+visit("a bar that is wider than a phone is shown whole beneath it", "table=bar", async (page) => {
+  assert.equal(await page.isVisible("#overview"), false);
+  await page.setViewportSize(PHONE);
+  await page.waitForSelector("#overview");
+  const wins = query("bar", "start").moves.filter(({ value }) => value === "win");
+  assert.deepEqual(
+    [await count(page, "#overview .winning"), await count(page, "#overview .poisoned")],
+    [wins.length, 1],
+  );
+  for (const [place, selector] of [
+    ["#overview .poisoned", "#board .skull"],
+    ["#overview .winning", "#board .best"],
+  ]) {
+    const { x, y } = await box(page, place);
+    await page.touchscreen.tap(x + 2, y + 2);
+    assert.ok(await isInSight(page, selector, "#board"), selector);
+  }
+  await click(page, "#values");
+  assert.equal(await count(page, "#overview .winning"), 0);
+});
+
+visit("the result and the move that lost are in sight with the board", "", async (page) => {
+  for (const size of [{ width: 1280, height: 800 }, PHONE]) {
+    await page.setViewportSize(size);
+    await follow(page, "table=connect&moves=1,2,1,2,1,3&values=off");
+    await click(page, '#board [data-move="1"]');
+    for (const part of ["#verdict", "#settled .mistake"]) assert.ok(await isInSight(page, part), part);
+  }
 });
 
 visit("every board fits a phone, also in large text, and is played by touch", "", async (page) => {

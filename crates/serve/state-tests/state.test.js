@@ -31,7 +31,12 @@ test("the table replies at the level that was last chosen, which the address kee
   const best = new Session("#table=pile").do(tableFirst).moves;
   const session = new Session("#table=pile").do(easy, tableFirst);
   assert.notEqual(session.moves, best);
-  const address = writeAddress({ ...session.state.game, lines: [], ply: 0, turned: false }, true, "", session.state.level);
+  const address = writeAddress(
+    { ...session.state.game, lines: [], ply: 0, turned: false },
+    true,
+    "",
+    session.state.level,
+  );
   assert.equal(address, "#table=pile&opponent=first&level=easy");
   assert.equal(new Session(address).moves, session.moves);
   assert.equal(new Session(address.replace("easy", "constructor")).moves, best);
