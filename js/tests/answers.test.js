@@ -29,6 +29,13 @@ async function agrees(table, file, position) {
   table.close();
 }
 
+/** Gives the address of a server that lasts as long as the test. */
+async function serve(t, ...files) {
+  const server = spawn(PROGRAM, ["serve", ...files, "--port=0", "--format=json", "--quiet"]);
+  t.after(() => server.kill());
+  return JSON.parse((await createInterface(server.stdout)[Symbol.asyncIterator]().next()).value).url;
+}
+
 test("each book answers by its name, from its stored plies and by its search", async () => {
   for (const [game, position] of [
     ["connect:7x6", "44536"],
@@ -56,9 +63,11 @@ test("a path, a URL and bytes give the same answers, also in a worker", async ()
   }
 });
 
-test("packs of every game, of a game file and of earlier releases answer", async () => {
+test("packs of every game, of a game file and of earlier releases answer, with the server's views", async (t) => {
   write("flips.yaml", "{start: xo.o., moves: [{do: xo. -> xxx}], stuck: pass, points: pieces}");
   const games = ["flips.yaml", "tictactoe", "mnk:4x3,k=3", "takeaway:21,take=1-3", "othello:4x3", "connect:13x1,k=3"];
+  // WebAssembly's addresses have 32 bits, and this has more positions than that.
+  games.push("chomp:3x3000");
   const [golden, released] = ["crates/engine/tests/golden/", "crates/hindsolve/tests/released/packs/"].map(inCheckout);
   const packGolden = (name) => hindsolve("pack", golden + name, "-o", inProject(`${name}pack`)).table;
   const files = [
@@ -66,17 +75,23 @@ test("packs of every game, of a game file and of earlier releases answer", async
     ...readdirSync(golden).map((name) => (name.endsWith(".hs") ? packGolden(name) : golden + name)),
     ...readdirSync(released).flatMap((name) => (name.endsWith(".hspack") ? released + name : [])),
   ];
-  for (const file of files) {
+  const url = await serve(t, ...files);
+  const { tables } = await (await fetch(`${url}tables`)).json();
+  for (const [at, file] of files.entries()) {
     const table = await open(file);
+    for (let view = { from: "", moves: [], seed: 3, skill: 0.5 }; view.moves.length < 3;) {
+      const asked = { method: "POST", body: JSON.stringify(view) };
+      const served = await (await fetch(`${url}tables/${tables[at].name}/view`, asked)).json();
+      assert.deepEqual(await table.ask({ view }), served, file);
+      view = { ...view, from: served.from, moves: [...view.moves, served.reply ?? "over"] };
+    }
     const start = { chess: "8/8/8/4k3/8/8/4P3/4K3 w - - 0 1", checkers: "B:WK32:B11" }[table.game.split(":")[0]];
     await agrees(table, file, start ?? "start");
   }
 });
 
 test("a skill and a seed give the server's move", async (t) => {
-  const server = spawn(PROGRAM, ["serve", CONNECT, "--port=0", "--format=json", "--quiet"]);
-  t.after(() => server.kill());
-  const { url } = JSON.parse((await createInterface(server.stdout)[Symbol.asyncIterator]().next()).value);
+  const url = await serve(t, CONNECT);
   const [table, seen] = [await open(CONNECT), new Set()];
   for (const skill of [0, 0.7, 1]) {
     for (const seed of [0, 1, 2, 3, 4, 5, 6, 2 ** 53 - 1, 2n ** 64n - 1n]) {

@@ -43,7 +43,9 @@ everywhere("hosts that ignore or compress ranges give right answers", async (cli
     assert.equal(await client.open(`${host.url}connect.hspack`), "connect:5x4", name);
     assert.deepEqual(await client.query(), RIGHT, name);
     const { bytes } = host.takeTableLog();
-    assert.ok(bytes < SOUND.length * (manner === HEEDS ? 0.25 : 1.1), `${name}: ${bytes} of ${SOUND.length} bytes`);
+    // The host also counts the two compressed replies that Chromium drops at their headers.
+    const most = { "serves ranges": 0.25, "compresses the whole file": 3 }[name] ?? 1.1;
+    assert.ok(bytes < SOUND.length * most, `${name}: ${bytes} of ${SOUND.length} bytes`);
   }
   host.manner = HEEDS;
   await client.open(`${host.url}connect.hspack`);

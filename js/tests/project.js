@@ -23,7 +23,7 @@ process.on("exit", () => rmSync(folder, { recursive: true }));
 export const inProject = (name) => path.join(folder, name);
 export const write = (name, content) => writeFileSync(inProject(name), content);
 export const run = (program, ...words) =>
-  spawnSync(program, words, { cwd: folder, encoding: "utf8", timeout: PATIENCE_MS });
+  spawnSync(program, words, { cwd: folder, encoding: "utf8", timeout: PATIENCE_MS, maxBuffer: Infinity });
 
 /** The command line's JSON, which may be an error. */
 export function hindsolve(...words) {
