@@ -32,6 +32,7 @@ test("the site shows the command line's values, and asks for nothing that it lac
   visit(`${SITE}/#table=connect:7x6&position=4453`, async (page) => {
     await settled(page);
     await checkMarks(page, hindsolve("query", bookOf("connect:7x6"), "4453"));
+    assert.equal(await text(page, "#tables :checked"), "Connect Four 7x6");
     assert.equal(await page.locator("a[href]").count(), 0);
     const astray = host.log.filter(({ name }) => !name.startsWith(`/${SITE}/`) || !existsSync(inProject(name)));
     assert.deepEqual([astray, host.takeTableLog().names], [[], ["connect-7x6.hspack"]]);

@@ -28,7 +28,11 @@ export function drawTables({ tables, game, wait }) {
   /** @type {[string, string][]} */
   const entries = tables.map(({ name, game = "", error }) => {
     const isConnectFour = game.startsWith("connect:") && !game.includes(",k=");
-    return [error ? `${name} (damaged)` : isConnectFour ? `Connect Four (${name})` : name, name];
+    // A phone has room for about sixteen letters, and the board's size must be among them.
+    const title = name.startsWith("connect-")
+      ? `Connect Four ${name.slice("connect-".length)}`
+      : `Connect Four (${name})`;
+    return [error ? `${name} (damaged)` : isConnectFour ? title : name, name];
   });
   drawMenu("tables", entries, wait?.table ?? game?.table ?? "");
 }
