@@ -202,7 +202,7 @@ visit("misère and cylinder are plain to see", "table=tube&position=33441", asyn
   // The line runs over the edge, so its discs in both outer columns are shown twice.
   assert.deepEqual([await count(page, ".remarked:not(.echo)"), await count(page, ".remarked.echo")], [3, 2]);
   await click(page, "#restart");
-  await page.tap(".echo >> nth=0");
+  await page.tap(".cell.echo >> nth=0");
   await settled(page);
   assert.deepEqual(await moves(page), ["1"]);
 });

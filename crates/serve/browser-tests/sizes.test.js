@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { PHONE, query, TABLES, visit } from "./harness.js";
-import { box, choose, click, count, follow, press, settled, square } from "./page.js";
+import { box, choose, click, count, follow, press, settled, square, style } from "./page.js";
 
 /** Whether the first such element is wholly inside the second, and inside the window. */
 function isInSight(page, selector, frame = "html") {
@@ -95,6 +95,25 @@ visit("the result and the move that lost are in sight with the board", "", async
     for (const part of ["#verdict", "#settled .mistake"]) assert.ok(await isInSight(page, part), part);
   }
 });
+
+visit(
+  "a board of plain letters, as a Python game has, is played from a list beside it",
+  "table=noughts",
+  async (page) => {
+    await page.route("**/view", async (route) => {
+      const view = await (await route.fetch()).json();
+      const options = view.options.map((option) => ({ ...option, route: null }));
+      await route.fulfill({ json: { ...view, options, last: null, board: { ...view.board, style: "letters" } } });
+    });
+    await page.setViewportSize(PHONE);
+    await page.reload();
+    await settled(page);
+    for (const move of ["b2", "a1"]) await click(page, `#moves [data-move="${move}"]`);
+    for (const part of ['.last[data-letter="o"]', "#board .label", "#moves .chip"])
+      assert.ok(await isInSight(page, part), part);
+    assert.notEqual(await style(page, '[data-letter="x"]', "color"), await style(page, '[data-letter="o"]', "color"));
+  },
+);
 
 visit("every board fits a phone, also in large text, and is played by touch", "", async (page) => {
   await page.setViewportSize(PHONE);
