@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 
 const BOOKS = ["connect-7x6", "connect-7x7", "connect-8x6", "hex-6x6"];
 const TARGET = "wasm32-unknown-unknown";
+/** Without this the linker pads each index to five bytes. */
+const SHORT_CALLS = "-Clink-arg=--compress-relocations";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = path.join(root, "js/dist");
@@ -24,7 +26,16 @@ function copy(from, to) {
   cpSync(path.resolve(root, from), path.join(dist, to), { recursive: true });
 }
 
-cargo("rustc", "--locked", "--package=hindsolve-wasm", `--target=${TARGET}`, "--crate-type=cdylib", "--profile=wasm");
+cargo(
+  "rustc",
+  "--locked",
+  "--package=hindsolve-wasm",
+  `--target=${TARGET}`,
+  "--crate-type=cdylib",
+  "--profile=wasm",
+  "--",
+  SHORT_CALLS,
+);
 const built = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
 
 rmSync(dist, { recursive: true, force: true });

@@ -16,7 +16,13 @@ function newWorker() {
 /** @type {Platform} */
 export const PAGE = {
   mayBlock: false,
-  load: async () => body(await fetch(new URL("./hindsolve.wasm", import.meta.url))),
+
+  async load() {
+    const response = await fetch(new URL("./hindsolve.wasm", import.meta.url));
+    if (!response.headers.get("Content-Type")?.startsWith("text/html")) return body(response);
+    const remedy = 'serve it beside the script, or with Vite 7 or older set optimizeDeps.exclude to ["hindsolve"]';
+    throw new Error(`${response.url} is a web page; ${remedy}`);
+  },
 
   async find(place, signal) {
     const base = globalThis.document?.baseURI ?? location.href;

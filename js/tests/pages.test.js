@@ -64,6 +64,17 @@ test("Vite's development server answers", async (t) => {
   await visit(`${vite.resolvedUrls.local[0]}bundled/`, answersRightly);
 });
 
+test("a bundler that leaves the .wasm behind is told what to do", () =>
+  visit("plain/", async (page) => {
+    await page.route("**/*.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<!doctype html>" }));
+    await assert.rejects(
+      page.evaluate(() => globalThis.ask("connect:7x6")),
+      /hindsolve.wasm is a web page.*optimizeDeps/,
+    );
+    await page.unrouteAll();
+    assert.equal(await page.evaluate(async () => (await globalThis.ask("connect:7x6")).value), "win");
+  }));
+
 test("a page fetches a small part of the one book that it asks for", () =>
   visit("plain/", async (page) => {
     for (const [game, position] of [QUESTIONS[2], QUESTIONS[0]]) {
