@@ -1,10 +1,9 @@
 //! Predicting a solve.
 //!
 //! A diagram depends on all the deeper ones, so none can be sampled. Instead the logarithm of a diagram's mean size is
-//! fitted to what the root leaves of the board's lines. The fit is to 65 solves: whole boards up to 7x6, late positions
-//! of boards up to 13x7, lines of 2 to 7, with and without distances. It gave from 0.46 to 1.96 times their sizes.
-//! Those had their cells by columns; for nine tall boards in the order of new tables it gives 0.63 to 1.45. It gives
-//! 2.5 times the peak disk of 7x7, and 1.2 times that of 8x6.
+//! fitted, by least squares, to what the root leaves of the board's lines. The fit is to 136 solves: whole boards up to
+//! 7x7 and 8x6, late positions of boards up to 9x7 and 8x8, lines of 3 to 7, misère and cylinders, with and without
+//! distances. It gives from 0.62 to 2.14 times their sizes, and 131 are within 1.5 times.
 
 use hindsolve_tablebase::diagram::{Keep, Layout};
 
@@ -14,14 +13,16 @@ use crate::estimate::Leaner;
 use crate::{Basis, Estimate, Resources, machine};
 
 /// The most empty cells in any solve that the model was fitted to.
-const MOST_FITTED_CELLS: usize = 42;
-/// The largest table that it was fitted to, with a margin.
-const MOST_FITTED_BYTES: f64 = 1e10;
+const MOST_FITTED_CELLS: usize = 49;
+/// The largest tables that it was fitted to, with a margin: under the usual rules, and under any other.
+const MOST_FITTED_BYTES: f64 = 3e11;
+const MOST_FITTED_BYTES_OF_A_VARIANT: f64 = 1e9;
 /// A constant diagram and its place in the directory.
 const LEAST_BYTES_OF_A_DIAGRAM: f64 = 8.0;
 const BYTES_OF_A_FILE: f64 = 100.0;
-const SECONDS_FOR_A_BYTE: f64 = 70e-9;
-const SECONDS_FOR_A_CHILD: f64 = 1.1e-6;
+/// For each open column: a diagram's work on that child, by its own size and at the least.
+const SECONDS_FOR_A_BYTE: f64 = 7.8e-9;
+const SECONDS_FOR_A_CHILD: f64 = 1.5e-6;
 /// Syncing a ply's last file, which nothing overlaps.
 const SECONDS_FOR_A_PLY: f64 = 3e-3;
 /// How many times larger a diagram is in memory than on disk.
@@ -91,8 +92,9 @@ impl<'a> Model<'a> {
 
     /// The processor time that a ply takes, on the machine that the model was fitted on.
     pub fn seconds(&self, ply: usize) -> f64 {
-        let children = stored_profiles(self.layout, ply) * self.layout.game.width() as f64;
-        self.bytes(ply) * SECONDS_FOR_A_BYTE + children * SECONDS_FOR_A_CHILD
+        let Layout { game, profiles, .. } = self.layout;
+        let open = (0..game.width()).filter(|&column| profiles.base().height(column) < game.height()).count().max(1);
+        open as f64 * (self.bytes(ply) * SECONDS_FOR_A_BYTE + stored_profiles(self.layout, ply) * SECONDS_FOR_A_CHILD)
     }
 
     fn bytes(&self, ply: usize) -> f64 {
@@ -123,9 +125,11 @@ impl<'a> Model<'a> {
 
         let (likely, enough) = (KernelPool::budget_for(self.kernel_bytes()), self.least_memory());
 
-        let empty_cells = layout.squares().len();
-        let is_fitted = (empty_cells <= MOST_FITTED_CELLS && all_plies <= MOST_FITTED_BYTES) || all_plies < 1e6;
-        let doubt = if empty_cells <= 49 { "expect a factor of three" } else { "it may be out tenfold or more" };
+        let (empty_cells, game) = (layout.squares().len(), &layout.game);
+        let is_usual = game.line_length() == 4 && !game.is_misere() && !game.is_cylinder();
+        let most_bytes = if is_usual { MOST_FITTED_BYTES } else { MOST_FITTED_BYTES_OF_A_VARIANT };
+        let is_fitted = (empty_cells <= MOST_FITTED_CELLS && all_plies <= most_bytes) || all_plies < 1e6;
+        let doubt = if empty_cells <= 56 { "expect a factor of three" } else { "it may be out tenfold or more" };
         Estimate {
             seconds: Some((work / threads + SECONDS_FOR_A_PLY * self.plies.len() as f64) * machine::slowness()),
             memory_bytes: Some(memory.min(resources.memory as f64)),
@@ -134,7 +138,7 @@ impl<'a> Model<'a> {
             peak_disk_bytes: Some(self.peak_disk()),
             table_bytes: Some(table),
             basis: if is_fitted { Basis::Fitted } else { Basis::Extrapolated },
-            note: (!is_fitted).then(|| format!("The model was fitted to solves no larger than connect:7x6: {doubt}.")),
+            note: (!is_fitted).then(|| format!("The model was fitted to smaller solves than this: {doubt}.")),
             ..Estimate::default()
         }
     }
@@ -155,12 +159,17 @@ fn stored_profiles(layout: &Layout, ply: usize) -> f64 {
 }
 
 fn mean_diagram_bytes(layout: &Layout, lines: Openings) -> f64 {
-    let Openings { cells, crossing, empty_squares, chances, upright } = lines;
-    let length = layout.game.line_length();
-    let for_a_cell = if layout.distance { 0.0308 } else { 0.0 } - if length >= 5 { 0.0137 } else { 0.0 };
-    let for_an_upright = if length <= 3 { 0.0158 } else { 0.0642 };
+    let (Openings { cells, crossing, chances, upright }, game) = (lines, &layout.game);
     // Lines make diagrams grow; lines that are easily made end games early, and shrink them.
-    let growth = 0.2754 * (cells * crossing).sqrt() + for_a_cell * cells + for_an_upright * upright;
-    let shrinkage = (1.6504 + 0.1329 * empty_squares.sqrt()) * chances.sqrt();
-    (2.2717 + growth - shrinkage).exp().max(LEAST_BYTES_OF_A_DIAGRAM)
+    let usual = -0.0755 + 0.1444 * cells + 1.1267 * crossing.sqrt() + 0.2242 * upright.sqrt() - 2.8074 * chances.sqrt();
+    let departures = [
+        (layout.distance, 0.0259 * cells),
+        (game.is_misere(), 0.3877 * chances),
+        (game.line_length() <= 3, -0.0647 * upright),
+        (game.line_length() >= 5, 0.0954 * upright + 0.6278 * chances.sqrt() - 0.0757 * cells),
+        // A tall board's cells have an order of their own.
+        (game.height() > game.line_length() + 1, -0.2677),
+    ];
+    let departure: f64 = departures.iter().filter(|(applies, _)| *applies).map(|(_, term)| term).sum();
+    (usual + departure).exp().max(LEAST_BYTES_OF_A_DIAGRAM)
 }

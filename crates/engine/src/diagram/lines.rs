@@ -22,8 +22,6 @@ pub struct Openings {
     pub cells: f64,
     /// The lines that cross columns.
     pub crossing: f64,
-    /// The empty cells of each line, summed.
-    pub empty_squares: f64,
     /// How many lines a random colouring would complete.
     pub chances: f64,
     /// The lines within one column, which the figures above leave out.
@@ -81,7 +79,6 @@ impl<'a> Lines<'a> {
         Openings {
             cells: crossing.iter().fold(0, |cells, line| cells | line.cells).count_ones().into(),
             crossing: mean(|_| 1.0),
-            empty_squares: mean(|empty| empty),
             chances: mean(|empty| (-empty).exp2()),
             upright: upright.len() as f64 / 2.0,
         }
