@@ -1,7 +1,7 @@
-//! Writing a segment under a temporary name, from which it is renamed once it is whole and synced.
+//! Writing a segment under a temporary name, from which it is renamed once it is whole.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use crate::trailer::{BLOCK, Seed, Trailer};
@@ -19,7 +19,7 @@ pub struct SegmentWriter {
     payload_bytes: u64,
 }
 
-/// A segment that is whole and synced, still under its temporary name.
+/// A segment that is whole, still under its temporary name.
 #[derive(Clone, Debug)]
 pub struct Written {
     /// Which segment it is.
@@ -114,7 +114,16 @@ impl SegmentWriter {
     }
 
     /// Writes the checksums and syncs the file.
-    pub fn finish(mut self) -> Result<Written> {
+    pub fn finish(self) -> Result<Written> {
+        self.finish_with(File::sync_data)
+    }
+
+    /// Writes the checksums, and leaves it to the system when the file reaches the disk.
+    pub fn finish_unsynced(self) -> Result<Written> {
+        self.finish_with(|_| Ok(()))
+    }
+
+    fn finish_with(mut self, sync: fn(&File) -> io::Result<()>) -> Result<Written> {
         if !self.block.is_empty() {
             self.close_block();
         }
@@ -122,7 +131,7 @@ impl SegmentWriter {
         let trailer = Trailer { payload_bytes: self.payload_bytes, checksum: self.seed.checksum(&checksums) };
         self.write(&checksums)?;
         self.write(&trailer.encode(self.seed))?;
-        let synced = self.file.flush().and_then(|()| self.file.get_ref().sync_data());
+        let synced = self.file.flush().and_then(|()| sync(self.file.get_ref()));
         synced.map_err(|cause| Error::io("write", &self.partial.path, &cause))?;
         self.partial.finished = true;
         Ok(Written {

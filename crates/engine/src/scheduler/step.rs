@@ -34,6 +34,7 @@ pub struct Task {
     pub(super) cost: f64,
     pub(super) memory: u64,
     pub(super) held: bool,
+    pub(super) synced: bool,
 }
 
 impl Task {
@@ -42,7 +43,7 @@ impl Task {
     /// A kept file is built whenever it is missing or bad. Scratch is built only if a task that is to run reads it,
     /// and is deleted once those have run.
     pub fn new(output: SegmentId, cost: f64) -> Self {
-        Self { output, scratch_inputs: Vec::new(), cost, memory: 0, held: false }
+        Self { output, scratch_inputs: Vec::new(), cost, memory: 0, held: false, synced: true }
     }
 
     /// Names the scratch that the task reads. Kept files of earlier steps are always there, and need no naming.
@@ -60,6 +61,13 @@ impl Task {
     /// Marks scratch that is wanted after these steps: it is always built, and stays until it is discarded.
     pub fn held(mut self) -> Self {
         self.held = true;
+        self
+    }
+
+    /// Marks scratch that need not wait for the disk, as nothing is deleted on the strength of it. If a power cut tears
+    /// it, its checksums tell, and it is made again.
+    pub fn unsynced(mut self) -> Self {
+        self.synced = self.output.kept;
         self
     }
 

@@ -71,7 +71,7 @@ impl Workers<'_, '_> {
 
 impl Bench<'_> {
     fn run(&self, ticket: Ticket) -> Result<Report> {
-        let Rank { store, pool, control, stopwatch, writer, .. } = self.rank;
+        let Rank { store, cluster, pool, control, stopwatch, writer, .. } = self.rank;
         let (step, place) = (&self.steps[ticket.step as usize], ticket.task as usize);
         let task = &step.tasks[place];
         let job = Job::new((ticket.step as usize, place), task, control, &self.abandoned);
@@ -85,7 +85,8 @@ impl Bench<'_> {
         drop(pass);
         self.tell(Ok(Report::Computed));
 
-        let written = file.finish()?;
+        // Another host sees only what has reached the file server.
+        let written = if task.synced || cluster.size() > 1 { file.finish() } else { file.finish_unsynced() }?;
         job.report(1.0);
         Ok(Report::Written { ticket, writer: written.writer, bytes: written.bytes, checksum: written.checksum })
     }

@@ -69,6 +69,27 @@ fn a_solve_stopped_after_each_file_loses_none_and_a_lost_slice_is_rebuilt() {
     assert_eq!(Solved::inside(folder, maze, &with_threads(2)).unwrap().digest(), plain.digest());
 }
 
+/// The files of passes are not synced, so a power cut may leave any of them empty, or with zeros for its bytes.
+#[test]
+fn torn_files_of_passes_are_made_again() {
+    let (maze, folder) = (Maze::random(3, 1, 1500), tempfile::tempdir().unwrap());
+    let path = folder.path().join("t");
+    begin_in_slices(&maze, 512, &path);
+    let passes = || -> Vec<_> {
+        let files = fs::read_dir(&path).unwrap().map(|file| file.unwrap().path());
+        files.filter(|file| file.extension().is_some_and(|ending| ending == "scratch")).collect()
+    };
+    while passes().len() < 5 {
+        let settings = Settings { control: Control::new(Arc::default(), Some(Duration::ZERO)), ..with_threads(1) };
+        assert!(hindsolve_engine::solve(&ByIndex, &maze, &Request::default(), &path, &settings).is_err());
+    }
+    for (file, kept) in passes().iter().step_by(2).zip([0, 1].into_iter().cycle()) {
+        fs::write(file, vec![0; kept * fs::read(file).unwrap().len()]).unwrap();
+    }
+    let plain = Solved::in_slices(maze.clone(), 512, &with_threads(2)).unwrap();
+    assert_eq!(Solved::inside(folder, maze, &with_threads(2)).unwrap().digest(), plain.digest());
+}
+
 /// Counters on a ring, which step on by one or two cells. Whoever stands on cell 0 has lost, and the cells' ranks lie
 /// far apart.
 struct Ring {

@@ -4,8 +4,10 @@
 //! each after a pair that gives its length and its [`Trace`]. A later run would read such a file as it is, so a
 //! change to the pieces or to their lists needs a new [`STEM`].
 
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use hindsolve_games::Layer;
 use hindsolve_storage::{Result, Segment, SegmentId};
@@ -13,6 +15,7 @@ use hindsolve_tablebase::enumerate::by_index::Layout;
 use rayon::prelude::*;
 
 use super::walk::Trace;
+use crate::control::lock;
 use crate::enumerate::space::{Buffer, Space};
 use crate::{Job, Resources, Scheduler, Step, Task};
 
@@ -63,17 +66,28 @@ impl Budget {
         2 * self.width * PIECE_MEMORY
     }
 
-    /// Does the pieces in parallel, a few at a time, and hands on their results in order.
+    /// Does the pieces in parallel, a few at a time, and hands on their results in order. The thread that finishes the
+    /// next one does that, while the others work on.
     pub fn in_order<T: Send>(
         &self,
         pieces: Range<u64>,
         work: impl Fn(u64) -> Result<T> + Sync,
-        mut take: impl FnMut(T) -> Result<()>,
+        take: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
+        let (unstarted, queue) = (AtomicU64::new(pieces.start), Mutex::new((pieces.start, BTreeMap::new(), take)));
         for first in pieces.clone().step_by(self.width as usize) {
-            let batch = (0..self.width.min(pieces.end - first) as usize).into_par_iter().with_max_len(1);
-            let results: Vec<Result<T>> = batch.map(|at| work(first + at as u64)).collect();
-            results.into_iter().try_for_each(|result| take(result?))?;
+            (0..self.width.min(pieces.end - first) as usize).into_par_iter().with_max_len(1).try_for_each(|_| {
+                let piece = unstarted.fetch_add(1, Relaxed);
+                let result = work(piece);
+                let (next, waiting, take) = &mut *lock(&queue);
+                waiting.insert(piece, result);
+                // A failure holds up all that follow it, so the one reported is the same on any threads.
+                while let Some(result) = waiting.remove(next) {
+                    take(result?)?;
+                    *next += 1;
+                }
+                Ok(())
+            })?;
         }
         Ok(())
     }
@@ -89,19 +103,14 @@ enum Backing {
 
 impl List {
     /// Shows `visit` the pairs from the `first` on, until it says to stop. Gives the number of the first that it refused.
-    pub fn read(&self, first: usize, mut visit: impl FnMut(Pair) -> Result<bool>) -> Result<usize> {
+    pub fn read(&self, first: usize, mut visit: impl FnMut(Pair) -> bool) -> Result<usize> {
         let mut read = |records: &[Record]| {
-            for (at, record) in records.iter().enumerate().skip(first) {
-                if !visit(Pair::decode(record))? {
-                    return Ok(at);
-                }
-            }
-            Ok(records.len())
+            first + records[first..].iter().take_while(|record| visit(Pair::decode(record))).count()
         };
-        match &self.0 {
+        Ok(match &self.0 {
             Backing::Own(records) => read(records),
             Backing::File(file, range) => read(file.bytes(range.clone())?.as_chunks().0),
-        }
+        })
     }
 }
 
@@ -175,7 +184,8 @@ impl<'a> Passes<'a> {
         let (tasks, known) = (pass.pieces.div_ceil(in_task), self.files.len());
         self.files.extend((0..tasks).map(|task| SegmentId::scratch(STEM, pass.layer.0, known as u64 + task)));
         self.cost += pass.cost;
-        let task = |&file| Task::new(file, pass.cost / tasks as f64).needing(self.budget.task_memory()).held();
+        let task =
+            |&file| Task::new(file, pass.cost / tasks as f64).needing(self.budget.task_memory()).held().unsynced();
         let step = Step::new(format!("layer {}, {}", pass.layer.0, pass.name), self.files[known..].iter().map(task));
         self.scheduler.build(&[step], |job, writer| {
             let bound = |task: usize| (task as u64 * pass.pieces).div_ceil(tasks);

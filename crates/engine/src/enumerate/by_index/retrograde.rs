@@ -5,8 +5,9 @@
 //! an undecided position; only a parent of round `n - 1`, or one whose exits have just run out, need be asked.
 //! What never gets decided is drawn. Under a clock, every exit is of round 1, and the rounds end at its limit.
 //!
-//! So the state is two bits a rank, and a round only reads it. Each process of a cluster keeps its own copy, and
-//! applies what all have found between the rounds. A solve that resumes does the same with the rounds on disk.
+//! So the state is two bits a rank, and a round only reads it; a third gathers what the round finds. Each process of a
+//! cluster keeps its own copy, and applies what all have found between the rounds. A solve that resumes does the same
+//! with the rounds on disk.
 //!
 //! Wrong unmoves would give wrong values silently. So a hash of every move is added when it is seen forward, and
 //! taken away when it is seen backward, and the layer is refused unless nothing is left.
@@ -21,9 +22,9 @@ use rayon::prelude::*;
 use super::graph::Graph;
 use super::passes::{List, Pair, Pass, Passes};
 use super::seeds::{self, Seeds};
-use super::sets::{Merger, Sets, Unsorted};
+use super::sets::{Marks, Merger, Sets};
 use super::walk::{Deeper, Trace, Walker};
-use crate::enumerate::space::Buffer;
+use crate::enumerate::space::{Buffer, Space};
 
 /// The ranks in a piece of a pass over the whole layer, and the sets in a piece of a round.
 const PIECE_RANKS: u64 = 1 << 15;
@@ -62,8 +63,9 @@ pub(super) fn solve_layer(
     passes: &mut Passes<'_>,
     deeper: &Deeper<'_>,
 ) -> Result<SolvedLayer> {
-    let bitmap = || passes.budget.space.zeroed(size.div_ceil(64) as usize);
-    let mut state = State { graph, layer, size, open: bitmap()?, held: bitmap()?, trace: Trace::default() };
+    let (space, words) = (&passes.budget.space, size.div_ceil(64) as usize);
+    let (open, held, marks) = (space.zeroed(words)?, space.zeroed(words)?, Marks::new(space, words)?);
+    let mut state = State { graph, layer, size, open, held, marks, trace: Trace::default() };
     let mut seeds = state.survey(passes, deeper)?;
     let (mut decided, mut latest, mut next) = (Vec::new(), 0, seeds.next_round());
     while let Some(round) = next.filter(|&round| round <= graph.last_round()) {
@@ -87,6 +89,7 @@ struct State<'a> {
     open: Buffer<u64>,
     /// Those that an exit keeps from being lost in this round.
     held: Buffer<u64>,
+    marks: Marks,
     trace: Trace,
 }
 
@@ -102,7 +105,8 @@ impl State<'_> {
         let find = |walker: &mut dyn Walker, ranks| seeds::find(walker, ranks, deeper);
         let lists = self.over_layer("exits", SURVEY_COST, passes, &mut trace, find)?;
         self.trace = trace;
-        Seeds::load(lists, (PIECE_RANKS.min(passes.budget.slice) / 64) as usize, &mut self.open, &mut self.held)
+        let words = (PIECE_RANKS.min(passes.budget.slice) / 64) as usize;
+        passes.scheduler.install(|| Seeds::load(lists, words, &mut self.open, &mut self.held))
     }
 
     /// A pass with a task for each slice.
@@ -134,36 +138,40 @@ impl State<'_> {
         passes: &mut Passes<'_>,
     ) -> Result<[(Code, Sets); 2]> {
         let (scheduler, space) = (passes.scheduler, &passes.budget.space);
-        let (mut won, mut lost, mut released) = (Unsorted::new(space)?, Unsorted::new(space)?, Unsorted::new(space)?);
-        let mut escaping = Unsorted::new(space)?;
-        seeds.take(round, |code, set| {
-            let open = RankSet { bits: set.among(&self.open), ..set };
-            if code.value() == Value::Win {
-                return escaping.push(open);
-            }
-            self.held[set.word as usize] &= !set.bits;
-            released.push(open)
+        let released = scheduler.install(|| {
+            let (marker, open) = (self.marks.marker(), &*self.open);
+            seeds.peek(round, |code, set| {
+                if code.value() != Value::Win {
+                    marker.mark(set, open);
+                }
+            })?;
+            self.marks.take(&mut self.held, space)
         })?;
-        let released = scheduler.install(|| released.sorted())?;
         let lists = self.search(round, latest, &released, passes)?;
+        scheduler.install(|| {
+            let (marker, open) = (self.marks.marker(), &*self.open);
+            seeds.take(round, |code, set| {
+                if code.value() == Value::Win {
+                    marker.mark(set, open);
+                }
+            })?;
+            // Wins come first: a position whose last open move was a winning one is found as both.
+            let (won, lost) = (self.decide(&lists, true, space)?, self.decide(&lists, false, space)?);
+            Ok([(Code::new(Value::Win, round), won), (Code::new(Value::Loss, round), lost)])
+        })
+    }
 
-        // Wins come first: a position whose last open move was a winning one is found as both.
-        let mut decide = |set: RankSet, decided: &mut Unsorted<'_>| {
-            let bits = set.among(&self.open);
-            self.open[set.word as usize] ^= bits;
-            decided.push(RankSet { bits, ..set })
-        };
-        escaping.into_sets().try_for_each(|set| decide(set, &mut won))?;
-        for (is_won, decided) in [(true, &mut won), (false, &mut lost)] {
-            for list in &lists {
-                list.read(0, |Pair(found, bits)| {
-                    let set = RankSet { word: found >> 1, bits };
-                    if found == key(set.word, is_won) { decide(set, decided).map(|()| true) } else { Ok(true) }
-                })?;
+    /// Closes the open positions that are marked, and those that the lists give as won, or as lost.
+    fn decide(&mut self, lists: &[List], won: bool, space: &Space) -> Result<Sets> {
+        let (marker, open) = (self.marks.marker(), &*self.open);
+        let mark = |Pair(found, bits)| {
+            if found == key(found >> 1, won) {
+                marker.mark(RankSet { word: found >> 1, bits }, open);
             }
-        }
-        let (won, lost) = scheduler.install(|| rayon::join(|| won.sorted(), || lost.sorted()));
-        Ok([(Code::new(Value::Win, round), won?), (Code::new(Value::Loss, round), lost?)])
+            true
+        };
+        lists.par_iter().try_for_each(|list| list.read(0, mark).map(drop))?;
+        self.marks.take(&mut self.open, space)
     }
 
     /// The pass of a round, over the sets of `latest` and then of `released`.

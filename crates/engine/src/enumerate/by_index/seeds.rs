@@ -8,6 +8,7 @@ use std::ops::Range;
 use hindsolve_games::RankSet;
 use hindsolve_storage::Result;
 use hindsolve_tablebase::enumerate::Code;
+use rayon::prelude::*;
 
 use super::passes::{List, Pair};
 use super::walk::{Deeper, Survey, Walker};
@@ -36,7 +37,7 @@ pub(super) fn find(walker: &mut dyn Walker, ranks: Range<u64>, deeper: &Deeper<'
     Ok(pairs)
 }
 
-/// The seeds whose round is still to come.
+/// The seeds whose round is still to come. Reading them uses rayon.
 pub(super) struct Seeds(Vec<Cursor>);
 
 struct Cursor {
@@ -49,40 +50,51 @@ struct Cursor {
 impl Seeds {
     /// Reads the lists of pieces of so many words, and fills in the layer's bitmaps.
     pub fn load(lists: Vec<List>, words: usize, positions: &mut [u64], with_exit: &mut [u64]) -> Result<Self> {
-        let pieces = positions.chunks_mut(words).zip(with_exit.chunks_mut(words));
-        let mut cursors = Vec::new();
-        for (list, (positions, with_exit)) in lists.into_iter().zip(pieces) {
+        let pieces = positions.par_chunks_mut(words).zip(with_exit.par_chunks_mut(words));
+        let cursors = lists.into_par_iter().zip(pieces).enumerate().map(|(piece, (list, (positions, with_exit)))| {
             let (mut unfilled, mut round) = (positions.iter_mut().zip(with_exit), None);
             let next = list.read(0, |pair| {
                 match unfilled.next() {
                     Some((positions, with_exit)) => Pair(*positions, *with_exit) = pair,
                     None => round = Some(code_of(pair).round()),
                 }
-                Ok(round.is_none())
+                round.is_none()
             })?;
-            cursors.push(Cursor { list, first_word: (cursors.len() * words) as u64, next, round });
-        }
-        Ok(Self(cursors))
+            Ok(Cursor { list, first_word: (piece * words) as u64, next, round })
+        });
+        cursors.collect::<Result<_>>().map(Self)
     }
 
     pub fn next_round(&self) -> Option<u32> {
         self.0.iter().filter_map(|cursor| cursor.round).min()
     }
 
-    /// Hands over the seeds of a round, before which there must be none left.
-    pub fn take(&mut self, round: u32, mut visit: impl FnMut(Code, RankSet) -> Result<()>) -> Result<()> {
-        for cursor in self.0.iter_mut().filter(|cursor| cursor.round == Some(round)) {
-            cursor.round = None;
-            cursor.next = cursor.list.read(cursor.next, |seed| {
-                let code = code_of(seed);
-                if code.round() != round {
-                    cursor.round = Some(code.round());
-                    return Ok(false);
-                }
-                visit(code, RankSet { word: cursor.first_word + u64::from(seed.0 as u32), bits: seed.1 }).map(|()| true)
-            })?;
-        }
-        Ok(())
+    /// Shows the seeds of a round, before which there must be none left.
+    pub fn peek(&self, round: u32, visit: impl Fn(Code, RankSet) + Sync) -> Result<()> {
+        let due: Vec<_> = self.0.iter().filter(|cursor| cursor.round == Some(round)).collect();
+        due.into_par_iter().try_for_each(|cursor| cursor.read(&visit).map(drop))
+    }
+
+    /// [`Seeds::peek`], and then goes past them.
+    pub fn take(&mut self, round: u32, visit: impl Fn(Code, RankSet) + Sync) -> Result<()> {
+        let due: Vec<_> = self.0.iter_mut().filter(|cursor| cursor.round == Some(round)).collect();
+        due.into_par_iter().try_for_each(|cursor| cursor.read(&visit).map(|end| (cursor.next, cursor.round) = end))
+    }
+}
+
+impl Cursor {
+    /// Shows the seeds of its next round. Gives the place and the round of the seed after them.
+    fn read(&self, visit: impl Fn(Code, RankSet)) -> Result<(usize, Option<u32>)> {
+        let mut later = None;
+        let next = self.list.read(self.next, |seed| {
+            let code = code_of(seed);
+            match Some(code.round()) {
+                round if round != self.round => later = round,
+                _ => visit(code, RankSet { word: self.first_word + u64::from(seed.0 as u32), bits: seed.1 }),
+            }
+            later.is_none()
+        })?;
+        Ok((next, later))
     }
 }
 
