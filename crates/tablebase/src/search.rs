@@ -51,6 +51,14 @@ impl Search {
         self.glance.at(position.mover(), position.filled()).is_err()
     }
 
+    fn limit_for(&self, position: &Position) -> Limit {
+        let mut limit = self.limit.starting_now();
+        if self.game.cells() - position.ply() > HOPELESS.0 {
+            limit.work = limit.work.map(|work| work.min(HOPELESS.1));
+        }
+        limit
+    }
+
     fn verdict(&self, score: Score, ply: usize) -> Verdict {
         let value = [Value::Loss, Value::Draw, Value::Win][(score.signum() + 1) as usize];
         // A score stands for two last stones, of which only one is the right player's.
@@ -66,11 +74,16 @@ impl Probe<Connect> for Search {
         if let Ok(verdict) = self.glance.at(position.mover(), position.filled()) {
             return Ok(verdict);
         }
-        let mut limit = self.limit.starting_now();
-        if self.game.cells() - position.ply() > HOPELESS.0 {
-            limit.work = limit.work.map(|work| work.min(HOPELESS.1));
+        Ok(self.verdict(self.scorer.score(position, self.distance, &self.limit_for(position))?, position.ply()))
+    }
+
+    fn exceeds(&self, position: &Position, bound: Verdict) -> Result<Option<bool>> {
+        if let Ok(verdict) = self.glance.at(position.mover(), position.filled()) {
+            return Ok(Some(verdict > bound));
         }
-        Ok(self.verdict(self.scorer.score(position, self.distance, &limit)?, position.ply()))
+        let greatest = (self.game.cells() - position.ply()) as Score / 2 + 1;
+        let alpha = (-greatest..=greatest).rev().find(|&score| self.verdict(score, position.ply()) <= bound);
+        alpha.map_or(Ok(true), |alpha| self.scorer.is_above(position, alpha, &self.limit_for(position))).map(Some)
     }
 
     fn segments_total(&self) -> Option<u64> {

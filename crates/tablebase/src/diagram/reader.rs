@@ -102,6 +102,12 @@ impl Probe<Connect> for Reader {
         }
     }
 
+    fn exceeds(&self, position: &Position, bound: Verdict) -> Result<Option<bool>> {
+        let layout = &self.kept.layout;
+        let is_searched = position.ply() > layout.last_answered() && layout.excludes(position).is_none();
+        self.search.as_ref().filter(|_| is_searched).map_or(Ok(None), |search| search.exceeds(position, bound))
+    }
+
     fn segments_total(&self) -> Option<u64> {
         let layout = &self.kept.layout;
         Some(layout.plies().filter(|&ply| layout.keeps(ply)).map(|ply| layout.segments(ply)).sum())

@@ -23,6 +23,9 @@ const QUICK_WIN: Score = 3;
 pub(super) trait Scorer: Send + Sync {
     /// The score of a position that cannot be judged at a glance; only its sign, unless it is to be `exact`.
     fn score(&self, position: &Position, exact: bool, limit: &Limit) -> Result<Score>;
+
+    /// Whether the score of such a position is above `alpha`, which takes one pass.
+    fn is_above(&self, position: &Position, alpha: Score, limit: &Limit) -> Result<bool>;
 }
 
 pub(super) struct Negamax<B, const USUAL: bool> {
@@ -80,6 +83,12 @@ impl<B: Bits, const USUAL: bool> Scorer for Negamax<B, USUAL> {
             if bound > alpha { lower = bound } else { upper = bound }
         }
         Ok(0.clamp(lower, upper))
+    }
+
+    fn is_above(&self, position: &Position, alpha: Score, limit: &Limit) -> Result<bool> {
+        limit.check(0.0)?;
+        let node = self.node(position.mover(), position.filled(), position.ply());
+        Ok(self.bound(node, alpha, &mut Run { tables: self.memory.tables(), limit, positions: 0 })? > alpha)
     }
 }
 
