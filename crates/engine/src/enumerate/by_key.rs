@@ -98,9 +98,10 @@ impl<G: Game> Method<G> for ByKey {
 
     fn count(&self, game: &G, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
         let root = require_root(game, hindsolve_tablebase::root(game, table.plan())?)?;
-        let unfolded = |first| unfolded::count(game, &root, table, first, scheduler);
+        let by_side = count::keys_tell_sides(game, &root);
+        let unfolded = |first| unfolded::count(game, &root, table, first, by_side, scheduler);
         let is_lopsided = !options.up_to_symmetry && !reaches_every_image(game, table.plan());
-        count::count(game, table, options, is_lopsided.then_some(&unfolded), scheduler)
+        count::count(game, table, options, by_side, is_lopsided.then_some(&unfolded), scheduler)
     }
 }
 

@@ -113,6 +113,7 @@ fn check_sides(game: &str) {
 #[test]
 fn counts_are_split_by_the_side_to_move() {
     ["connect:4x3,k=3", "connect:4x3 --from 123", "tictactoe"].into_iter().for_each(check_sides);
+    ["breakthrough:2x4", "clobber:3x3", "domineering:3x3 --from a1-a2"].into_iter().for_each(check_sides);
     // A table of Dots and Boxes holds each set of edges once, whoever is to move.
     assert!(Desk::new().json("stats dots:2x2")["sides"].is_null());
 }

@@ -1,6 +1,6 @@
 //! Counts a table's positions, with a task for each segment.
 
-use hindsolve_games::{Key, Layer, Tally};
+use hindsolve_games::{Game, Key, Layer, Tally};
 use hindsolve_storage::{ErrorKind, Result, SegmentId, SegmentWriter, Store};
 use hindsolve_tablebase::enumerate::Code;
 use hindsolve_tablebase::enumerate::by_key::{Contents, Extent, require_stored_key};
@@ -20,6 +20,7 @@ pub(super) fn count(
     rules: &dyn Expand<u128>,
     table: &Store,
     options: &StatsOptions,
+    by_side: bool,
     recount: Option<&Recount<'_>>,
     scheduler: &Scheduler,
 ) -> Result<Stats> {
@@ -32,7 +33,7 @@ pub(super) fn count(
         let segment = Unpacked::solved(table, &extents[job.task], &space)?;
         let all_bits = segment.layers().flat_map(|(_, keys)| keys).fold(0, |all, key| all | key);
         require_stored_key(Key(all_bits), rules.key_bits(), table)?;
-        count_segment(rules, &segment, !options.up_to_symmetry, job, out)
+        count_segment(rules, &segment, !options.up_to_symmetry, by_side, job, out)
     };
     let files = match recount {
         Some(recount) => recount(first)?,
@@ -53,6 +54,22 @@ pub(super) fn count(
     })
 }
 
+/// Whether the game names the side to move, and what is stored tells it. A key may leave it out, as that of Dots and
+/// Boxes does, or a symmetry exchange the sides, and either soon shows in random play.
+pub(super) fn keys_tell_sides<G: Game>(game: &G, root: &G::Position) -> bool {
+    const GAMES: usize = 200;
+    const PLIES: usize = 200;
+    let (mut random, mut moves) = (fastrand::Rng::with_seed(0), Vec::new());
+    let mut next = |position: &G::Position| {
+        moves.clear();
+        game.outcome(position).is_none().then(|| game.moves(position, &mut moves));
+        Some(game.play(position, moves[random.u64(..).checked_rem(moves.len() as u64)? as usize]))
+    };
+    let is_told = |position| game.to_move(&game.position(game.canonical_key(&position))) == game.to_move(&position);
+    game.to_move(root).is_some()
+        && (0..GAMES).all(|_| std::iter::successors(Some(root.clone()), &mut next).take(PLIES).all(is_told))
+}
+
 /// The deepest run of segments that are there, and the shallowest layer that is sure to lie wholly inside it.
 fn solved_part<'a>(extents: &'a [Extent], table: &Store) -> Result<(&'a [Extent], Layer)> {
     for (at, extent) in extents.iter().enumerate().rev() {
@@ -71,6 +88,7 @@ fn count_segment(
     rules: &dyn Expand<u128>,
     segment: &Unpacked<u128>,
     apart: bool,
+    by_side: bool,
     job: &Job<'_>,
     out: &mut SegmentWriter,
 ) -> Result<()> {
@@ -81,7 +99,8 @@ fn count_segment(
         let mut rows = Rows::default();
         for some in keys.chunks(CHUNK) {
             for (position, code) in rules.census(some, apart).into_iter().zip(&mut codes) {
-                rows.record(Tally::new(layer.0, None, position.images), code.verdict(lead), position.finished);
+                let tally = Tally::new(layer.0, position.to_move.filter(|_| by_side), position.images);
+                rows.record(tally, code.verdict(lead), position.finished);
             }
             job.advance(some.len() as f64 / segment.len() as f64)?;
         }

@@ -138,6 +138,7 @@ pub(super) struct Census {
     pub finished: bool,
     /// How many positions are symmetric to it, itself included.
     pub images: u64,
+    pub to_move: Option<&'static str>,
 }
 
 pub(super) trait Expand<K>: Sync {
@@ -212,7 +213,8 @@ impl<G: Game, K: Word> Expand<K> for G {
                 distinct.sort_unstable();
                 distinct.dedup();
             }
-            Census { finished: self.outcome(&position).is_some(), images: distinct.len() as u64 }
+            let (finished, to_move) = (self.outcome(&position).is_some(), self.to_move(&position));
+            Census { finished, images: distinct.len() as u64, to_move }
         };
         keys.iter().map(describe).collect()
     }

@@ -66,6 +66,7 @@ pub(super) fn count<G: Game>(
     root: &G::Position,
     table: &Store,
     first: Layer,
+    by_side: bool,
     scheduler: &Scheduler,
 ) -> Result<Vec<SegmentId>> {
     // Any image of the root has the same counts, and the stored one is sure to have a key that fits.
@@ -78,7 +79,7 @@ pub(super) fn count<G: Game>(
             chunk.unpack(&mut keys)?;
             for position in keys.iter().map(|&key| game.position(Key(key))) {
                 let (verdict, over) = (values.get(game, &position)?.verdict(lead), game.outcome(&position).is_some());
-                rows.record(Tally::new(chunk.layer.0, None, 1), verdict, over);
+                rows.record(Tally::new(chunk.layer.0, game.to_move(&position).filter(|_| by_side), 1), verdict, over);
             }
             job.advance(keys.len() as f64 / groups[job.task].positions as f64).map(|()| rows)
         };
