@@ -26,6 +26,8 @@ const CASES: [(&str, f64, f64); 10] = [
 ];
 /// Thin bars are solved on one thread.
 const UNSHARED: &str = "chomp:3x5000";
+/// Endings with layers in slices, for which only the second thread is measured.
+const SLICED: [&str; 2] = ["checkers:5", "chess:KBBvKN"];
 
 fn main() -> ExitCode {
     let mut targets = Targets::default();
@@ -42,6 +44,12 @@ fn main() -> ExitCode {
             targets.at_most(&format!("{solve}, the estimate's error in {field}"), ratio.max(1.0 / ratio), 2.0);
         }
         check_table(solve, solved.folder.path(), megabytes, microseconds, &mut targets);
+    }
+    for solve in SLICED.into_iter().filter(|solve| selected(solve)) {
+        let on = |threads: u32| Solved::new(&format!("{solve} --threads {threads}")).seconds;
+        let mut pairs = [(); 3].map(|()| on(1) / on(2));
+        pairs.sort_by(f64::total_cmp);
+        targets.at_least(&format!("{solve}, two threads over one"), pairs[1], 1.7);
     }
     if selected("connect:7x6")
         && let Some(folder) = peer("HINDSOLVE_7X6")
