@@ -57,17 +57,20 @@ pub(super) fn count(
 /// Whether the game names the side to move, and what is stored tells it. A key may leave it out, as that of Dots and
 /// Boxes does, or a symmetry exchange the sides, and either soon shows in random play.
 pub(super) fn keys_tell_sides<G: Game>(game: &G, root: &G::Position) -> bool {
-    const GAMES: usize = 200;
-    const PLIES: usize = 200;
-    let (mut random, mut moves) = (fastrand::Rng::with_seed(0), Vec::new());
-    let mut next = |position: &G::Position| {
-        moves.clear();
-        game.outcome(position).is_none().then(|| game.moves(position, &mut moves));
-        Some(game.play(position, moves[random.u64(..).checked_rem(moves.len() as u64)? as usize]))
-    };
-    let is_told = |position| game.to_move(&game.position(game.canonical_key(&position))) == game.to_move(&position);
+    /// Few, as the rules may be in an interpreter.
+    const PLIES: usize = 2000;
+    const LONGEST_GAME: usize = 200;
+    let (mut random, mut moves, mut position) = (fastrand::Rng::with_seed(0), Vec::new(), root.clone());
     game.to_move(root).is_some()
-        && (0..GAMES).all(|_| std::iter::successors(Some(root.clone()), &mut next).take(PLIES).all(is_told))
+        && (1..=PLIES).all(|ply| {
+            moves.clear();
+            if ply % LONGEST_GAME != 0 && game.outcome(&position).is_none() {
+                game.moves(&position, &mut moves);
+            }
+            let at = random.u64(..).checked_rem(moves.len() as u64);
+            position = at.map_or_else(|| root.clone(), |at| game.play(&position, moves[at as usize]));
+            game.to_move(&game.position(game.canonical_key(&position))) == game.to_move(&position)
+        })
 }
 
 /// The deepest run of segments that are there, and the shallowest layer that is sure to lie wholly inside it.
