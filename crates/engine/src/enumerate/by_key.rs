@@ -23,7 +23,7 @@ use std::time::Duration;
 
 use hindsolve_games::Game;
 use hindsolve_storage::{Error, ErrorKind, Plan, Result, Store};
-use hindsolve_tablebase::enumerate::by_key::{Address, CONTENTS, Contents, encoding_version, reaches_every_image};
+use hindsolve_tablebase::enumerate::by_key::{Address, CONTENTS, Contents, ENCODING_VERSION, reaches_every_image};
 
 use self::estimate::Guess;
 use self::expand::{Expand, Word};
@@ -51,7 +51,7 @@ impl<G: Game> Method<G> for ByKey {
         if !expand::fits(game.canonical_key(&root), game.key_bits()) && request.from.is_some() {
             return refuse(format!("{} lies outside {}; name a larger game", game.format_position(&root), game.spec()));
         }
-        Ok(super::plan(game, request, encoding_version(game)))
+        Ok(super::plan(game, request, ENCODING_VERSION))
     }
 
     fn estimate(&self, game: &G, request: &Request, resources: Resources, effort: Duration) -> Result<Estimate> {

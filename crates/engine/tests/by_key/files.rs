@@ -82,17 +82,36 @@ fn a_game_that_no_disk_holds_is_refused_at_the_start() {
 }
 
 #[test]
-fn the_golden_table_is_still_read() {
+fn the_golden_tables_are_still_read() {
     let solved = Solved::new(&game::<TicTacToe>("tictactoe"));
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/tictactoe.hs");
-    let store = Store::open(&path, Access::Positioned { cache_bytes: 1 << 20 }).unwrap();
-    let golden = by_key::open(solved.game.clone(), store).unwrap();
-    for position in unfinished(&*solved.game) {
-        assert_eq!(golden.probe(&position).unwrap(), solved.table.probe(&position).unwrap());
+    for name in ["tictactoe.hs", "tictactoe-3.hs"] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(name);
+        let store = Store::open(&path, Access::Positioned { cache_bytes: 1 << 20 }).unwrap();
+        let golden = by_key::open(solved.game.clone(), store).unwrap();
+        for position in unfinished(&*solved.game) {
+            assert_eq!(golden.probe(&position).unwrap(), solved.table.probe(&position).unwrap());
+        }
+        let stored =
+            (0..766).filter_map(|number| golden.numbered(number).unwrap()).map(|position| solved.game.key(&position));
+        assert_eq!(stored.collect::<HashSet<_>>().len(), 765);
     }
-    let stored =
-        (0..766).filter_map(|number| golden.numbered(number).unwrap()).map(|position| solved.game.key(&position));
-    assert_eq!(stored.collect::<HashSet<_>>().len(), 765);
+}
+
+#[test]
+fn a_table_of_an_earlier_encoding_is_repaired_to_its_own_bytes() {
+    let (golden, folder) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/tictactoe.hs"), tempfile::tempdir().unwrap());
+    let names: Vec<_> = golden.read_dir().unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    for name in names.iter().filter(|name| !name.to_string_lossy().starts_with("values")) {
+        std::fs::copy(golden.join(name), folder.path().join(name)).unwrap();
+    }
+    solve_into(&*game::<TicTacToe>("tictactoe"), &Request::default(), folder.path(), &Settings::default()).unwrap();
+    for name in &names {
+        assert!(
+            std::fs::read(golden.join(name)).unwrap() == std::fs::read(folder.path().join(name)).unwrap(),
+            "{name:?}"
+        );
+    }
 }
 
 #[test]

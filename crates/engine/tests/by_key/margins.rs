@@ -56,5 +56,6 @@ fn assert_golden<G: Game>(spec: &str, folder: &str) {
 #[test]
 fn the_golden_tables_with_points_agree_with_minimax() {
     assert_golden::<Kalah>("kalah:3x2", "kalah-3x2.hs");
+    assert_golden::<Kalah>("kalah:3x2", "kalah-3x2-3.hs");
     assert_golden::<Dots>("dots:2x2", "dots-2x2.hs");
 }

@@ -22,7 +22,8 @@ fn with_one_key(key: u128, count: u64) -> Desk {
     };
     let (address, mut contents) = (Address { layer: Layer(0), key: Key(key) }, Contents::default());
     contents.push(address, count);
-    let values = write(contents.extents()[0].id, &|out| write_segment(iter::once((address, Code::DRAW)), true, out));
+    let values =
+        write(contents.extents()[0].id, &|out| write_segment(iter::once((address, Code::DRAW)), sound.plan(), out));
     folder.finish(vec![write(CONTENTS, &|out| contents.write(out)), values]).unwrap();
     desk
 }

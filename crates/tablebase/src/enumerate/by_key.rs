@@ -21,10 +21,9 @@ pub use segment::write_segment;
 use super::Code;
 use crate::Probe;
 
-/// The version of this layout that a game's tables have. The second adds a palette, which only points need.
-pub fn encoding_version<G: Game>(game: &G) -> u32 {
-    1 + u32::from(game.has_points())
-}
+/// The version of this layout that new tables have. The second added a palette for points, and the third has shorter
+/// blocks.
+pub const ENCODING_VERSION: u32 = 3;
 
 /// Where a position sorts in the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +53,7 @@ pub fn require_stored_key(key: Key, key_bits: u32, store: &Store) -> Result<()> 
 
 /// Opens a table for probing. No segment is read yet.
 pub fn open<G: Game>(game: Arc<G>, store: Store) -> Result<Box<dyn Probe<G>>> {
-    store.plan().require_encoding(encoding_version(&*game))?;
+    store.plan().require_known(1..=ENCODING_VERSION, &[])?;
     Ok(Box::new(Keyed { game, table: Values::new(store) }))
 }
 

@@ -146,7 +146,7 @@ impl<K: Word> Pass<'_, K> {
             Ok(())
         })?;
         job.count_work(own.len() as u64);
-        write_segment(own.with(&codes).map(|(address, code)| (address, Code(code))), self.rules.has_points(), out)
+        write_segment(own.with(&codes).map(|(address, code)| (address, Code(code))), self.store.plan(), out)
     }
 
     fn link(&self, part: &Part<'_>, job: &Job<'_>, out: &mut SegmentWriter) -> Result<()> {
@@ -169,7 +169,7 @@ impl<K: Word> Pass<'_, K> {
         let codes = file.bytes(4 * numbers.start..4 * numbers.end)?;
         let positions = own.with(codes.as_chunks().0).map(|(address, code)| (address, Code(u32::from_le_bytes(code))));
         job.count_work(own.len() as u64);
-        write_segment(positions, self.rules.has_points(), out)
+        write_segment(positions, self.store.plan(), out)
     }
 
     /// Gives each position, in order, the best that it can do without a move inside the group, and its children.

@@ -176,7 +176,7 @@ fn seconds(game: &Sample, resources: Resources) -> f64 {
 fn price(game: &Sample, key_bits: u32, resources: Resources) -> Estimate {
     // The emptier the space of keys, the more a gap between two of them costs.
     let gap_bytes = 0.3 + 0.035 * (f64::from(key_bits) - game.widest.log2()).max(0.0);
-    let table_bytes = 1000.0 + (gap_bytes + 0.35) * game.positions + 3.0 * game.layers;
+    let table_bytes = 1000.0 + (gap_bytes + 0.4) * game.positions + 3.0 * game.layers;
     let found_bytes = (1.0 + gap_bytes) * 2.0 * game.positions + 64.0 * game.layers;
     let link_bytes = 12.0 * game.cyclic_positions + 4.0 * game.inner_moves;
     let key_bytes = if key_bits <= u64::BITS { 8.0 } else { 16.0 };

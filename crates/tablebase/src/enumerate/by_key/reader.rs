@@ -8,7 +8,7 @@ use hindsolve_storage::{Bytes, Result, Segment, Store};
 use once_cell::race::OnceBox;
 
 use super::huffman::Decoder;
-use super::segment::{BLOCK, TAIL_WORDS};
+use super::segment::{TAIL_WORDS, block_length};
 use super::{Address, Extent};
 use crate::bits::{BitReader, word_at};
 use crate::enumerate::Code;
@@ -22,6 +22,8 @@ pub struct Reader {
     file: Segment,
     first_layer: Layer,
     count: u64,
+    block_length: u64,
+    blocks: u64,
     /// Of a directory entry's three fields.
     widths: [usize; 3],
     directory_at: u64,
@@ -45,7 +47,9 @@ impl Reader {
         if layer_width > 8 || key_width > 16 || offset_width > 8 || directory_at > tail_at {
             return Err(file.malformed("its tail describes no directory"));
         }
-        if extent.count().div_ceil(BLOCK) * (layer_width + key_width + offset_width).max(1) > file.len() {
+        let block_length = block_length(store.plan());
+        let blocks = extent.count().div_ceil(block_length);
+        if blocks * (layer_width + key_width + offset_width).max(1) > file.len() {
             return Err(file.malformed("it is too short for the positions that are listed for it"));
         }
         let decoders =
@@ -57,6 +61,8 @@ impl Reader {
             file,
             first_layer,
             count,
+            block_length,
+            blocks,
             widths,
             directory_at,
             steps,
@@ -87,7 +93,7 @@ impl Reader {
     #[inline(always)]
     fn search(&self, wanted: Address) -> Result<Option<Code>> {
         let signposts = self.signposts.get_or_try_init(|| {
-            (0..self.blocks())
+            (0..self.blocks)
                 .step_by(STRIDE as usize)
                 .map(|block| Ok(self.entry(&self.entries(block..block + 1)?, 0).0))
                 .collect::<Result<_>>()
@@ -101,7 +107,7 @@ impl Reader {
         prefetch_all(&entries);
         self.steps.prefetch();
         self.codes.prefetch();
-        let (mut at, mut length) = (0, STRIDE.min(self.blocks() - first) as usize);
+        let (mut at, mut length) = (0, STRIDE.min(self.blocks - first) as usize);
         while length > 1 {
             let half = length / 2;
             at = select_unpredictable(is_before(self.entry(&entries, at + half).0), at + half, at);
@@ -118,7 +124,7 @@ impl Reader {
 
     /// The position with this number within the segment.
     pub(super) fn nth(&self, number: u64) -> Result<Option<Address>> {
-        let (block, mut to_skip) = (number / BLOCK, 0..number % BLOCK);
+        let (block, mut to_skip) = (number / self.block_length, 0..number % self.block_length);
         self.scan(block, &self.entries(block..block + 2)?, |address, _| {
             to_skip.next().map_or(ControlFlow::Break(address), |_| ControlFlow::Continue(()))
         })
@@ -130,7 +136,7 @@ impl Reader {
         Instructions::best().run(
             #[inline(always)]
             || {
-                for block in 0..self.blocks() {
+                for block in 0..self.blocks {
                     self.scan::<()>(
                         block,
                         &self.entries(block..block + 2)?,
@@ -146,10 +152,6 @@ impl Reader {
         )
     }
 
-    fn blocks(&self) -> u64 {
-        self.count.div_ceil(BLOCK)
-    }
-
     #[inline]
     fn entry_bytes(&self) -> usize {
         self.widths.iter().sum()
@@ -159,7 +161,7 @@ impl Reader {
     /// a word at a time: the tail is always there.
     #[inline]
     fn entries(&self, blocks: Range<u64>) -> Result<Bytes<'_>> {
-        let offset = |block: u64| self.directory_at + block.min(self.blocks()) * self.entry_bytes() as u64;
+        let offset = |block: u64| self.directory_at + block.min(self.blocks) * self.entry_bytes() as u64;
         self.file.bytes(offset(blocks.start)..offset(blocks.end) + 16)
     }
 
@@ -188,15 +190,15 @@ impl Reader {
         mut visit: impl FnMut(Address, u32) -> ControlFlow<T>,
     ) -> Result<Option<T>> {
         let (mut address, start) = self.entry(entries, 0);
-        let left = self.count - block * BLOCK;
-        let end = if left > BLOCK { self.entry(entries, 1).1 } else { self.directory_at };
+        let left = self.count - block * self.block_length;
+        let end = if left > self.block_length { self.entry(entries, 1).1 } else { self.directory_at };
         let bytes = self.file.bytes(start..end.saturating_add(8))?;
         prefetch_all(&bytes);
         let mut bits = BitReader::new(&bytes);
         let mut number;
         (number, bits) = self.first_slowly(bits);
         let mut word = bits.peek();
-        for more in (0..left.min(BLOCK)).rev() {
+        for more in (0..left.min(self.block_length)).rev() {
             if let ControlFlow::Break(found) = visit(address, number) {
                 return Ok(Some(found));
             }

@@ -11,16 +11,19 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use hindsolve_games::{Key, Layer};
-use hindsolve_storage::{Result, SegmentWriter};
+use hindsolve_storage::{Plan, Result, SegmentWriter};
 
 use super::Address;
 use super::huffman::Frequencies;
 use crate::bits::BitWriter;
-use crate::enumerate::Code;
+use crate::enumerate::{Code, POINTS};
 
-/// Positions in a block. A probe decodes half a block on average.
-pub(super) const BLOCK: u64 = 128;
 pub(super) const TAIL_WORDS: usize = 6;
+
+/// Positions in a block, which is a power of two. A probe decodes half a block on average.
+pub(super) fn block_length(plan: &Plan) -> u64 {
+    if plan.encoding_version < 3 { 128 } else { 64 }
+}
 
 #[inline(always)]
 fn steps(from: Address, to: Address, mut put: impl FnMut(u128)) {
@@ -34,11 +37,12 @@ fn steps(from: Address, to: Address, mut put: impl FnMut(u128)) {
 /// Writes a segment of these positions, which ascend.
 pub fn write_segment(
     positions: impl Iterator<Item = (Address, Code)> + Clone,
-    has_points: bool,
+    plan: &Plan,
     out: &mut SegmentWriter,
 ) -> Result<()> {
-    if !has_points {
-        return write_blocks(positions, out);
+    let block = block_length(plan);
+    if plan.choice(POINTS).is_err() {
+        return write_blocks(positions, block, out);
     }
     let mut numbers = BTreeMap::<u32, u32>::default();
     positions.clone().for_each(|(_, code)| *numbers.entry(code.0).or_default() += 1);
@@ -46,14 +50,18 @@ pub fn write_segment(
     palette.sort_unstable_by_key(|code| (Reverse(numbers[code]), *code));
     numbers.extend(palette.iter().copied().zip(0..));
     palette.iter().try_for_each(|code| out.append(&code.to_le_bytes()))?;
-    write_blocks(positions.map(|(address, code)| (address, Code(numbers[&code.0]))), out)
+    write_blocks(positions.map(|(address, code)| (address, Code(numbers[&code.0]))), block, out)
 }
 
-fn write_blocks(positions: impl Iterator<Item = (Address, Code)> + Clone, out: &mut SegmentWriter) -> Result<()> {
+fn write_blocks(
+    positions: impl Iterator<Item = (Address, Code)> + Clone,
+    block: u64,
+    out: &mut SegmentWriter,
+) -> Result<()> {
     let (mut step_counts, mut code_counts) = (Frequencies::new(), Frequencies::new());
     let mut previous = Address { layer: Layer(0), key: Key(0) };
     positions.clone().enumerate().for_each(|(number, (address, code))| {
-        if !(number as u64).is_multiple_of(BLOCK) {
+        if number as u64 & (block - 1) != 0 {
             steps(previous, address, |step| step_counts.add(step));
         }
         code_counts.add(code.0.into());
@@ -64,7 +72,7 @@ fn write_blocks(positions: impl Iterator<Item = (Address, Code)> + Clone, out: &
     let (mut bits, mut directory) = (BitWriter::default(), Vec::new());
     let mut first_layer = None;
     positions.enumerate().try_for_each(|(number, (address, code))| -> Result<()> {
-        if !(number as u64).is_multiple_of(BLOCK) {
+        if number as u64 & (block - 1) != 0 {
             steps(
                 previous,
                 address,
