@@ -38,6 +38,10 @@ pub fn anonymous_memory() -> Option<u64> {
     cgroup::figure(&fs::read_to_string("/proc/self/status").ok()?, "RssAnon:")?.checked_mul(1024)
 }
 
+const PAGE: usize = 4 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+const LEAST_FOR_HUGE_PAGES: u64 = 256 << 20;
+
 /// Zeroed memory straight from the system. It starts on a page, has huge pages where it can, is taken only as it is
 /// written, and goes straight back.
 pub(crate) fn pages(bytes: usize) -> io::Result<MmapMut> {
@@ -46,6 +50,13 @@ pub(crate) fn pages(bytes: usize) -> io::Result<MmapMut> {
     #[cfg(target_os = "linux")]
     let _ = map.advise(memmap2::Advice::HugePage);
     Ok(map)
+}
+
+/// How many bytes to take as [`pages`] for so many out of a budget. A few huge pages fault far faster than the small
+/// ones that they replace, but a small budget cannot spare the rounding up.
+pub(crate) fn whole_pages(bytes: usize, budget: u64) -> usize {
+    let is_huge = bytes > HUGE_PAGE / 4 && budget >= LEAST_FOR_HUGE_PAGES;
+    bytes.next_multiple_of(if is_huge { HUGE_PAGE } else { PAGE })
 }
 
 /// Whether this process ignores SIGHUP, as it does under `nohup`.

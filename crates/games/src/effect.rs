@@ -34,12 +34,24 @@ impl Effect {
         after: &G::Position,
     ) -> Result<Self, GameError> {
         let effect = Self::of(game, position, chosen, after);
+        effect.check(game, position, chosen, after).map(|()| effect)
+    }
+
+    /// The rule about turns or points that the move of this effect breaks, if any.
+    #[inline(always)]
+    pub fn check<G: Game>(
+        self,
+        game: &G,
+        position: &G::Position,
+        chosen: G::Move,
+        after: &G::Position,
+    ) -> Result<(), GameError> {
         let same_side = game.to_move(position).zip(game.to_move(after)).map(|(before, after)| is_same(before, after));
         let rule = match same_side {
-            Some(true) if !effect.keeps_turn => "leaves the same side `to_move`, but `keeps_turn` is false",
-            Some(false) if effect.keeps_turn => "changes the side `to_move`, but `keeps_turn` is true",
-            _ if effect.points.is_some() || points_won(game, position, effect.keeps_turn, after) == 0 => {
-                return Ok(effect);
+            Some(true) if !self.keeps_turn => "leaves the same side `to_move`, but `keeps_turn` is false",
+            Some(false) if self.keeps_turn => "changes the side `to_move`, but `keeps_turn` is true",
+            _ if self.points.is_some() || points_won(game, position, self.keeps_turn, after) == 0 => {
+                return Ok(());
             }
             _ if game.has_points() => "changes the `lead`, but stays inside its layer",
             _ => "changes the `lead`, but `has_points` is false",

@@ -12,11 +12,13 @@ use fs4::fs_std::FileExt;
 use hindsolve_storage::{Error, Result};
 use memmap2::MmapMut;
 
+use crate::machine;
+
 /// A file would cost more than this saves.
 const ALWAYS_IN_MEMORY: u64 = 16 << 10;
 
 /// Larger arrays have pages of their own.
-const MOST_ALLOCATED: u64 = 256 << 10;
+const MOST_ALLOCATED: usize = 256 << 10;
 
 /// A share of the memory, and the folder for what does not fit it.
 pub(super) struct Space {
@@ -32,7 +34,8 @@ pub(super) struct Buffer<T> {
 
 enum Backing<T> {
     Allocated(Vec<T>),
-    Mapped(MmapMut),
+    /// Pages, and how many items they hold.
+    Mapped(MmapMut, usize),
 }
 
 /// Bytes that go back into the budget on drop.
@@ -62,20 +65,25 @@ impl Space {
 
     /// An array in memory, if the budget and the system have room for it.
     pub fn zeroed_in_memory<T: Pod>(&self, length: usize) -> Option<Buffer<T>> {
-        let bytes = (length * size_of::<T>()) as u64;
-        let charge = Some(self.reserve(bytes).then(|| Charge { bytes, left: self.left.clone() })?);
+        let charge = |bytes: usize| {
+            let bytes = bytes as u64;
+            self.reserve(bytes).then(|| Charge { bytes, left: self.left.clone() })
+        };
+        let bytes = length * size_of::<T>();
         if bytes <= MOST_ALLOCATED {
-            return Some(Buffer { backing: Backing::Allocated(vec![T::zeroed(); length]), _charge: charge });
+            let _charge = Some(charge(bytes)?);
+            return Some(Buffer { backing: Backing::Allocated(vec![T::zeroed(); length]), _charge });
         }
-        let map = crate::machine::pages(bytes as usize).ok()?;
-        Some(Buffer { backing: Backing::Mapped(map), _charge: charge })
+        let bytes = machine::whole_pages(bytes, self.left.load(Relaxed));
+        let _charge = Some(charge(bytes)?);
+        Some(Buffer { backing: Backing::Mapped(machine::pages(bytes).ok()?, length), _charge })
     }
 
     /// An array in a file, however much memory is left.
     pub fn zeroed_on_disk<T: Pod>(&self, length: usize) -> Result<Buffer<T>> {
         let (file, bytes) = (self.file()?, (length * size_of::<T>()) as u64);
         let map = claim_disk(&file, bytes, file.allocate(bytes)).and_then(|()| map(&file));
-        Ok(Buffer { backing: Backing::Mapped(map.map_err(|cause| self.failure(&cause))?), _charge: None })
+        Ok(Buffer { backing: Backing::Mapped(map.map_err(|cause| self.failure(&cause))?, length), _charge: None })
     }
 
     /// A file that has no name, and so ends with the process.
@@ -117,7 +125,7 @@ impl<T: Pod> Deref for Buffer<T> {
     fn deref(&self) -> &[T] {
         match &self.backing {
             Backing::Allocated(items) => items,
-            Backing::Mapped(map) => bytemuck::cast_slice(map),
+            Backing::Mapped(map, length) => bytemuck::cast_slice(&map[..length * size_of::<T>()]),
         }
     }
 }
@@ -127,7 +135,7 @@ impl<T: Pod> DerefMut for Buffer<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.backing {
             Backing::Allocated(items) => items,
-            Backing::Mapped(map) => bytemuck::cast_slice_mut(map),
+            Backing::Mapped(map, length) => bytemuck::cast_slice_mut(&mut map[..*length * size_of::<T>()]),
         }
     }
 }

@@ -11,10 +11,6 @@ use crate::machine;
 
 /// No buffer passes the size of the largest diagram that can be encoded.
 const MOST_BYTES_AT_ONCE: usize = MOST_NODES * size_of::<Node>();
-const PAGE: usize = 4 << 10;
-const HUGE_PAGE: usize = 2 << 20;
-/// A smaller allowance cannot spare the rounding up to huge pages.
-const LEAST_FOR_HUGE_PAGES: u64 = 256 << 20;
 
 /// The work needs more memory than it may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,9 +74,7 @@ impl<T: Pod> Buffer<T> {
         if length > MOST_BYTES_AT_ONCE / size_of::<T>() {
             return Err(Outgrown::Encoding);
         }
-        let bytes = length * size_of::<T>();
-        let is_huge = bytes > HUGE_PAGE / 2 && allowance.limit >= LEAST_FOR_HUGE_PAGES;
-        let bytes = bytes.next_multiple_of(if is_huge { HUGE_PAGE } else { PAGE }).min(MOST_BYTES_AT_ONCE);
+        let bytes = machine::whole_pages(length * size_of::<T>(), allowance.limit).min(MOST_BYTES_AT_ONCE);
         let old: &[u8] = cast_slice(self);
         // Both are held while the old is copied.
         allowance.in_buffers += bytes as u64;

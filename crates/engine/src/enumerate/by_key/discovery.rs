@@ -3,6 +3,7 @@
 //! Moves pour their keys into a transposition table, which spills sorted chunks when it is full. A layer is what is
 //! left of its chunks once they are merged.
 
+mod bucket;
 mod merge;
 mod seen;
 mod sort;
@@ -17,6 +18,7 @@ use hindsolve_storage::{Result, SegmentWriter};
 use hindsolve_tablebase::enumerate::by_key::Address;
 use rayon::prelude::*;
 
+use self::bucket::Spares;
 use self::seen::Seen;
 use self::sort::{Filter, Sorter};
 use self::table::Transpositions;
@@ -52,7 +54,7 @@ pub(super) fn discover<K: Word>(
     let mut groups: Vec<Group> = Vec::new();
     let (mut waiting, packer) = (Waiting::new(), Packer::new(scheduler.store().path(), LANE_BYTES / 4));
     waiting.add_keys(root.layer, &[K::from_key(root.key)], &packer)?;
-    let (mut spent, mut found) = (0.0, 0.0);
+    let (mut spent, mut found, spares) = (0.0, 0.0, Spares::default());
     while let Some(first) = waiting.first_layer(Layer(0)) {
         let mut chunks = Vec::new();
         waiting.copy(first, &packer, &mut chunks)?;
@@ -71,8 +73,9 @@ pub(super) fn discover<K: Word>(
             scheduler.expect_cost(whole);
         }
         let step = Step::new(format!("discovering layer {}", first.0), [Task::new(Group::file(first), cost).held()]);
-        scheduler
-            .build(&[step], |job, out| Discovery::new(rules, scheduler, job, cost).explore(first, &waiting, out))?;
+        scheduler.build(&[step], |job, out| {
+            Discovery::new(rules, scheduler, job, cost, &spares).explore(first, &waiting, out)
+        })?;
 
         let group = Group::read(scheduler.store(), first)?;
         waiting.drop_through(group.last);
@@ -94,7 +97,7 @@ struct Discovery<'a, K> {
     lanes: usize,
     space: Space,
     packer: Packer,
-    table: Transpositions<K>,
+    table: Transpositions<'a, K>,
     seen: Seen<K>,
     /// Those that no thread is using.
     filters: Mutex<Vec<Filter<K>>>,
@@ -109,17 +112,24 @@ struct Outflow {
 }
 
 impl<'a, K: Word> Discovery<'a, K> {
-    fn new(rules: &'a dyn Expand<K>, scheduler: &Scheduler, job: &'a Job<'a>, cost: f64) -> Self {
+    fn new(
+        rules: &'a dyn Expand<K>,
+        scheduler: &Scheduler,
+        job: &'a Job<'a>,
+        cost: f64,
+        spares: &'a Spares<K>,
+    ) -> Self {
         let (resources, folder) = (scheduler.resources(), scheduler.store().path());
         let eighth = resources.task_memory() / 8;
+        let lanes = resources.threads.min((2 * eighth / LANE_BYTES) as usize).max(1);
         Self {
             rules,
             job,
             cost,
-            lanes: resources.threads.min((2 * eighth / LANE_BYTES) as usize).max(1),
+            lanes,
             space: Space::new(folder, eighth / 2),
             packer: Packer::new(folder, MOST_CHUNK_BYTES.min(eighth / 2)),
-            table: Transpositions::new(rules.key_bits(), MOST_TABLE_BYTES.min(2 * eighth)),
+            table: Transpositions::new(rules.key_bits(), MOST_TABLE_BYTES.min(2 * eighth), lanes, spares),
             seen: Seen::new(folder, 2 * eighth),
             filters: Mutex::default(),
         }

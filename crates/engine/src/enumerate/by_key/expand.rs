@@ -226,8 +226,10 @@ impl<G: Game, K: Word> Expand<K> for G {
 
 #[inline(always)]
 fn expand<G: Game, K: Word>(game: &G, layer: Layer, keys: &[K], audit: Audit, batch: &mut Batch<K>) -> Result<()> {
-    batch.clear();
-    let (mut moves, bits) = (Vec::new(), game.key_bits());
+    batch.parents.clear();
+    batch.effects.clear();
+    let (mut moves, mut count) = (Vec::new(), 0);
+    let too_wide = u128::MAX.checked_shl(game.key_bits()).unwrap_or(0);
     let (mut all_bits, mut shallowest, mut deepest) = (0, Layer(u64::MAX), layer);
     for (number, &key) in keys.iter().enumerate() {
         let position = game.position(key.key());
@@ -249,33 +251,41 @@ fn expand<G: Game, K: Word>(game: &G, layer: Layer, keys: &[K], audit: Audit, ba
         if moves.is_empty() {
             return Err(broken(game, &position, "the position is unfinished, but has no move"));
         }
-        for &chosen in &moves {
+        // Pushing would read and write each vector's length in memory, for every move.
+        let (first, end) = (count, count + moves.len());
+        if end > batch.keys.len() {
+            batch.keys.resize(end + end / 8, K::MAX);
+            batch.layers.resize(end + end / 8, layer);
+        }
+        let slots = batch.keys[first..end].iter_mut().zip(&mut batch.layers[first..end]);
+        for (&chosen, (child_key, child_layer)) in moves.iter().zip(slots) {
             let after = game.play(&position, chosen);
             let child = Address::of(game, &after);
-            let effect = match audit {
-                Audit::Check => Effect::checked(game, &position, chosen, &after).map_err(broken_here)?,
-                Audit::Trust | Audit::Skim => Effect::of(game, &position, chosen, &after),
-            };
+            let effect = Effect::of(game, &position, chosen, &after);
+            if audit == Audit::Check {
+                effect.check(game, &position, chosen, &after).map_err(broken_here)?;
+            }
             if effect != Effect::PLAIN {
-                batch.effects.resize(batch.keys.len(), Effect::PLAIN);
+                batch.effects.resize(count, Effect::PLAIN);
                 batch.effects.push(effect);
             }
             all_bits |= child.key.0;
             (shallowest, deepest) = (shallowest.min(child.layer), deepest.max(child.layer));
-            batch.keys.push(K::from_key(child.key));
-            batch.layers.push(child.layer);
+            (*child_key, *child_layer, count) = (K::from_key(child.key), child.layer, count + 1);
         }
         batch.parents.push(Parent::Moves(moves.len() as u32));
-        if shallowest < layer || !fits(Key(all_bits), bits) {
+        if shallowest < layer || all_bits & too_wide != 0 {
             moves.iter().try_for_each(|&chosen| check_move(game, &position, chosen))?;
         }
         if audit == Audit::Check && number % AUDIT_EVERY == 0 {
             check_symmetry(game, &game.play(&position, moves[key.key().0 as usize % moves.len()]))?;
         }
-        if batch.keys.len() >= batch.room {
+        if count >= batch.room {
             break;
         }
     }
+    batch.keys.truncate(count);
+    batch.layers.truncate(count);
     (batch.shallowest, batch.deepest) = (shallowest, deepest);
     if !batch.effects.is_empty() {
         batch.effects.resize(batch.keys.len(), Effect::PLAIN);

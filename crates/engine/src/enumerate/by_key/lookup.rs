@@ -189,22 +189,32 @@ impl<'a, K: Word> Finder<'a, K> {
 /// Replaces `counts` with how many of `firsts` each of the batch's children has come to.
 fn count_passed<K: Word>(firsts: &[(Layer, K)], batch: &Batch<K>, counts: &mut Vec<u32>) {
     counts.resize(batch.keys.len(), 0);
-    let ((keys, last_keys), (layers, last_layers)) =
-        (batch.keys.as_chunks::<ABREAST>(), batch.layers.as_chunks::<ABREAST>());
+    let (keys, layers) = (&batch.keys[..], &batch.layers[..batch.keys.len()]);
+    if batch.shallowest == batch.deepest {
+        search_abreast(firsts.len(), counts, |first, child| firsts[first].1 <= keys[child]);
+    } else {
+        search_abreast(firsts.len(), counts, |first, child| {
+            K::is_in_order(firsts[first], (layers[child], keys[child]))
+        });
+    }
+}
+
+/// Counts for each child how many of `firsts` numbers it `has_passed`.
+#[inline(always)]
+fn search_abreast(firsts: usize, counts: &mut [u32], has_passed: impl Fn(usize, usize) -> bool) {
     let (whole, last) = counts.as_chunks_mut::<ABREAST>();
-    for ((counts, keys), layers) in whole.iter_mut().zip(keys).zip(layers) {
-        let (mut passed, mut choices) = ([0; ABREAST], firsts.len() + 1);
+    for (counts, child) in whole.iter_mut().zip((0..).step_by(ABREAST)) {
+        let (mut passed, mut choices) = ([0; ABREAST], firsts + 1);
         while choices > 1 {
             let half = choices / 2;
-            for at in 0..ABREAST {
-                let has_passed = K::is_in_order(firsts[passed[at] + half - 1], (layers[at], keys[at]));
-                passed[at] = select_unpredictable(has_passed, passed[at] + half, passed[at]);
+            for (at, passed) in passed.iter_mut().enumerate() {
+                *passed = select_unpredictable(has_passed(*passed + half - 1, child + at), *passed + half, *passed);
             }
             choices -= half;
         }
         *counts = passed.map(|count| count as u32);
     }
-    for ((count, &key), &layer) in last.iter_mut().zip(last_keys).zip(last_layers) {
-        *count = firsts.partition_point(|&first| first <= (layer, key)) as u32;
+    for (count, child) in last.iter_mut().zip(whole.len() * ABREAST..) {
+        *count = (0..firsts).take_while(|&first| has_passed(first, child)).count() as u32;
     }
 }

@@ -13,6 +13,7 @@ use hindsolve_games::Layer;
 use hindsolve_storage::Result;
 use rustc_hash::FxBuildHasher;
 
+use super::bucket::{Bucket, Spares};
 use super::sort::Sorter;
 use super::waiting::Waiting;
 use crate::control::lock;
@@ -20,19 +21,20 @@ use crate::enumerate::by_key::chunk::{CHUNK, Chunk, Packer};
 use crate::enumerate::by_key::expand::Word;
 
 const PREFIX_BITS: u32 = 12;
-/// What a bucket costs besides its keys.
-const BUCKET_BYTES: u64 = 160;
 /// Neighbouring buckets leave together, to make whole chunks.
 const SLAB_KEYS: usize = 4 * CHUNK;
 
 /// A layer, and the leading bits of a key.
-type Bucket = (Layer, u32);
+type Label = (Layer, u32);
 
 /// The keys that moves have led to, by layer.
-pub(super) struct Transpositions<K> {
-    buckets: DashMap<Bucket, Vec<K>, FxBuildHasher>,
+pub(super) struct Transpositions<'a, K> {
+    buckets: DashMap<Label, Bucket<K>, FxBuildHasher>,
+    spares: &'a Spares<K>,
+    /// How many keys one thread may sort at once.
+    most_sorted: usize,
     /// The buckets that no thread has yet set out to drain.
-    order: Mutex<BTreeSet<Bucket>>,
+    order: Mutex<BTreeSet<Label>>,
     drained: Mutex<Waiting<K>>,
     shift: u32,
     bytes: AtomicU64,
@@ -40,15 +42,18 @@ pub(super) struct Transpositions<K> {
     spilling: AtomicBool,
 }
 
-impl<K: Word> Transpositions<K> {
-    pub fn new(key_bits: u32, limit: u64) -> Self {
+impl<'a, K: Word> Transpositions<'a, K> {
+    /// A quarter of the bytes is for the `lanes` threads to sort in.
+    pub fn new(key_bits: u32, bytes: u64, lanes: usize, spares: &'a Spares<K>) -> Self {
         Self {
             buckets: DashMap::default(),
+            spares,
+            most_sorted: bytes as usize / 4 / lanes / size_of::<K>(),
             order: Mutex::default(),
             drained: Mutex::new(Waiting::new()),
             shift: key_bits.saturating_sub(PREFIX_BITS),
             bytes: AtomicU64::new(0),
-            limit,
+            limit: bytes - bytes / 4,
             spilling: AtomicBool::new(false),
         }
     }
@@ -64,12 +69,9 @@ impl<K: Word> Transpositions<K> {
         while let Some(leading) = keys.first().map(prefix) {
             let (run, rest) = keys.split_at(keys.partition_point(|key| prefix(key) == leading));
             let mut bucket = self.buckets.entry((layer, leading)).or_default();
-            let before = weight(&bucket);
-            // One key may come again and again, from the positions of a game with very many moves.
-            if run.len() > 1 || !bucket.iter().rev().take(4).any(|key| *key == run[0]) {
-                bucket.extend_from_slice(run);
-            }
-            grown += weight(&bucket) - before;
+            let before = bucket.bytes();
+            bucket.extend(run, self.spares);
+            grown += bucket.bytes() - before;
             drop(bucket);
             if before == 0 {
                 lock(&self.order).insert((layer, leading));
@@ -92,33 +94,41 @@ impl<K: Word> Transpositions<K> {
 
     /// Turns the buckets of `last` and of shallower layers into chunks. Several threads may share the work.
     pub fn drain(&self, last: Layer, packer: &Packer) -> Result<()> {
-        let mut sorter = Sorter::default();
+        let (mut sorter, mut keys) = (Sorter::default(), Vec::new());
         while let Some((layer, slab)) = self.next_slab(last) {
-            let mut keys = Vec::new();
             for mut bucket in slab {
-                let freed = weight(&bucket);
-                let distinct = sorter.sort_distinct(&mut bucket);
-                bucket.truncate(distinct);
-                if keys.is_empty() {
-                    keys = bucket
-                } else {
-                    keys.extend(bucket)
+                let freed = bucket.bytes();
+                while bucket.len() > 0 {
+                    let sorted = keys.len();
+                    bucket.pour(self.most_sorted, &mut keys, self.spares);
+                    let distinct = sorter.sort_distinct(&mut keys[sorted..]);
+                    keys.truncate(sorted + distinct);
+                    if bucket.len() > 0 {
+                        self.file(layer, &mut keys, packer)?;
+                    }
                 }
                 self.bytes.fetch_sub(freed, Relaxed);
             }
-            if Waiting::<K>::are_few(keys.len()) {
-                lock(&self.drained).add_keys(layer, &keys, packer)?;
-            } else {
-                let mut chunks = Vec::new();
-                packer.pack(layer, &keys, &mut chunks)?;
-                lock(&self.drained).add(chunks, packer)?;
-            }
+            self.file(layer, &mut keys, packer)?;
         }
         Ok(())
     }
 
+    /// Takes these keys, which ascend, as drained.
+    fn file(&self, layer: Layer, keys: &mut Vec<K>, packer: &Packer) -> Result<()> {
+        if Waiting::<K>::are_few(keys.len()) {
+            lock(&self.drained).add_keys(layer, keys, packer)?;
+        } else {
+            let mut chunks = Vec::new();
+            packer.pack(layer, keys, &mut chunks)?;
+            lock(&self.drained).add(chunks, packer)?;
+        }
+        keys.clear();
+        Ok(())
+    }
+
     /// Removes the first few buckets, all of one layer. A large one goes alone.
-    fn next_slab(&self, last: Layer) -> Option<(Layer, Vec<Vec<K>>)> {
+    fn next_slab(&self, last: Layer) -> Option<(Layer, Vec<Bucket<K>>)> {
         let mut order = lock(&self.order);
         let layer = order.first().map(|bucket| bucket.0).filter(|&layer| layer <= last)?;
         let (mut slab, mut keys) = (Vec::new(), 0);
@@ -151,8 +161,4 @@ impl<K: Word> Transpositions<K> {
     fn bytes(&self) -> u64 {
         self.bytes.load(Relaxed).cast_signed().max(0).cast_unsigned()
     }
-}
-
-fn weight<K>(bucket: &Vec<K>) -> u64 {
-    if bucket.is_empty() { 0 } else { BUCKET_BYTES + (bucket.capacity() * size_of::<K>()) as u64 }
 }
