@@ -168,7 +168,7 @@ fn mean_diagram_bytes(layout: &Layout, lines: Openings) -> f64 {
         (game.line_length() <= 3, -0.0647 * upright),
         (game.line_length() >= 5, 0.0954 * upright + 0.6278 * chances.sqrt() - 0.0757 * cells),
         // A tall board's cells have an order of their own.
-        (game.height() > game.line_length() + 1, -0.2677),
+        (game.height() > game.line_length() + 1, -0.35),
     ];
     let departure: f64 = departures.iter().filter(|(applies, _)| *applies).map(|(_, term)| term).sum();
     (usual + departure).exp().max(LEAST_BYTES_OF_A_DIAGRAM)
