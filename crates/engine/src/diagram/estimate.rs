@@ -3,7 +3,8 @@
 //! A diagram depends on all the deeper ones, so none can be sampled. Instead the logarithm of a diagram's mean size is
 //! fitted, by least squares, to what the root leaves of the board's lines. The fit is to 136 solves: whole boards up to
 //! 7x7 and 8x6, late positions of boards up to 9x7 and 8x8, lines of 3 to 7, misère and cylinders, with and without
-//! distances. It gives from 0.62 to 2.14 times their sizes, and 131 are within 1.5 times.
+//! distances. It gave from 0.62 to 2.14 times their sizes, and 131 were within 1.5 times. Their tall boards had a
+//! slightly different order of cells, for which that term is adjusted; it gives 0.59 for 4x6 in misère with distances.
 
 use hindsolve_tablebase::diagram::{Keep, Layout};
 
