@@ -17,6 +17,10 @@ const PAST_THE_END = 416;
 export async function atUrl(url, signal) {
   // A query may hold a token, which does not belong in errors.
   const name = url.protocol.startsWith("http") ? url.origin + url.pathname : "the table";
+  // `fetch` refuses it too, but quotes it whole.
+  if (url.username || url.password) {
+    throw new HindsolveError("bad_request", `cannot fetch ${name} by a URL with a user's name or password`);
+  }
   /** @param {unknown} cause */
   const failed = (cause) => Promise.reject(explained("io", `cannot fetch ${name}`, cause));
   return begin(url, name, signal).then(

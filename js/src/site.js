@@ -2,7 +2,19 @@
 // hindsolve-site: the explorer and some tables as static files.
 
 /** @import { Info } from "./index.js" */
-import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -19,8 +31,10 @@ Usage: hindsolve-site TABLE... -o FOLDER
   -o, --output FOLDER  a new or empty folder, or an earlier site`;
 
 const PACKAGE = fileURLToPath(new URL(".", import.meta.url));
-/** The folder of the package's code in a site, by which a site is known. */
+/** The folder of the package's code in a site. An app may have a copy of the package under that name too. */
 const CODE = "hindsolve";
+/** The file by which a site is known, and its text. */
+const [BACKEND, BACKEND_TEXT] = ["backend.js", `export * from "./${CODE}/site-backend.js";`];
 /** The package's files that a page has no use for. */
 const NOT_FOR_A_PAGE = /^(node|index|site\.js|explorer$|books$)/;
 
@@ -45,26 +59,52 @@ async function check(tables) {
   return checked;
 }
 
+/** @param {string} site */
+function requireRoom(site) {
+  if (!existsSync(site)) return;
+  if (!statSync(site).isDirectory()) throw new HindsolveError("bad_request", `${site} is no folder`);
+  // Hidden files, such as .git, are in nobody's way.
+  if (readdirSync(site).every((file) => file.startsWith("."))) return;
+  const backend = path.join(site, BACKEND);
+  if (existsSync(backend) && readFileSync(backend, "utf8").trim() === BACKEND_TEXT) return;
+  throw new HindsolveError("bad_request", `${site} holds other files; choose another folder with -o`);
+}
+
+/**
+ * All are copied before any is replaced, as one may be the source of another. A link is replaced, not written through.
+ * @param {string} folder
+ * @param {Checked[]} tables
+ */
+function copyTables(folder, tables) {
+  /** @param {string} name */
+  const placeOf = (name) => path.resolve(folder, `${name}.hspack`);
+  const arriving = tables.filter(({ file, name }) => file !== placeOf(name));
+  mkdirSync(folder, { recursive: true });
+  const copies = mkdtempSync(path.join(folder, ".partial-"));
+  try {
+    for (const { file, name } of arriving) copyFileSync(file, path.join(copies, name));
+    for (const { name } of arriving) renameSync(path.join(copies, name), placeOf(name));
+  } finally {
+    rmSync(copies, { recursive: true });
+  }
+}
+
 /**
  * @param {string} site
  * @param {Checked[]} tables
  */
 function write(site, tables) {
-  /** @param {string} name */
-  const placeOf = (name) => path.resolve(site, "tables", `${name}.hspack`);
-  for (const { file, name } of tables) {
-    if (file === placeOf(name) || !tables.some((other) => other.file === placeOf(name))) continue;
-    throw new HindsolveError("bad_request", `${file} would replace ${placeOf(name)}; name that one first`);
-  }
+  // It comes first, so that a run that was stopped can be repeated.
+  mkdirSync(site, { recursive: true });
+  writeFileSync(path.join(site, BACKEND), `${BACKEND_TEXT}\n`);
+  copyTables(path.join(site, "tables"), tables);
   for (const file of readdirSync(PACKAGE).filter((file) => !NOT_FOR_A_PAGE.test(file))) {
     cpSync(path.join(PACKAGE, file), path.join(site, CODE, file));
   }
-  cpSync(path.join(PACKAGE, "explorer"), site, { recursive: true });
-  writeFileSync(path.join(site, "backend.js"), `export * from "./${CODE}/site-backend.js";\n`);
+  const explorer = path.join(PACKAGE, "explorer");
+  cpSync(explorer, site, { recursive: true, filter: (file) => path.basename(file) !== BACKEND });
   const page = path.join(site, "index.html");
   writeFileSync(page, readFileSync(page, "utf8").replace(/ *<a href="openapi.json">.*\n/, ""));
-  mkdirSync(path.join(site, "tables"), { recursive: true });
-  for (const { file, name } of tables) if (file !== placeOf(name)) copyFileSync(file, placeOf(name));
   const listing = { tables: tables.map(({ name, info }) => ({ name, ...info })) };
   writeFileSync(path.join(site, "tables.json"), `${JSON.stringify(listing)}\n`);
 
@@ -91,11 +131,7 @@ async function main() {
   if (values.help) return console.log(USAGE);
   const site = values.output;
   if (!site || positionals.length === 0) throw new HindsolveError("bad_request", `give tables and -o\n\n${USAGE}`);
-  // Hidden files, such as .git, are in nobody's way.
-  const isEmpty = !existsSync(site) || readdirSync(site).every((file) => file.startsWith("."));
-  if (!isEmpty && !existsSync(path.join(site, CODE, "site-backend.js"))) {
-    throw new HindsolveError("bad_request", `${site} holds other files; choose another folder with -o`);
-  }
+  requireRoom(site);
   const tables = await check(positionals);
   write(site, tables);
   const names = tables.map(({ name }) => name).join(", ");

@@ -38,9 +38,10 @@ function compile(platform) {
  * @param {AbortSignal} signal
  */
 async function find(platform, table, signal) {
-  if (table instanceof ArrayBuffer) return inMemory("the table", new Uint8Array(table));
+  // Bytes are copied, as the caller may reuse or transfer them.
+  if (table instanceof ArrayBuffer) return inMemory("the table", new Uint8Array(table).slice());
   if (ArrayBuffer.isView(table)) {
-    return inMemory("the table", new Uint8Array(table.buffer, table.byteOffset, table.byteLength));
+    return inMemory("the table", new Uint8Array(table.buffer, table.byteOffset, table.byteLength).slice());
   }
   if (table instanceof URL) return platform.find(table, signal);
   if (typeof table === "string" && table) return platform.find(findBook(table) ?? table, signal);

@@ -53,6 +53,16 @@ test("a changed byte gives the right answer or an error", async () => {
   assert.ok(refusals > 20, `${refusals} refusals`);
 });
 
+test("bytes may be reused or transferred once they are given", async () => {
+  const [reused, transferred] = [new Uint8Array(SOUND), new Uint8Array(SOUND).buffer];
+  const tables = [open(reused), open(transferred)];
+  reused.fill(0);
+  structuredClone(transferred, { transfer: [transferred] });
+  for (const table of await Promise.all(tables)) {
+    assert.deepEqual(await table.query("3324"), hindsolve("query", CONNECT, "3324"));
+  }
+});
+
 test("a file that is cut or deleted while it is open gives an error, until it is back", async () => {
   for (const limits of [{}, { timeLimit: 1e6 }]) {
     write("going.hspack", SOUND);

@@ -69,6 +69,8 @@ everywhere("a file that is missing, cut or changed gives an error", async (clien
     readFileSync(pack("another", "connect:5x4,misere", "--distance")),
   ];
   assert.match(await client.open(`${host.url}none.hspack?token=secret`), /^bad_request: .*none.hspack does not exist/);
+  const signedIn = await client.open(`${url.replace("//", "//me:secret@")}?token=secret`);
+  assert.match(signedIn, /^bad_request: (?!.*secret).*password/);
   write("moving.hspack", "");
   assert.match(await client.open(url), /^bad_request: .*packed table/);
   for (const length of [1000, SOUND.length - 1]) {

@@ -1,7 +1,7 @@
 // hindsolve-site, and the explorer that it writes.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { checkMarks, choose, field, moves, settled, text } from "../../crates/serve/browser-tests/page.js";
 import { LEVELS } from "../../crates/serve/explorer/state/levels.js";
@@ -110,18 +110,21 @@ test("a site is made only of sound tables, and replaces only a site", () => {
   write("bad.hspack", sound.with(sound.length >> 1, ~sound[sound.length >> 1]));
   mkdirSync(inProject("mine"));
   write("mine/index.html", "mine");
+  // An app with no bundler serves a copy of the package.
+  cpSync(inProject("node_modules/hindsolve/dist"), inProject("mine/hindsolve"), { recursive: true });
   for (const [words, status, cause] of [
     [["bad.hspack", "-o", "new"], 1, /bad.hspack is damaged/],
     [["none.hspack", "-o", "new"], 2, /does not exist/],
     [["connect.hs", "-o", "new"], 2, /hindsolve pack/],
     [[CONNECT, "-o", "mine"], 2, /holds other files/],
+    [[CONNECT, "-o", "mine/index.html"], 2, /is no folder/],
     [[CONNECT], 2, /Usage/],
   ]) {
     const refused = run(inProject("node_modules/.bin/hindsolve-site"), ...words);
     assert.deepEqual([refused.status, existsSync(inProject("new"))], [status, false]);
     assert.match(refused.stderr, cause);
   }
-  assert.deepEqual(readdirSync(inProject("mine")), ["index.html"]);
+  assert.deepEqual(readdirSync(inProject("mine")), ["hindsolve", "index.html"]);
 
   const nim = pack("a nim#1", "nim:3+4");
   assert.equal(makeSite(nim, nim, CONNECT, "-o", "again").status, 0);
@@ -132,4 +135,22 @@ test("a site is made only of sound tables, and replaces only a site", () => {
     ["connect", "a-nim-1"],
   );
   assert.deepEqual(readFileSync(inProject("again/tables/connect.hspack")), sound);
+});
+
+test("a site that is made again loses no table, whatever links lead to them", () => {
+  const bytesOf = (name) => readFileSync(inProject(name));
+  const [first, second] = [readFileSync(CONNECT), readFileSync(SHALLOW)];
+  mkdirSync(inProject("second"));
+  write("t.hspack", first);
+  write("second/t.hspack", second);
+  assert.equal(makeSite("t.hspack", "-o", "linked").status, 0);
+  symlinkSync(inProject("linked"), inProject("alias"));
+  assert.equal(makeSite("second/t.hspack", "alias/tables/t.hspack", "-o", "linked").status, 0);
+  assert.deepEqual(readdirSync(inProject("linked/tables")), ["t-2.hspack", "t.hspack"]);
+  assert.ok(bytesOf("linked/tables/t.hspack").equals(second) && bytesOf("linked/tables/t-2.hspack").equals(first));
+
+  rmSync(inProject("linked/tables/t.hspack"));
+  symlinkSync(inProject("t.hspack"), inProject("linked/tables/t.hspack"));
+  assert.equal(makeSite("second/t.hspack", "-o", "linked").status, 0);
+  assert.ok(bytesOf("linked/tables/t.hspack").equals(second) && bytesOf("t.hspack").equals(first));
 });
