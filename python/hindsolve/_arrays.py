@@ -50,15 +50,15 @@ def column(values: Any) -> Any:
     """A data frame's column that is not aligned by any index."""
     if not hasattr(values, "__array__"):
         return values
-    array = np.asarray(values)
+    array = rows(values)
     return list(array.reshape(len(array), int(np.prod(array.shape[1:])))) if array.ndim > 1 else array
 
 
 def sides(to_move: ArrayLike, boards: int) -> NDArray[np.int8]:
     """The side to move on each board, from one for all or from one for each."""
     given = np.asanyarray(to_move)
-    array = _array(given.reshape(-1), ())
-    if given.shape not in [(), (boards,)] or array.dtype.kind == "b":
+    are_names = given.dtype.kind in "OU" and any(isinstance(side, str) for side in given.flat)
+    if are_names or given.shape not in [(), (boards,)] or (array := _array(given.reshape(-1), ())).dtype.kind == "b":
         raise _make("bad_request", f"to_move is 1, 2 or -1: one for all the boards, or one for each of the {boards}")
     return np.ascontiguousarray(np.broadcast_to(_narrow(array), boards))
 

@@ -36,7 +36,7 @@ def columns(moves: object) -> list[str] | None:
     if not isinstance(moves, Iterable):
         return None
     names = list(moves)
-    if isinstance(moves, str) or not all(isinstance(name, str) for name in names):
+    if isinstance(moves, str | set | frozenset) or not all(isinstance(name, str) for name in names):
         raise TypeError(f"moves is True, False or a list of moves as text, not {moves!r}")
     if len(set(names)) < len(names):
         raise _make("bad_request", "moves names a move twice")

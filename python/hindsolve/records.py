@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias
 
+from .errors import _make
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -310,5 +312,7 @@ class Labels(_Record):
         """
         from . import _arrays
 
-        own = {name: _arrays.column(values) for name, values in more.items()}
-        return importlib.import_module("pandas").DataFrame(own | self.to_dict())
+        own, labels = {name: _arrays.column(values) for name, values in more.items()}, self.to_dict()
+        if taken := [name for name in own if name in labels]:
+            raise _make("bad_request", f"the labels have a column {taken[0]!r} already; give yours another name")
+        return importlib.import_module("pandas").DataFrame(own | labels)

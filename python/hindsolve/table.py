@@ -128,7 +128,7 @@ class Table:
         given = _arrays.rows(positions)
         native, shape = self._counting(first_column), self._native.shape
         columns = _checks.columns(moves)
-        moves = bool(columns or moves)
+        moves = bool(moves if columns is None else columns)
         options = {"moves": moves, "columns": columns, "mask": errors == "mask", "threads": _checks.threads(threads)}
         if shape and (layout or _arrays.are_boards(given)):
             boards = _arrays.cells(given, layout, self.game, *shape)

@@ -128,6 +128,9 @@ def test_the_side_to_move_is_never_guessed():
     for options in [{"to_move": [1, 2]}, {"to_move": True}, {"layout": "pettingzoo"}]:
         with pytest.raises(hindsolve.BadRequestError):
             pawns.label([moved], **options)
+    for names in ["second", ["second"], pd.Series(["second"])]:
+        with pytest.raises(hindsolve.BadRequestError, match="to_move is 1, 2 or -1"):
+            pawns.label([moved], to_move=names)
 
 
 @pytest.mark.parametrize("game", ["tictactoe", "kalah:3x2", "dots:2x2", "nim:2+3", "chomp:3x3", "othello:4x4"])
@@ -143,6 +146,9 @@ def test_columns_may_be_chosen(small):
     assert (turned.move_scores[:, ::-1] == small.label(["33"]).move_scores).all()
     with pytest.raises(hindsolve.BadRequestError, match="no column"):
         small.label(["33"], moves=["1"])
+    with pytest.raises(TypeError, match="a list of moves"):
+        small.label(["33"], moves=set("12345"))
+    assert small.label(["33"], moves=np.array([], str)).moves is None
 
 
 def test_labels_go_into_a_data_frame(small):
@@ -152,6 +158,13 @@ def test_labels_go_into_a_data_frame(small):
     assert list(frame)[:4] == ["position", "board", "value", "valid"] and frame.shape == (3, 2 + 5 + 4 * 5)
     assert frame.position.tolist() == texts.tolist() and frame.legal_1.tolist() == [True, False, False]
     assert frame.score_3[0] == labels.move_scores[0, 2] and frame.value.dtype == np.int8
+    assert [type(it) for it in labels.to_frame(position=texts.to_frame()).position] == [str] * 3
+
+
+@pytest.mark.parametrize("name", ["value", "score", "legal_1"])
+def test_no_column_of_ones_own_is_lost_under_a_label(small, name):
+    with pytest.raises(hindsolve.BadRequestError, match=f"column '{name}' already"):
+        small.label(["33"]).to_frame(**{name: [0.5]})
 
 
 def test_tic_tac_toe_is_read_as_open_spiel_and_petting_zoo_observe_it():
