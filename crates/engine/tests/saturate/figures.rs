@@ -49,8 +49,7 @@ fn the_first_stones_of_hex_are_as_published() {
 /// The map is that of Benzene's tests.
 #[test]
 fn the_shipped_table_of_hex_has_the_published_first_stones() {
-    let (game, path) =
-        (built_in("hex:6x6"), concat!(env!("CARGO_MANIFEST_DIR"), "/../book-hex-6x6/hex-6x6.hspack"));
+    let (game, path) = (built_in("hex:6x6"), concat!(env!("CARGO_MANIFEST_DIR"), "/../book-hex-6x6/hex-6x6.hspack"));
     let store = Store::open(path.as_ref(), Access::Mapped).unwrap();
     assert_eq!(map_of(&game, &*open(&game, &store)), "LLLLLW/LWWWWW/WWWWWW/WWWWWW/WWWWWL/WLLLLL");
     assert_eq!(store.manifest().unwrap().digest(), "d4e72fada1dc1dbebf9868bcc159f30a");

@@ -14,9 +14,9 @@ pub(super) fn by_columns(game: &Connect, squares: &mut [Square]) {
 /// The order that gives the smallest diagrams, as far as we know.
 ///
 /// That of a tall board sums up what sifting found on samples of the diagrams of 6x6, 7x6 and 7x7: the inner squares,
-/// the floor first and then outward from its centre; the floor's corners; the sides, downward; and last the top row,
-/// which is seldom filled. Each square lies beside its mirror image, so that mirroring a diagram exchanges only
-/// neighbouring levels.
+/// the floor first and then outward from its centre; the floor's corners, on a wide board; the sides, downward; and last
+/// the top row, which is seldom filled. Each square lies beside its mirror image, so that mirroring a diagram exchanges
+/// only neighbouring levels.
 pub(super) fn for_diagrams(game: &Connect, squares: &mut [Square]) {
     if game.height() <= game.line_length() + 1 {
         return by_columns(game, squares);
@@ -25,7 +25,7 @@ pub(super) fn for_diagrams(game: &Connect, squares: &mut [Square]) {
         let (Square { column, row }, off_centre) = (square, off_centre(game, square));
         let is_side = off_centre + 1 == game.width();
         let place = match row {
-            0 if is_side => (2, 0),
+            0 if is_side && game.width() > game.line_length() => (2, 0),
             0 => (0, off_centre),
             _ if row + 1 == game.height() => (3, off_centre),
             _ if is_side => (2, game.height() - row),
