@@ -3,8 +3,7 @@
 //! A diagram depends on all the deeper ones, so none can be sampled. Instead the logarithm of a diagram's mean size is
 //! fitted, by least squares, to what the root leaves of the board's lines. The fit is to 136 solves: whole boards up to
 //! 7x7 and 8x6, late positions of boards up to 9x7 and 8x8, lines of 3 to 7, misère and cylinders, with and without
-//! distances. It gave from 0.62 to 2.14 times their sizes, and 131 were within 1.5 times. Their tall boards had a
-//! slightly different order of cells, for which that term is adjusted; it gives 0.59 for 4x6 in misère with distances.
+//! distances. It gives from 0.62 to 2.14 times their sizes, and 131 are within 1.5 times.
 
 use hindsolve_tablebase::diagram::{Keep, Layout};
 
@@ -169,7 +168,7 @@ fn mean_diagram_bytes(layout: &Layout, lines: Openings) -> f64 {
         (game.line_length() <= 3, -0.0647 * upright),
         (game.line_length() >= 5, 0.0954 * upright + 0.6278 * chances.sqrt() - 0.0757 * cells),
         // A tall board's cells have an order of their own.
-        (game.height() > game.line_length() + 1, -0.35),
+        (game.height() > game.line_length() + 1, -0.2677),
     ];
     let departure: f64 = departures.iter().filter(|(applies, _)| *applies).map(|(_, term)| term).sum();
     (usual + departure).exp().max(LEAST_BYTES_OF_A_DIAGRAM)

@@ -26,7 +26,7 @@ fn sizes_are_within_a_half() {
         ("4x6", "", false, 2),
         ("5x5", "334", false, 1),
         ("5x4,k=3", "", false, 1),
-        ("5x4,misere", "", false, 1),
+        ("4x6,misere", "", true, 1),
         ("5x4,cylinder", "", false, 1),
     ] {
         let game = game(size);
