@@ -61,7 +61,10 @@ impl FileGame {
         let side = match side {
             Some(1) if self.layout.is_solo => return Err("is of a game with no second player to move".to_owned()),
             Some(side) => Side::BOTH[side % 2],
-            None => evident_side(self, &planes).ok_or("does not say who is to move; give to_move")?,
+            // Where pieces move or a side may pass, even the first board may come again, with the other side to move.
+            None => evident_side(self, &planes)
+                .filter(|_| self.layout.is_solo || self.only_places())
+                .ok_or("does not say who is to move; give to_move")?,
         };
         Ok(self.referee.position(planes, side, Progress::default()))
     }

@@ -52,3 +52,16 @@ fn a_game_of_placing_has_a_column_for_each_cell_and_no_other() {
     assert_eq!(columns(built_in("hex:2x2")), "a1 b1 a2 b2");
     assert!(columns(built_in("othello:4x4")).ends_with("c1 d1 pass"));
 }
+
+#[test]
+fn the_first_board_tells_the_side_to_move_only_where_every_board_does() {
+    for (name, tells) in [("noughts", true), ("peg-solitaire", true), ("rook-duel", false)] {
+        let game = example(name);
+        let start = game.start().unwrap();
+        let cells = numbers(&game.format_position(&start), &game.board(&start).unwrap().pieces);
+        match game.arrays().unwrap().parse_array(&cells, None) {
+            Ok(read) => assert!(tells && read == start, "{name}"),
+            Err(error) => assert!(!tells && error.to_string().contains("give to_move"), "{name}: {error}"),
+        }
+    }
+}
