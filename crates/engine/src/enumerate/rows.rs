@@ -12,7 +12,7 @@ pub(super) struct Rows(pub Vec<LayerCounts>);
 impl Rows {
     /// Where the rows of this segment go.
     pub fn file(segment: SegmentId) -> SegmentId {
-        SegmentId::scratch("tallies", segment.layer, segment.index)
+        SegmentId::scratch("counts", segment.layer, segment.index)
     }
 
     /// Refuses to read more of these segments' rows than `--memory` allows.
