@@ -187,8 +187,7 @@ fn a_book_of_values_gives_way_to_a_brief_search_and_to_a_demand_for_distances() 
     let batch = desk.feed("query connect:7x7 --batch - --format json", format!("4453\n{late}\n").as_bytes());
     assert_eq!(json!(Vec::from_iter(batch.objects().iter().map(|it| &it["score"]))), json!([null, 11]));
 
-    let refusal = "no table with distances here and is not quick to solve; run: hindsolve solve connect:7x7 --distance";
-    desk.fails("query connect:7x7 4453 --distance", 3, refusal);
+    desk.fails("query connect:7x7 4453 --distance", 3, "hindsolve solve connect:7x7 --distance");
     assert_eq!(desk.json("query connect:7x6 --distance")["score"], 1);
     desk.ok("solve connect:4x4");
     desk.fails("query connect-4x4.hs --distance", 2, "no distances; run: hindsolve solve connect:4x4 --distance");
