@@ -190,7 +190,7 @@ fn a_book_of_values_gives_way_to_a_brief_search_and_to_a_demand_for_distances() 
     desk.fails("query connect:7x7 4453 --distance", 3, "hindsolve solve connect:7x7 --distance");
     assert_eq!(desk.json("query connect:7x6 --distance")["score"], 1);
     desk.ok("solve connect:4x4");
-    desk.fails("query connect-4x4.hs --distance", 2, "no distances; run: hindsolve solve connect:4x4 --distance");
+    desk.fails("query connect-4x4.hs --distance", 2, "hindsolve solve connect:4x4 --distance");
     let score = |flag| desk.json(&format!("query connect:4x4 {flag}"))["score"].clone();
     assert_eq!(["", "--distance"].map(score), [json!(null), json!(0)]);
 }

@@ -56,7 +56,7 @@ fn seats_and_mistakes_agree_with_query_however_much_the_page_knows() {
         let mut now = view(json!({}));
         loop {
             history.extend(now["history"].as_array().unwrap().clone());
-            let position = now["position"].as_str().unwrap().replace('|', "%7C");
+            let position = now["position"].as_str().unwrap().replace('|', "%7C").replace(' ', "%20");
             let answer = served.get(&format!("/tables/{game}/query?position={position}")).json();
             for field in ["value", "plies_to_end", "margin"] {
                 assert_eq!(history[moves.len()][field], answer[field], "{game} {moves:?}");
