@@ -15,12 +15,12 @@ use hindsolve_walk::random_position;
 const CASES: [(&str, f64, f64); 10] = [
     ("connect:6x5", 35.2, 2.0),
     ("connect:6x5 --keep-every 2", 17.6, 10.0),
-    ("connect:6x6", 275.0, 2.0),
+    ("connect:6x6", 249.0, 2.0),
     ("chomp:18x18", 49.8, 1.0),
     ("chomp:10x42", 136.0, 1.0),
     ("chomp:8x60", 62.0, 1.0),
     ("chomp:3x5000", 8.5, 1.0),
-    ("connect:6x4 --method enumerate", 48.0, 1.0),
+    ("connect:6x4 --method enumerate", 48.0, 0.8),
     ("chess:KQvKR", 1.9, 1.0),
     ("checkers:4", 3.4, 1.0),
 ];

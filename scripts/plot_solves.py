@@ -55,6 +55,7 @@ def read_solves(page: str) -> Iterator[Solve]:
         cells = [cell.strip(" `") for cell in line.strip("|").split("|")]
         if len(cells) >= 6 and cells[1] in COLOURS and "--distance" not in cells[0]:
             name = cells[0].split()[0].strip("`").split(",")[0].removeprefix("connect:").removeprefix("chomp:")
+            name = name.removesuffix(".yaml")
             yield Solve(name, cells[1], float(cells[2].replace(",", "")), quantity(cells[3]), quantity(cells[5]))
 
 
