@@ -34,7 +34,6 @@ use hindsolve_tablebase::saturate::{ENCODING_VERSION, Leaves, NAME, View};
 
 use self::nodes::{Halt, MOST_NODES, Shape};
 use self::trial::Trial;
-use crate::control::lock;
 use crate::{
     About, Basis, Distances, Estimate, Method, Request, Resources, Scheduler, Stats, StatsOptions, machine, units,
 };
@@ -133,13 +132,18 @@ fn boards(game: &FileGame) -> f64 {
     (game.layout().contents as f64).powi(game.layout().free.count_ones() as i32)
 }
 
-/// The claim, the estimate and the plan all ask, so the last answer is kept.
+/// The claim, the estimate and the plan all ask, so the last answer is kept. Nobody waits for it, as a fork's child would
+/// for ever.
 fn tried(game: &FileGame, distance: bool) -> Result<Trial> {
     static LAST: Mutex<Option<((GameName, bool), Trial)>> = Mutex::new(None);
     let asked = (GameName::of(game), distance);
-    let known = lock(&LAST).clone().filter(|last| last.0 == asked);
+    let known = LAST.try_lock().ok().and_then(|last| last.clone()).filter(|last| last.0 == asked);
     let trial = known.map_or_else(|| Trial::of(game, Leaves::new(distance)), |last| Ok(last.1));
-    trial.map(|trial| lock(&LAST).insert((asked, trial)).1.clone()).map_err(|cause| unfit(game, &cause))
+    let trial = trial.map_err(|cause| unfit(game, &cause))?;
+    if let Ok(mut last) = LAST.try_lock() {
+        *last = Some((asked, trial.clone()));
+    }
+    Ok(trial)
 }
 
 fn unfit(game: &FileGame, cause: &str) -> Error {

@@ -24,8 +24,7 @@ mod symmetry;
 mod weights;
 mod words;
 
-use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use once_cell::race::OnceBox;
 
 use self::grid::{CellId, members};
 use self::keys::Keys;
@@ -168,11 +167,17 @@ impl FileGame {
 
 /// The same text for as long as the program runs, as [`Game::to_move`] needs it. Each is kept once.
 fn lasting(text: &str) -> &'static str {
-    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    let text = kept.get(text).copied().unwrap_or_else(|| text.to_owned().leak());
-    kept.insert(text);
-    text
+    /// A search tree that needs no lock.
+    struct Kept(String, [OnceBox<Kept>; 2]);
+    static ROOT: OnceBox<Kept> = OnceBox::new();
+    let mut place = &ROOT;
+    loop {
+        let Kept(kept, others) = place.get_or_init(|| Kept(text.to_owned(), Default::default()).into());
+        if kept == text {
+            return kept;
+        }
+        place = &others[usize::from(text > kept.as_str())];
+    }
 }
 
 impl Game for FileGame {

@@ -34,7 +34,6 @@ pub struct Bounds {
 }
 
 /// Each place has two slots: one for the position that took the most effort, and one for the latest.
-#[derive(Default)]
 pub struct Known<B> {
     words: Box<[AtomicU64]>,
     place_bits: u32,

@@ -3,7 +3,7 @@
 //! A search spends most of its time waiting for a large table. But nearly all its positions are late ones, which are met
 //! again soon or never, so those go in a table of its own that stays in the processor's cache.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use hindsolve_games::Game;
 use hindsolve_games::connect::Connect;
@@ -24,23 +24,31 @@ const MOST_LATE_EFFORT: u64 = 1 << 16;
 pub struct Memory<B> {
     key_bits: u32,
     far: [OnceBox<Known<B>>; 2],
-    /// The near tables that no search is using.
-    idle: Mutex<Vec<Known<B>>>,
+    near: OnceBox<Near<B>>,
+}
+
+/// A list of near tables. A search takes the first that is free and never waits, since the thread that holds one may have
+/// been left behind by a fork.
+struct Near<B> {
+    table: Mutex<Known<B>>,
+    next: OnceBox<Self>,
 }
 
 impl<B: Bits> Memory<B> {
     pub fn new(game: &Connect) -> Self {
-        Self { key_bits: game.key_bits(), far: Default::default(), idle: Mutex::default() }
+        Self { key_bits: game.key_bits(), far: Default::default(), near: OnceBox::new() }
     }
 
     /// The tables of a new search.
     pub fn tables(&self) -> Tables<'_, B> {
-        let near = self.idle().pop().unwrap_or_else(|| Known::new(NEAR_BYTES, self.key_bits));
-        Tables { memory: self, near, far: self.far[1].get().unwrap_or_else(|| self.far(0)), late_cells: LATE_CELLS }
+        let far = self.far[1].get().unwrap_or_else(|| self.far(0));
+        Tables { memory: self, near: self.near(&self.near), far, late_cells: LATE_CELLS }
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Known<B>>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    fn near<'a>(&self, list: &'a OnceBox<Near<B>>) -> MutexGuard<'a, Known<B>> {
+        let new = || Near { table: Known::new(NEAR_BYTES, self.key_bits).into(), next: OnceBox::new() }.into();
+        let near = list.get_or_init(new);
+        near.table.try_lock().unwrap_or_else(|_| self.near(&near.next))
     }
 
     fn far(&self, size: usize) -> &Known<B> {
@@ -51,7 +59,7 @@ impl<B: Bits> Memory<B> {
 /// What one search reads and writes. Positions are told by their numbers of empty cells.
 pub struct Tables<'a, B: Bits> {
     memory: &'a Memory<B>,
-    near: Known<B>,
+    near: MutexGuard<'a, Known<B>>,
     far: &'a Known<B>,
     late_cells: Score,
 }
@@ -84,8 +92,17 @@ impl<B: Bits> Tables<'_, B> {
     }
 }
 
-impl<B: Bits> Drop for Tables<'_, B> {
-    fn drop(&mut self) {
-        self.memory.idle().push(std::mem::take(&mut self.near));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_passes_by_a_table_that_is_never_given_back_and_uses_a_free_one_again() {
+        let memory = Memory::<u64>::new(&Connect::new(5, 4, 4).unwrap());
+        let place = |tables: &Tables<'_, u64>| std::ptr::from_ref(tables.of(0));
+        let stranded = memory.tables();
+        let [second, third] = [(); 2].map(|()| place(&memory.tables()));
+        assert_ne!(second, place(&stranded));
+        assert_eq!(second, third);
     }
 }
