@@ -15,6 +15,7 @@ mod moves;
 mod nodes;
 mod offers;
 mod order;
+mod paths;
 mod recurrence;
 mod settings;
 mod solver;
@@ -45,6 +46,8 @@ const MOST_BOARDS_OF_A_SMALL_GAME: f64 = 1e8;
 const POSITIONS_FOR_A_NODE: f64 = 15.0;
 const SECONDS_FOR_A_NODE: f64 = 2.5e-6;
 const SECONDS_FOR_AN_EARLY_NODE: f64 = 1e-6;
+/// What a store usually takes for results beyond its needs, if it may.
+const SPARE_BYTES_FOR_A_NODE: f64 = 20.0;
 /// Of the finished diagrams, in the table.
 const BYTES_FOR_A_NODE: f64 = 4.6;
 
@@ -87,10 +90,11 @@ impl Method<FileGame> for Saturate {
             .decided()
             .further(game, (effort.as_secs_f64() / SECONDS_FOR_AN_EARLY_NODE) as usize);
         let (made, shape) =
-            (trial.nodes(), Shape { arity: contents, leaves: leaves.count(), operations: 0, contexts: 0 });
+            (trial.nodes(), Shape { arity: contents, cells: 0, leaves: leaves.count(), operations: 0, contexts: 0 });
         let (kept, memory) =
             (made * trial.kept_share, |nodes: f64| Resources::OVERHEAD as f64 + shape.bytes_for(nodes));
         let table_bytes = kept * BYTES_FOR_A_NODE * contents as f64 / if game.exchange().is_some() { 6.0 } else { 3.0 };
+        let ample = memory(made) + made * SPARE_BYTES_FOR_A_NODE;
         let threads = (resources.threads as f64).powf(0.8);
         let note = if kept > MOST_NODES as f64 {
             Some(format!("It may pass the limit of {} nodes, which no memory lifts.", units::count(MOST_NODES as u64)))
@@ -99,7 +103,7 @@ impl Method<FileGame> for Saturate {
         };
         Ok(Estimate {
             seconds: Some(made * SECONDS_FOR_A_NODE * machine::slowness() / threads),
-            memory_bytes: Some(memory(made).min(resources.memory as f64).max(memory(1.25 * kept))),
+            memory_bytes: Some(ample.min(resources.memory as f64).max(memory(1.25 * kept))),
             least_memory_bytes: Some(memory(1.25 * kept)),
             margin_bytes: if trial.is_exact() { 0.0 } else { shape.bytes_for(kept / 2.0) },
             peak_disk_bytes: Some(table_bytes + kept * 4.0 * contents as f64),

@@ -1,56 +1,156 @@
-//! The results of operations on two diagrams, in one word each. It may forget.
+//! The results of operations on two diagrams. They may be forgotten.
 //!
-//! The two ids are scrambled one to one. A slot holds as much of that as the result leaves room for, and its place in
-//! the table tells the rest, and the operation. Ids of very many bits would need too many places for that, so their
-//! results take two words, as in [`cache`].
+//! There are several for each node made, and one that is lost is worked out again from those below it. So each level has
+//! a table of its own: the upper ones, whose results are few and dear, keep them all, and only the crowded ones forget.
+//!
+//! As in [`cache`](super::cache), a key is stored mixed with its result, and the operation is told by the place.
 
 use std::hint::select_unpredictable as select;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use hindsolve_tablebase::instructions::prefetch;
+use rayon::prelude::*;
 
-use super::cache::{self, scaled};
-use super::words::Words;
+use super::cache::{mix, scaled};
+use super::words::{Word, Words};
 
-const WAYS: usize = 4;
+const WAYS: usize = 5;
+/// A factor that scrambles a key, and the one that undoes that.
+const SCRAMBLE: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x96de_1b17_3f11_9089];
+/// Levels share one table until each would have so many buckets for each operation.
+const LEAST_TO_PART: usize = 8;
+
+/// No level asks for more than one part in so many.
+const LEAST_PARTS: usize = 8;
+/// The buckets that are copied at a time.
+const POURED: usize = 256;
+
+/// A line of memory. The oldest result makes way.
+#[repr(C, align(64))]
+struct Bucket {
+    checks: [AtomicU64; WAYS],
+    results: [AtomicU32; WAYS],
+    oldest: AtomicU32,
+}
+
+impl Word for Bucket {}
+
+struct Table {
+    all: Words<Bucket>,
+    /// Those that a hash may lead to. Each operation moves it on by one.
+    homes: usize,
+}
 
 pub(super) struct Applied {
-    words: Words<AtomicU64>,
-    buckets: usize,
-    id_bits: u32,
-    is_wide: bool,
+    tables: Vec<Table>,
+    operations: usize,
 }
 
 impl Applied {
-    /// For ids below `ids`.
-    pub fn new(entries: usize, operations: usize, ids: usize) -> Option<Self> {
-        let id_bits = ids.ilog2() + 1;
-        // Keys that leave the same bits in a slot must lie further apart than operations move them.
-        let needed = (operations + 1) << (3 * id_bits).saturating_sub(64);
-        let is_wide = needed > (ids / WAYS).max(operations + 1);
-        let buckets = (entries / WAYS).max(if is_wide { 1 } else { needed });
-        Some(Self { words: Words::new(WAYS * (buckets + operations))?, buckets, id_bits, is_wide })
+    pub fn new(operations: usize) -> Option<Self> {
+        Some(Self { tables: vec![Table::new(1, operations)?], operations })
     }
 
-    pub fn results(&self) -> Results<'_> {
-        Results { all: self.words.as_chunks().0, buckets: self.buckets, id_bits: self.id_bits, is_wide: self.is_wide }
+    /// The level only says where to look: a result is right at any.
+    pub fn results(&self, level: usize) -> Results<'_> {
+        self.tables[level.min(self.tables.len() - 1)].results()
+    }
+
+    /// Shares out about so many bytes, by the results that each level has worked out. `renamed` gives each id's new one,
+    /// if it has one.
+    pub fn resize(
+        &mut self,
+        bytes: usize,
+        worked: &[u64],
+        renamed: &(impl Fn(u32) -> Option<u32> + Sync),
+        in_parallel: bool,
+    ) -> Option<()> {
+        let buckets = bytes / size_of::<Bucket>();
+        let wants = Vec::from_iter(worked.iter().map(|&count| (2 * count as usize / WAYS).min(buckets / LEAST_PARTS)));
+        let margins = worked.len() * self.operations;
+        let sizes = if buckets < LEAST_TO_PART * margins { vec![buckets] } else { shares(buckets - margins, &wants) };
+        // A table is there twice while it is copied, which only a small part of the whole may be.
+        if sizes.len().min(self.tables.len()) == 1 {
+            self.tables.clear();
+            self.tables = sizes.iter().map(|&homes| Table::new(homes, self.operations)).collect::<Option<_>>()?;
+            return Some(());
+        }
+        // Those that shrink go first, so that the memory in use never rises above both the old and the new.
+        let mut tables: Vec<(&mut Table, usize)> = self.tables.iter_mut().zip(sizes).collect();
+        tables.sort_by_key(|(table, homes)| *homes > table.homes);
+        for (table, homes) in tables {
+            let old = std::mem::replace(table, Table::new(homes, self.operations)?);
+            let refill = |first: usize| old.pour(first, table.results(), renamed);
+            match in_parallel {
+                true => (0..old.all.len()).into_par_iter().step_by(POURED).for_each(refill),
+                false => (0..old.all.len()).step_by(POURED).for_each(refill),
+            }
+        }
+        Some(())
     }
 }
 
-/// The table, in a form that a loop can keep in registers.
+/// Each gets what it wants, or else as much as any other. What is left goes to all alike, for work of a new kind.
+fn shares(mut all: usize, wants: &[usize]) -> Vec<usize> {
+    let (mut levels, mut shares) = (Vec::from_iter(0..wants.len()), vec![0; wants.len()]);
+    levels.sort_by_key(|&level| wants[level]);
+    for (served, level) in levels.into_iter().enumerate() {
+        shares[level] = wants[level].min(all / (wants.len() - served));
+        all -= shares[level];
+    }
+    shares.iter().map(|share| share + all / wants.len()).collect()
+}
+
+impl Table {
+    fn new(homes: usize, operations: usize) -> Option<Self> {
+        Some(Self { all: Words::new(homes.max(1) + operations)?, homes: homes.max(1) })
+    }
+
+    fn results(&self) -> Results<'_> {
+        Results { all: &self.all, homes: self.homes }
+    }
+
+    /// Copies the results of some buckets, the oldest first.
+    fn pour(&self, first: usize, other: Results<'_>, renamed: impl Fn(u32) -> Option<u32>) {
+        let entry = |place: usize, way: usize| {
+            let (check, result) = self.all[place].read(way);
+            let key = Some(check.wrapping_mul(SCRAMBLE[1])).filter(|&key| key != 0)?;
+            let operation = place.checked_sub(scaled(mix(!key), self.homes))?;
+            (operation < self.all.len() - self.homes).then_some(())?;
+            let [one, another] = [!key >> 32, !key].map(|id| renamed(id as u32));
+            let (one, another, result) = (one?, another?, renamed(result)?);
+            Some((other.slot(operation as u32, one, another), result))
+        };
+        let mut entries = Vec::with_capacity(POURED * WAYS);
+        for place in first..self.all.len().min(first + POURED) {
+            let oldest = self.all[place].oldest.load(Relaxed) as usize;
+            entries.extend((oldest..oldest + WAYS).filter_map(|way| entry(place, way % WAYS)));
+        }
+        entries.into_iter().for_each(|(slot, result)| other.put(slot, result));
+    }
+}
+
+impl Bucket {
+    #[inline(always)]
+    fn read(&self, way: usize) -> (u64, u32) {
+        let result = self.results[way].load(Acquire);
+        (self.checks[way].load(Relaxed) ^ u64::from(result), result)
+    }
+}
+
+/// A table, in a form that a loop can keep in registers.
 #[derive(Clone, Copy)]
 pub(super) struct Results<'a> {
-    all: &'a [[AtomicU64; WAYS]],
-    buckets: usize,
-    id_bits: u32,
-    is_wide: bool,
+    all: &'a [Bucket],
+    homes: usize,
 }
 
 /// Where one result is, or would be.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Slot {
     bucket: usize,
+    /// Never 0, which is what an empty way has.
     check: u64,
 }
 
@@ -58,43 +158,28 @@ impl Results<'_> {
     /// It starts to fetch the slot too.
     #[inline(always)]
     pub fn slot(self, operation: u32, one: u32, other: u32) -> Slot {
-        let scrambled = (u64::from(one) << self.id_bits | u64::from(one ^ other)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let bucket = scaled(scrambled << (64 - 2 * self.id_bits), self.buckets) + operation as usize;
+        let key = u64::from(one) << 32 | u64::from(other);
+        let bucket = scaled(mix(key), self.homes) + operation as usize;
         prefetch(&self.all[bucket]);
-        Slot { bucket, check: scrambled << if self.is_wide { 0 } else { self.id_bits } }
+        Slot { bucket, check: (!key).wrapping_mul(SCRAMBLE[0]) }
     }
 
-    /// The result, and whether it is there. An id is stored with 1 added, so that an empty slot matches nothing. A
-    /// result that is used again moves to the front.
+    /// The result, and whether it is there.
     #[inline(always)]
     pub fn get(self, slot: Slot) -> (u32, bool) {
-        if self.is_wide {
-            let found = cache::get(self.pairs(slot), slot.check);
-            return (found.map_or(0, |found| !found as u32), found.is_some());
-        }
-        let (bucket, ids) = (&self.all[slot.bucket], (1 << self.id_bits) - 1);
-        let words = bucket.each_ref().map(|word| word.load(Acquire));
-        let way = (1..WAYS).fold(0, |found, way| select((words[way] ^ slot.check).wrapping_sub(1) < ids, way, found));
-        bucket[way].store(words[0], Release);
-        bucket[0].store(words[way], Release);
-        let result = (words[way] ^ slot.check).wrapping_sub(1);
-        (result as u32, result < ids)
+        let bucket = &self.all[slot.bucket];
+        let ways = (0..WAYS).map(|way| bucket.read(way));
+        let found = ways.fold(u32::MAX, |found, (check, result)| select(check == slot.check, result, found));
+        (found, found != u32::MAX)
     }
 
-    #[inline(always)]
-    fn pairs(&self, slot: Slot) -> &[[AtomicU64; 2]; WAYS / 2] {
-        &self.all[slot.bucket].as_chunks().0.as_chunks().0[0]
-    }
-
-    /// The last result makes way.
     #[inline(always)]
     pub fn put(self, slot: Slot, result: u32) {
-        if self.is_wide {
-            return cache::put(self.pairs(slot), slot.check, !u64::from(result));
-        }
         let bucket = &self.all[slot.bucket];
-        (1..WAYS).rev().for_each(|way| bucket[way].store(bucket[way - 1].load(Acquire), Release));
-        bucket[0].store(slot.check | (u64::from(result) + 1), Release);
+        let way = (bucket.oldest.load(Relaxed) as usize).min(WAYS - 1);
+        bucket.oldest.store(select(way + 1 == WAYS, 0, way as u32 + 1), Relaxed);
+        bucket.checks[way].store(slot.check ^ u64::from(result), Relaxed);
+        bucket.results[way].store(result, Release);
     }
 }
 
@@ -108,37 +193,53 @@ impl Slot {
     /// Some well-mixed bits.
     #[inline(always)]
     pub fn hash(self) -> usize {
-        self.bucket
+        self.bucket + (self.check >> 40) as usize
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::cache::mix;
     use super::*;
 
+    const OPERATIONS: u32 = 3;
+
     #[test]
-    fn results_are_right_and_keep_to_their_memory_for_ids_of_any_width() {
+    fn results_are_right_and_outlast_growth_and_renaming() {
         let mut random = fastrand::Rng::with_seed(0);
-        for (ids, operations) in [(1_usize << 10, 400), (1 << 22, 7), (3 << 26, 400), ((1 << 31) - 1, 100_000)] {
-            let table = Applied::new(1 << 10, operations, ids).unwrap();
-            assert!(table.words.len() <= ids + 2 * WAYS * (operations + 1), "{ids}");
-            let (results, mut found) = (table.results(), 0);
-            let some: Vec<u32> = (0..20).map(|_| random.u32(..ids as u32)).collect();
-            for _ in 0..20_000 {
-                let (operation, [one, other]) = (random.u32(..3), [(); 2].map(|()| some[random.usize(..20)]));
-                let slot = results.slot(operation, one, other);
-                let result =
-                    (mix(mix(u64::from(one) << 2 | u64::from(operation)) ^ u64::from(other)) >> 32) % ids as u64;
-                match results.get(slot) {
-                    (known, true) => {
-                        assert_eq!(u64::from(known), result, "{ids}");
-                        found += 1;
-                    }
-                    _ => results.put(slot, result as u32),
-                }
-            }
-            assert!(found > 1000, "{ids}: {found}");
+        let mut draw = |bits: u32| random.u32(..(1 << bits) - 2) & !1;
+        let entries: Vec<[u32; 4]> =
+            (0..3000).map(|number| [number % OPERATIONS, draw(31), draw(31), draw(1 + number % 30 + 1)]).collect();
+        let found = |applied: &Applied, level: usize, added: u32| {
+            let results = applied.results(level);
+            let known = entries.iter().filter_map(|&[operation, one, other, result]| {
+                let get = |operation: u32| results.get(results.slot(operation, one + added, other + added));
+                assert!(!get((operation + 1) % OPERATIONS).1);
+                Some(get(operation)).filter(|it| it.1).inspect(|it| assert_eq!(it.0, result + added))
+            });
+            known.count()
+        };
+        let (mut applied, mut worked) = (Applied::new(OPERATIONS as usize).unwrap(), [1 << 20; 10]);
+        worked[6] = 100;
+        applied.resize(4 << 20, &worked, &Some, false).unwrap();
+        for results in [applied.results(5), applied.results(6)] {
+            entries
+                .iter()
+                .for_each(|&[operation, one, other, result]| results.put(results.slot(operation, one, other), result));
         }
+        let [roomy, crowded] = [5, 6].map(|level| found(&applied, level, 0));
+        assert!(roomy > 2990 && (100..300).contains(&crowded), "{roomy} and {crowded}");
+
+        worked[6] = 1 << 20;
+        applied.resize(8 << 20, &worked, &|id| Some(id + 1), true).unwrap();
+        assert!(found(&applied, 5, 1) > 2980);
+        assert_eq!([found(&applied, 6, 1), found(&applied, 5, 0)], [crowded, 0]);
+        applied.resize(8 << 20, &worked, &|_| None, true).unwrap();
+        assert_eq!(found(&applied, 5, 1), 0);
+    }
+
+    #[test]
+    fn only_crowded_levels_go_short() {
+        assert_eq!(shares(710, &[900, 10, 500, 100, 0]), [300, 10, 300, 100, 0]);
+        assert_eq!(shares(100, &[40, 0, 0]), [60, 20, 20]);
     }
 }

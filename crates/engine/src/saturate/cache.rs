@@ -11,11 +11,12 @@ use hindsolve_tablebase::instructions::prefetch;
 use super::words::Words;
 
 pub(super) const ENTRY_BYTES: usize = 16;
+const WAYS: usize = 4;
 
-/// Maps a kind and a key to a value that is not 0. Each key has `WAYS` slots, in one line of memory.
+/// Maps a kind and a key to a value that is not 0. Each key has a few slots, in one line of memory.
 ///
 /// The kind is not stored: it is how far the slots lie from the key's hash, so there are more buckets than kinds.
-pub(super) struct Cache<const WAYS: usize> {
+pub(super) struct Cache {
     words: Words<AtomicU64>,
     buckets: usize,
 }
@@ -31,7 +32,7 @@ pub(super) fn scaled(hash: u64, length: usize) -> usize {
     ((u128::from(hash) * length as u128) >> 64) as usize
 }
 
-impl<const WAYS: usize> Cache<WAYS> {
+impl Cache {
     pub fn new(entries: usize, kinds: usize) -> Option<Self> {
         let buckets = (entries / WAYS).max(kinds).max(1);
         Some(Self { words: Words::new(2 * WAYS * (buckets + kinds))?, buckets })
@@ -65,13 +66,13 @@ pub(super) fn touch(bucket: &[[AtomicU64; 2]]) {
 }
 
 #[inline(always)]
-pub(super) fn get<const WAYS: usize>(bucket: &[[AtomicU64; 2]; WAYS], key: u64) -> Option<u64> {
+pub(super) fn get(bucket: &[[AtomicU64; 2]; WAYS], key: u64) -> Option<u64> {
     bucket.iter().map(read).find(|&(known, value)| known == key && value != 0).map(|entry| entry.1)
 }
 
 #[inline(always)]
-pub(super) fn put<const WAYS: usize>(bucket: &[[AtomicU64; 2]; WAYS], key: u64, value: u64) {
-    let free = bucket.iter().find(|entry| WAYS > 1 && entry[1].load(Relaxed) == 0);
+pub(super) fn put(bucket: &[[AtomicU64; 2]; WAYS], key: u64, value: u64) {
+    let free = bucket.iter().find(|entry| entry[1].load(Relaxed) == 0);
     let [mixed, stored] = free.unwrap_or(&bucket[(mix(key) >> 20) as usize % WAYS]);
     mixed.store(key ^ mix(value), Relaxed);
     stored.store(value, Release);

@@ -1,27 +1,25 @@
-//! Counts a table's boards, as the paths through its diagram.
-//!
-//! Each node gets a polynomial: how many fillings of the cells below it have so many pieces, and of those so many of
-//! the second side's.
+//! Counts a table's boards: the finished ones by the rules, and the others by its diagram.
 
 use std::collections::BTreeMap;
 
-use hindsolve_games::file::layout::{Class, Content, Layout, MOST_CONTENTS};
+use hindsolve_games::file::layout::{Class, Layout, MOST_CONTENTS};
 use hindsolve_games::file::{FileGame, Side};
 use hindsolve_games::{Game, Value};
 use hindsolve_storage::{Error, ErrorKind, Result, Store};
 use hindsolve_tablebase::saturate::{DIAGRAM, Leaves, Levels, View};
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::ends::Ends;
 use super::kernel::{self, Kernel};
-use super::moves::Moves;
-use super::nodes::{Id, Made, Nodes};
+use super::moves::{DONE, Moves};
+use super::nodes::{Id, Made};
+use super::paths::{Paths, Polynomial};
 use super::solver::Solver;
 use super::{halted, table};
-use crate::{Counts, LayerCounts, Scheduler, Stats, StatsOptions, units};
+use crate::{Counts, LayerCounts, Scheduler, Stats, StatsOptions};
 
 const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
+/// The set of all boards.
+const ALL: Id = Value::Win as Id;
 
 pub(super) fn count(game: &FileGame, table: &Store, options: &StatsOptions, scheduler: &Scheduler) -> Result<Stats> {
     if options.up_to_symmetry {
@@ -82,9 +80,6 @@ pub(super) fn count(game: &FileGame, table: &Store, options: &StatsOptions, sche
     })
 }
 
-/// Boards by their filled cells, and then by the second side's pieces.
-type Polynomial = Vec<Vec<u64>>;
-
 /// Counts the boards with one side to move.
 struct Counter<'a> {
     layout: &'a Layout,
@@ -97,112 +92,73 @@ struct Counter<'a> {
 impl Counter<'_> {
     /// The finished and the unfinished boards of each value.
     fn count(&self, table: &Store) -> Result<Vec<(bool, Value, Polynomial)>> {
-        let (layout, leaves, memory) =
-            (self.layout, Leaves::new(table.plan().distance), self.scheduler.resources().task_memory());
-        let moves = Moves::new(layout, &self.view.cells)
+        let diagrams = match self.layout.contents {
+            3 => self.diagrams::<3>(table)?,
+            _ => self.diagrams::<MOST_CONTENTS>(table)?,
+        };
+        let room = self.scheduler.resources().task_memory().saturating_sub(diagrams.iter().map(Paths::bytes).sum());
+        let count = |diagram: usize, leaf: Id| diagrams[diagram].to(leaf, room, self.scheduler);
+        let (draws, wins, mut losses) = (count(4, Value::Draw as Id)?, count(4, Value::Win as Id)?, count(3, ALL)?);
+        for others in [&draws, &wins] {
+            let terms = losses.iter_mut().flatten().zip(others.iter().flatten());
+            terms.for_each(|(losses, &others)| *losses = losses.saturating_sub(others));
+        }
+        let unfinished =
+            VALUES.into_iter().zip([losses, draws, wins]).map(|(value, boards)| Ok((false, value, boards)));
+        VALUES.into_iter().map(|value| Ok((true, value, count(value as usize, ALL)?))).chain(unfinished).collect()
+    }
+
+    /// The sets of [`Counter::sets`], and last the value of each unfinished board, with a loss for every other.
+    fn diagrams<const K: usize>(&self, table: &Store) -> Result<Vec<Paths>> {
+        let (layout, view, resources) = (self.layout, self.view, self.scheduler.resources());
+        let moves = Moves::new(layout, &view.cells)
             .map_err(|_| table.plan().unusable("its order of cells does not suit the rules"))?;
         let (watch, stopped) =
             (&|| self.scheduler.check().is_ok(), |halt| halted(halt, self.scheduler.check(), self.scheduler));
-        let most_nodes = kernel::shape(layout.contents, leaves, &moves).nodes_within(memory);
-        let mut solver = Solver::<MOST_CONTENTS>::new(layout, &moves, leaves, most_nodes, 1).map_err(stopped)?;
+        let (stored, plain) = (Leaves::new(table.plan().distance), Leaves::new(false));
+        let most_nodes = kernel::shape(layout.contents, plain, &moves).nodes_within(resources.task_memory());
+        let mut solver = Solver::<K>::new(layout, &moves, plain, most_nodes, resources.threads).map_err(stopped)?;
 
-        let (segment, size) = (table.segment(DIAGRAM)?, (self.view.cells.len(), layout.contents));
-        let values =
-            table::read(&Levels::open(&segment, size.0, size.1, leaves)?, size, leaves, self.view.stored, |edges| {
-                solver.kept = edges;
-                let made = solver.run(watch, |solver, kernel| {
-                    let node =
-                        |edges: &[Id]| kernel.node_of(|content| Ok(edges[usize::from(self.view.contents[content])]));
-                    solver.kept.chunks(layout.contents).map(node).collect()
-                });
-                made.map_err(stopped)
-            })?;
-        solver.kept = vec![values];
-        let [finished, unfinished] =
-            solver.run(watch, |solver, kernel| self.split(kernel, solver.kept[0])).map_err(stopped)?;
-        solver.nodes.freeze();
-
-        let room = memory.saturating_sub((4 * layout.contents * solver.nodes.len()) as u64);
-        let mut counts = Vec::new();
-        for (is_finished, root) in [(true, finished), (false, unfinished)] {
-            let levels = levels_of(&solver.nodes, root, size.0);
-            for value in VALUES {
-                // An unfinished board's leaf is the stored side's, and has been moved up by one.
-                let turned = |value: Value| if self.view.stored == Side::First { value } else { value.opposite() };
-                let is_it = |leaf: Id| match is_finished {
-                    true => leaf == 1 + value as Id,
-                    false => leaf.checked_sub(1).is_some_and(|leaf| turned(leaves.verdict(leaf).value()) == value),
+        let (segment, size) = (table.segment(DIAGRAM)?, (view.cells.len(), layout.contents));
+        let value = |leaf: u32| {
+            let value = stored.verdict(leaf).value();
+            (if view.stored == Side::First { value } else { value.opposite() }) as Id
+        };
+        let diagram = Levels::open(&segment, size.0, size.1, stored)?;
+        let values = table::read(&diagram, size, stored, view.stored, value, |edges| {
+            solver.kept = edges;
+            let made = solver.run(watch, |solver, kernel| {
+                let children = |edges: &[Id]| {
+                    std::array::from_fn(|at| view.contents.get(at).map_or(0, |&it| edges[usize::from(it)]))
                 };
-                if levels.last().is_some_and(|leaves| leaves.iter().copied().any(is_it)) {
-                    counts.push((is_finished, value, self.paths(&solver.nodes, &levels, &is_it, room)?));
-                }
-            }
-        }
-        Ok(counts)
-    }
-
-    /// Two diagrams that have leaf 0 for the boards that they leave out: the finished boards' results, and the other
-    /// boards' leaves, each with 1 added.
-    fn split(&self, kernel: &Kernel<'_, MOST_CONTENTS>, values: Id) -> Made<[Id; 2]> {
-        let ends = Ends { kernel, layout: self.layout };
-        let stuck =
-            kernel.chosen(ends.can_move(self.side)?, 0, self.layout.stuck.map_or(0, |value| 1 + value as Id))?;
-        let finished = ends.by_end(self.side, stuck, |value| Some(1 + value as Id))?;
-        let has_won = ends.by_end(self.side.other(), 0, |value| Some(Id::from(self.by_ply && value == Value::Loss)))?;
-        let unfinished = kernel.chosen(kernel.union(finished, has_won)?, 0, kernel.raised(values)?)?;
-        Ok([kernel.chosen(has_won, 0, finished)?, unfinished])
-    }
-
-    /// The fillings that lead from the first level to a leaf that is wanted. Counts stop at the largest number.
-    fn paths(
-        &self,
-        nodes: &Nodes,
-        levels: &[Vec<Id>],
-        is_wanted: &dyn Fn(Id) -> bool,
-        room: u64,
-    ) -> Result<Polynomial> {
-        let row = |filled: usize| if self.by_ply { filled * (filled + 1) / 2 } else { filled };
-        let second = |content: usize| usize::from(self.by_ply && self.layout.pieces[1].has(content as Content));
-        let cells = levels.len() - 1;
-        let words = |level: usize| (levels[level].len() * (row(cells - level + 1) + 3)) as u64;
-        let needed = (0..cells).map(|level| 8 * (words(level) + words(level + 1))).max().unwrap_or(0);
-        if needed > room {
-            let message =
-                format!("counting needs about {} more memory than --memory allows", units::bytes(needed - room));
-            return Err(Error::new(ErrorKind::WillNotFit, message));
-        }
-        let mut below: Vec<u64> = levels[cells].iter().map(|&leaf| is_wanted(leaf).into()).collect();
-        for (level, left) in (0..cells).rev().zip(1..) {
-            self.scheduler.check()?;
-            let places: FxHashMap<Id, u32> = levels[level + 1].iter().copied().zip(0..).collect();
-            let mut sums = vec![0_u64; levels[level].len() * row(left + 1)];
-            sums.par_chunks_mut(row(left + 1)).zip(&levels[level]).for_each(|(sum, &id)| {
-                for content in 0..self.layout.contents {
-                    let child = &below[places[&nodes.child(id, content)] as usize * row(left)..];
-                    for filled in 0..left {
-                        let target = &mut sum[row(filled + usize::from(content != 0)) + second(content)..];
-                        target
-                            .iter_mut()
-                            .zip(&child[row(filled)..row(filled + 1)])
-                            .for_each(|(sum, more)| *sum = sum.saturating_add(*more));
-                    }
-                }
+                kernel.all_nodes(solver.kept.chunks(layout.contents).map(children))
             });
-            below = sums;
-        }
-        Ok((0..=cells).map(|filled| below[row(filled)..row(filled + 1)].to_vec()).collect())
+            made.map_err(stopped)
+        })?;
+        solver.kept = vec![values];
+        let sets = solver.run(watch, |_, kernel| self.sets(kernel)).map_err(stopped)?;
+        solver.kept.extend(sets);
+        // The second side takes the lesser leaf.
+        let unfinished = solver.run(watch, |it, kernel| kernel.offer(Side::Second, DONE, it.kept[4], it.kept[0]));
+        solver.kept.push(unfinished.map_err(stopped)?);
+        solver.nodes.freeze();
+        let second = self.by_ply.then_some(layout.pieces[1]);
+        solver.kept[1..].iter().map(|&root| Paths::new(&solver.nodes, root, size.0, second)).collect()
     }
-}
 
-/// The ids at each level of a diagram, and last its leaves. A leaf stands at every level below its own too.
-fn levels_of(nodes: &Nodes, root: Id, cells: usize) -> Vec<Vec<Id>> {
-    let below = |level: &Vec<Id>| {
-        let mut ids: Vec<Id> =
-            level.iter().flat_map(|&id| (0..nodes.shape.arity).map(move |content| nodes.child(id, content))).collect();
-        ids.par_sort_unstable();
-        ids.dedup();
-        ids.shrink_to_fit();
-        Some(ids)
-    };
-    std::iter::successors(Some(vec![root]), below).take(cells + 1).collect()
+    /// Of the boards that are counted: the finished ones of each value, and then the unfinished.
+    fn sets<const K: usize>(&self, kernel: &Kernel<'_, K>) -> Made<[Id; 4]> {
+        let ends = Ends { kernel, layout: self.layout };
+        let member = |is_member: bool| Some(Id::from(is_member) * ALL);
+        let has_won = ends.by_end(self.side.other(), 0, |value| member(self.by_ply && value == Value::Loss))?;
+        let stuck = kernel.chosen(ends.can_move(self.side)?, 0, ALL)?;
+        let mut sets = [0, 0, 0, kernel.chosen(has_won, 0, ALL)?];
+        for value in VALUES {
+            let stuck = if self.layout.stuck == Some(value) { stuck } else { 0 };
+            let finished = ends.by_end(self.side, stuck, |result| member(result == value))?;
+            [sets[value as usize], sets[3]] =
+                [kernel.chosen(finished, sets[3], 0)?, kernel.chosen(finished, 0, sets[3])?];
+        }
+        Ok(sets)
+    }
 }

@@ -7,9 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use hindsolve_tablebase::instructions::Instructions;
 use hindsolve_tablebase::saturate::Leaves;
 
-use super::applied::Results;
 use super::moves::{ContextId, Moves};
 use super::nodes::{Children, Halt, Id, Lane, Made, Nodes, Shape};
+
+const NODES_AT_ONCE: usize = 256;
 
 /// A diagram for each side to move.
 pub(super) type Pair = [Id; 2];
@@ -43,7 +44,6 @@ pub(super) struct Kernel<'a, const K: usize> {
     pub run: &'a Run<'a>,
     pub lane: &'a Lane,
     pub children: Children<'a, K>,
-    pub results: Results<'a>,
     pub instructions: Instructions,
 }
 
@@ -51,16 +51,14 @@ pub(super) struct Kernel<'a, const K: usize> {
 #[derive(Clone, Copy)]
 enum Plain {
     Age,
-    Raise,
     Outside,
     Inside,
     Union,
 }
 
-/// There is one leaf to spare, for [`Kernel::raised`].
 pub(super) fn shape(arity: usize, leaves: Leaves, moves: &Moves) -> Shape {
     let operations = 2 * moves.states.len() + Plain::Union as usize + 1;
-    Shape { arity, leaves: leaves.count() + 1, operations, contexts: moves.contexts.len() }
+    Shape { arity, cells: moves.order.len(), leaves: leaves.count(), operations, contexts: moves.contexts.len() }
 }
 
 impl<'a, const K: usize> Kernel<'a, K> {
@@ -68,8 +66,8 @@ impl<'a, const K: usize> Kernel<'a, K> {
     pub fn new(nodes: &'a Nodes, moves: &'a Moves, leaves: Leaves, run: &'a Run<'a>) -> Self {
         let thread =
             if nodes.lanes.len() == 1 { 0 } else { rayon::current_thread_index().expect("it runs in the pool") };
-        let (children, results, instructions) = (nodes.children(), nodes.applied.results(), Instructions::best());
-        Self { nodes, moves, leaves, run, lane: &nodes.lanes[thread], children, results, instructions }
+        let (children, instructions) = (nodes.children(), Instructions::best());
+        Self { nodes, moves, leaves, run, lane: &nodes.lanes[thread], children, instructions }
     }
 
     /// Claims an idle thread for [`Kernel::shared`]. Work is split only then, since larger batches are quicker.
@@ -100,6 +98,11 @@ impl<'a, const K: usize> Kernel<'a, K> {
         self.nodes.node(self.lane, children, self.run.watch)
     }
 
+    #[inline(always)]
+    pub fn count(&self, cells: usize, steps: usize) -> Made<()> {
+        self.nodes.count(self.lane, cells, steps, self.run.watch)
+    }
+
     /// The node whose child for each content is this.
     pub fn node_of(&self, mut child: impl FnMut(usize) -> Made) -> Made {
         let mut children = [0; K];
@@ -109,58 +112,71 @@ impl<'a, const K: usize> Kernel<'a, K> {
         self.node(&children)
     }
 
-    /// The same values, a ply further from the end.
+    /// The nodes with these children.
+    pub fn all_nodes(&self, mut children: impl Iterator<Item = [Id; K]>) -> Made<Vec<Id>> {
+        let mut ids = Vec::new();
+        loop {
+            let batch: Vec<[Id; K]> = children.by_ref().take(NODES_AT_ONCE).collect();
+            batch.iter().for_each(|children| self.nodes.touch_slot(children));
+            batch.iter().for_each(|children| self.nodes.touch_equal(children));
+            batch.iter().try_for_each(|children| self.node(children).map(|id| ids.push(id)))?;
+            if batch.len() < NODES_AT_ONCE {
+                return Ok(ids);
+            }
+        }
+    }
+
+    /// The same values of so many cells, a ply further from the end.
     #[inline]
-    pub fn aged(&self, values: Id) -> Made {
-        if self.leaves.has_distances() {
-            self.mapped(Plain::Age, values, &|leaf| self.leaves.aged(leaf))
-        } else {
-            Ok(values)
-        }
+    pub fn aged(&self, cells: usize, values: Id) -> Made {
+        if self.leaves.has_distances() { self.older(cells, values) } else { Ok(values) }
     }
 
-    /// Each leaf with 1 added, which frees leaf 0 for boards that are to be left out.
-    pub fn raised(&self, values: Id) -> Made {
-        self.mapped(Plain::Raise, values, &|leaf| Some(leaf + 1))
-    }
-
-    fn mapped(&self, operation: Plain, values: Id, map: &dyn Fn(Id) -> Option<Id>) -> Made {
+    fn older(&self, cells: usize, values: Id) -> Made {
         if self.nodes.is_leaf(values) {
-            return map(values).ok_or(Halt::TooLong);
+            return self.leaves.aged(values).ok_or(Halt::TooLong);
         }
-        self.remembered(operation, [0, values], |content| {
-            self.mapped(operation, self.nodes.child(values, content), map)
-        })
+        self.remembered(Plain::Age, cells, [0, values], |cells, [_, values]| self.older(cells, values))
     }
 
     /// On each board the leaf of `inside` where `set` has any leaf but 0, and else that of `outside`.
     pub fn chosen(&self, set: Id, inside: Id, outside: Id) -> Made {
-        self.union(self.masked(set, inside, true)?, self.masked(set, outside, false)?)
+        let cells = self.moves.order.len();
+        self.union(self.masked(cells, set, inside, true)?, self.masked(cells, set, outside, false)?)
     }
 
     /// `values` where `set` holds, or where it does not, and elsewhere leaf 0.
-    fn masked(&self, set: Id, values: Id, is_inside: bool) -> Made {
+    fn masked(&self, cells: usize, set: Id, values: Id, is_inside: bool) -> Made {
         if self.nodes.is_leaf(set) || values == 0 {
             return Ok(if (set != 0) == is_inside { values } else { 0 });
         }
-        let child = |content| self.masked(self.nodes.child(set, content), self.nodes.child(values, content), is_inside);
-        self.remembered(if is_inside { Plain::Inside } else { Plain::Outside }, [set, values], child)
+        let operation = if is_inside { Plain::Inside } else { Plain::Outside };
+        self.remembered(operation, cells, [set, values], |cells, [set, values]| {
+            self.masked(cells, set, values, is_inside)
+        })
     }
 
     /// On each board the greater leaf.
     pub fn union(&self, one: Id, other: Id) -> Made {
+        self.greater(self.moves.order.len(), [one, other])
+    }
+
+    fn greater(&self, cells: usize, [one, other]: Pair) -> Made {
         if one == 0 || other == 0 || one == other || self.nodes.is_leaf(one.max(other)) {
             return Ok(one.max(other));
         }
-        let child = |content| self.union(self.nodes.child(one, content), self.nodes.child(other, content));
-        self.remembered(Plain::Union, [one, other], child)
+        self.remembered(Plain::Union, cells, [one, other], |cells, both| self.greater(cells, both))
     }
 
-    fn remembered(&self, operation: Plain, [one, other]: Pair, child: impl FnMut(usize) -> Made) -> Made {
-        let slot = self.results.slot(2 * self.moves.states.len() as u32 + operation as u32, one, other);
-        match self.results.get(slot) {
-            (known, true) => Ok(known),
-            _ => self.node_of(child).inspect(|&result| self.results.put(slot, result)),
+    /// `below` does the same for the diagrams' children.
+    fn remembered(&self, operation: Plain, cells: usize, both: Pair, below: impl Fn(usize, Pair) -> Made) -> Made {
+        let results = self.nodes.applied.results(cells);
+        let slot = results.slot(2 * self.moves.states.len() as u32 + operation as u32, both[0], both[1]);
+        if let (known, true) = results.get(slot) {
+            return Ok(known);
         }
+        self.count(cells, 1)?;
+        let child = |content| below(cells - 1, both.map(|id| self.nodes.child(id, content)));
+        self.node_of(child).inspect(|&result| results.put(slot, result))
     }
 }

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use hindsolve_games::file::grid::MOST_CELLS;
 use hindsolve_tablebase::instructions::prefetch;
 use rayon::prelude::*;
 
@@ -21,8 +22,12 @@ pub(super) type Id = u32;
 
 /// The ids that a thread takes at a time.
 pub(super) const CHUNK: u32 = 256;
-/// With fewer steps for each node made, few results are wanted again, and half the table of them does as well.
-const STEPS_FOR_A_NODE: u64 = 10;
+/// More steps than this for each node made are mostly for results that were forgotten.
+const STEPS_FOR_A_NODE: f64 = 8.0;
+/// The bytes of results for each node: for each such step, and the least and the most.
+const RESULT_BYTES_FOR_A_STEP: f64 = 5.0;
+const RESULT_BYTES: [f64; 2] = [5.0, 40.0];
+const STEPS_BETWEEN_REVIEWS: u64 = 1 << 16;
 const FIRST_CAPACITY: usize = 1 << 13;
 pub(super) const MOST_NODES: usize = (1 << 31) - (1 << 20);
 
@@ -31,6 +36,8 @@ pub(super) const MOST_NODES: usize = (1 << 31) - (1 << 20);
 pub(super) enum Halt {
     /// The store needs [`Nodes::grow`] or [`Nodes::collect`].
     Full,
+    /// So much has been worked out again that the store needs [`Nodes::share_out`].
+    Forgetful,
     /// The solve is stopping.
     Stopped,
     /// A distance is past the last leaf.
@@ -40,23 +47,17 @@ pub(super) enum Halt {
 pub(super) type Made<T = Id> = Result<T, Halt>;
 
 /// One thread's counters. They have a line of memory to themselves.
-#[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Lane {
     /// The next id of its chunk.
     next: AtomicU32,
-    steps: AtomicU64,
+    /// The results that it has worked out, by the cells of their diagrams.
+    steps: [AtomicU64; MOST_CELLS + 1],
 }
 
 impl Lane {
     fn at(next: Id) -> Self {
-        Self { next: next.into(), ..Self::default() }
-    }
-
-    /// Counts offers that had to be worked out.
-    #[inline(always)]
-    pub fn count(&self, steps: usize) {
-        self.steps.store(self.steps.load(Relaxed) + steps as u64, Relaxed);
+        Self { next: next.into(), steps: [const { AtomicU64::new(0) }; MOST_CELLS + 1] }
     }
 }
 
@@ -64,6 +65,7 @@ impl Lane {
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     pub arity: usize,
+    pub cells: usize,
     /// The ids below this are leaves.
     pub leaves: Id,
     /// How many kinds of result each table has.
@@ -86,8 +88,10 @@ pub(super) struct Nodes {
     id_mask: u32,
     /// Results of operations on two diagrams.
     pub applied: Applied,
+    /// The count of steps at which their memory is shared out anew.
+    next_sharing: u64,
     /// The transposition table of sub-games: two diagrams for two.
-    pub solved: Cache<4>,
+    pub solved: Cache,
 }
 
 /// Reads nodes, in a form that a loop can keep in registers. `K` is 3 for the usual arity, which so has code of its own,
@@ -119,18 +123,18 @@ impl<const K: usize> Children<'_, K> {
     }
 }
 
-/// The tables' entries for so many nodes: slots, results of operations, and sub-games.
-fn table_sizes(capacity: usize) -> [usize; 3] {
-    [capacity / 3 * 4 + 8, capacity, capacity / 5 * 2]
+/// The tables' entries for so many nodes: slots and sub-games.
+fn table_sizes(capacity: usize) -> [usize; 2] {
+    [capacity / 3 * 4 + 8, capacity / 5 * 2]
 }
 
 impl Shape {
-    /// The most memory that a store of so many nodes takes, with a word beside each node for those who number them.
+    /// The memory that a store of so many nodes needs, with a word beside each node for those who number them.
     pub fn bytes_for(self, nodes: f64) -> f64 {
         const SAMPLE: usize = 1 << 24;
-        let [slots, applied, solved] = table_sizes(SAMPLE);
-        let bytes = 4 * (self.arity + 2) * SAMPLE + 4 * slots + 8 * applied + ENTRY_BYTES * solved;
-        nodes * bytes as f64 / SAMPLE as f64
+        let [slots, solved] = table_sizes(SAMPLE);
+        let bytes = 4 * (self.arity + 2) * SAMPLE + 4 * slots + ENTRY_BYTES * solved;
+        nodes * (bytes as f64 / SAMPLE as f64 + RESULT_BYTES[0])
     }
 
     pub fn nodes_within(self, bytes: u64) -> usize {
@@ -150,13 +154,14 @@ impl Nodes {
             shape,
             children,
             taken: Lane::at(first),
-            lanes: (0..threads).map(|_| Lane::default()).collect(),
+            lanes: (0..threads).map(|_| Lane::at(0)).collect(),
             capacity: FIRST_CAPACITY.clamp(least, most.max(least)),
             most,
             halt: OnceLock::new(),
             slots: Words::new(1)?,
             id_mask: 0,
-            applied: Applied::new(1, 0, 1)?,
+            applied: Applied::new(shape.operations)?,
+            next_sharing: 0,
             solved: Cache::new(1, 0)?,
         };
         nodes.rebuild(Some).map(|()| nodes)
@@ -264,12 +269,37 @@ impl Nodes {
         Ok(first)
     }
 
+    /// Counts results that have to be worked out. Long work need not make any node, so this too asks `may_go_on`.
+    #[inline(always)]
+    pub fn count(&self, lane: &Lane, cells: usize, steps: usize, may_go_on: &(dyn Fn() -> bool + Sync)) -> Made<()> {
+        let count = lane.steps[cells].load(Relaxed) + steps as u64;
+        lane.steps[cells].store(count, Relaxed);
+        if count % STEPS_BETWEEN_REVIEWS < steps as u64 { self.review(may_go_on) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn review(&self, may_go_on: &(dyn Fn() -> bool + Sync)) -> Made<()> {
+        if !may_go_on() {
+            self.halt.get_or_init(|| Halt::Stopped);
+        } else if self.steps().sum::<u64>() > self.next_sharing {
+            self.halt.get_or_init(|| Halt::Forgetful);
+        }
+        self.halt()
+    }
+
+    fn steps(&self) -> impl Iterator<Item = u64> {
+        (0..=self.shape.cells).map(|cells| self.lanes.iter().map(|lane| lane.steps[cells].load(Relaxed)).sum())
+    }
+
+    /// Shares out the memory for results anew. Ids stay as they are.
+    pub fn share_out(&mut self) -> Option<()> {
+        self.rebuild(Some)
+    }
+
     /// Makes room by half again, unless the store is as large as it may be. Ids stay as they are.
     pub fn grow(&mut self) -> Option<()> {
-        // While it grows, the table of sub-games is there twice. So the last step is from no more than half.
         let next = self.capacity + self.capacity / if self.capacity < 1 << 20 { 1 } else { 2 };
-        self.capacity =
-            Some(if next > self.most / 3 * 2 { self.most } else { next }).filter(|&it| it > self.capacity)?;
+        self.capacity = Some(next.min(self.most)).filter(|&it| it > self.capacity)?;
         self.rebuild(Some)
     }
 
@@ -309,14 +339,16 @@ impl Nodes {
         }
     }
 
-    /// Makes the tables anew for the capacity, with the sub-games whose ids are still there.
-    fn rebuild(&mut self, renamed: impl Fn(Id) -> Option<Id>) -> Option<()> {
-        let [slots, applied, solved] = table_sizes(self.capacity);
-        let steps: u64 = self.lanes.iter().map(|lane| lane.steps.load(Relaxed)).sum();
-        let applied =
-            if steps < STEPS_FOR_A_NODE * self.len() as u64 && applied > 1 << 21 { applied / 2 } else { applied };
+    /// Makes the tables anew for the capacity, with the results and sub-games whose ids are still there. Until the last
+    /// moment the slots' memory is free, for those that are there twice.
+    fn rebuild(&mut self, renamed: impl Fn(Id) -> Option<Id> + Sync) -> Option<()> {
+        let [slots, solved] = table_sizes(self.capacity);
+        let steps = Vec::from_iter(self.steps());
+        let all_steps = steps.iter().sum();
+        self.next_sharing = 2 * all_steps + STEPS_FOR_A_NODE as u64 * self.capacity as u64;
         self.halt.take();
-        (self.slots, self.applied) = (Words::new(1)?, Applied::new(1, 0, 1)?);
+        self.slots = Words::new(1)?;
+        self.applied.resize(self.result_bytes(all_steps), &steps, &renamed, self.lanes.len() > 1)?;
         let old = std::mem::replace(&mut self.solved, Cache::new(solved, self.shape.contexts)?);
         let pair = |word: u64| Some(joined([renamed(halves(word)[0])?, renamed(halves(word)[1])?]));
         for (context, key, value) in old.entries() {
@@ -325,7 +357,7 @@ impl Nodes {
             }
         }
         drop(old);
-        (self.slots, self.applied) = (Words::new(slots)?, Applied::new(applied, self.shape.operations, self.capacity)?);
+        self.slots = Words::new(slots)?;
         self.id_mask = u32::MAX >> (self.capacity as u32).leading_zeros();
         // A node that lost the race for its slot is no node.
         for next in
@@ -339,6 +371,14 @@ impl Nodes {
             false => chunks.into_par_iter().with_min_len(64).for_each(|chunk| self.reinsert(chunk)),
         }
         Some(())
+    }
+
+    /// The more results have been worked out again, the more of the memory that nodes do not need yet goes to them.
+    fn result_bytes(&self, steps: u64) -> usize {
+        let (capacity, [least, most]) = (self.capacity as f64, RESULT_BYTES);
+        let wanted = RESULT_BYTES_FOR_A_STEP * (steps as f64 / self.len() as f64 - STEPS_FOR_A_NODE);
+        let spare = self.shape.bytes_for(self.most.saturating_sub(self.capacity) as f64);
+        (capacity * wanted.clamp(least, most)).min(capacity * least + spare) as usize
     }
 
     fn reinsert(&self, chunk: Id) {
@@ -357,7 +397,7 @@ impl Nodes {
 
     /// Frees the tables, for work that only reads diagrams. No node can be made after.
     pub fn freeze(&mut self) {
-        if let (Some(slots), Some(applied), Some(solved)) = (Words::new(1), Applied::new(1, 0, 1), Cache::new(1, 0)) {
+        if let (Some(slots), Some(applied), Some(solved)) = (Words::new(1), Applied::new(0), Cache::new(1, 0)) {
             (self.slots, self.applied, self.solved, self.capacity) = (slots, applied, solved, self.len());
         }
     }

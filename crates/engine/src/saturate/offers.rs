@@ -7,7 +7,7 @@ use std::hint::select_unpredictable as select;
 
 use hindsolve_games::file::Side;
 
-use super::applied::Slot;
+use super::applied::{Results, Slot};
 use super::kernel::Kernel;
 use super::moves::{DONE, NONE, StateId};
 use super::nodes::{Id, Made};
@@ -66,21 +66,28 @@ impl<const K: usize> Kernel<'_, K> {
     /// The result of one offer.
     pub fn offer(&self, side: Side, state: StateId, options: Id, after: Id) -> Made {
         let mut result = [options];
-        self.offer_all(&mut vec![Offer::new(side, state, options, after, 0)], &mut result, &mut Frames::default())?;
+        let offers = &mut vec![Offer::new(side, state, options, after, 0)];
+        self.offer_all(self.moves.order.len(), offers, &mut result, &mut Frames::default())?;
         Ok(result[0])
     }
 
-    /// Puts each offer's result at its target, and empties their list.
-    pub fn offer_all(&self, offers: &mut Vec<Offer>, results: &mut [Id], frames: &mut Frames) -> Made<()> {
+    /// Puts each offer's result at its target, and empties their list. Their diagrams are of so many cells.
+    pub fn offer_all(
+        &self,
+        cells: usize,
+        offers: &mut Vec<Offer>,
+        results: &mut [Id],
+        frames: &mut Frames,
+    ) -> Made<()> {
         let mut open = 0;
         for at in 0..offers.len() {
-            let offer = Offer { after: self.aged(offers[at].after)?, ..offers[at] };
+            let offer = Offer { after: self.aged(cells, offers[at].after)?, ..offers[at] };
             let (result, is_evident) =
                 self.evident(offer.operation % 2 == 1, offer.operation / 2, offer.options, offer.after);
             (results[offer.target as usize], offers[open]) = (result, offer);
             open += usize::from(!is_evident);
         }
-        self.improve(&offers[..open], results, frames)?;
+        self.improve(cells, &offers[..open], results, frames)?;
         offers.clear();
         Ok(())
     }
@@ -105,7 +112,7 @@ impl<const K: usize> Kernel<'_, K> {
     }
 
     /// Works out offers that are not evident.
-    fn improve(&self, offers: &[Offer], results: &mut [Id], frames: &mut Frames) -> Made<()> {
+    fn improve(&self, cells: usize, offers: &[Offer], results: &mut [Id], frames: &mut Frames) -> Made<()> {
         if offers.is_empty() {
             return Ok(());
         }
@@ -114,12 +121,13 @@ impl<const K: usize> Kernel<'_, K> {
             #[inline(always)]
             || {
                 // A copy of its own is known not to change when shared memory does.
-                let kernel = *self;
+                let (kernel, known) = (*self, self.nodes.applied.results(cells));
                 for batch in offers.chunks(BATCH) {
-                    let (open, distinct) = kernel.recall(batch, results, &mut frame);
+                    let (open, distinct) = kernel.recall(known, batch, results, &mut frame);
                     if distinct > 0 {
-                        kernel.expand(distinct, &mut frame, frames, self)?;
-                        kernel.reduce(distinct, &mut frame)?;
+                        kernel.count(cells, distinct)?;
+                        kernel.expand(cells - 1, distinct, &mut frame, frames, self)?;
+                        kernel.reduce(known, distinct, &mut frame)?;
                         for &(offer, place) in &frame.open[..open] {
                             results[batch[usize::from(offer)].target as usize] = frame.results[usize::from(place)];
                         }
@@ -134,16 +142,16 @@ impl<const K: usize> Kernel<'_, K> {
 
     /// Gives the results that are remembered. Counts the offers that are left, and those of them that differ.
     #[inline(always)]
-    fn recall(&self, offers: &[Offer], results: &mut [Id], frame: &mut Frame) -> (usize, usize) {
+    fn recall(&self, known: Results<'_>, offers: &[Offer], results: &mut [Id], frame: &mut Frame) -> (usize, usize) {
         let slots = room(&mut frame.slots, offers.len());
         for (&Offer { operation, options, after, .. }, slot) in offers.iter().zip(&mut *slots) {
             // Once a move is done, the two diagrams may come in either order.
             let is_turned = (operation / 2 == DONE) & (options > after);
-            *slot = self.results.slot(operation, select(is_turned, after, options), select(is_turned, options, after));
+            *slot = known.slot(operation, select(is_turned, after, options), select(is_turned, options, after));
         }
         let (open, mut opened) = (room(&mut frame.open, offers.len()), 0);
         for (number, (offer, &slot)) in (0..).zip(offers.iter().zip(&*slots)) {
-            let (result, is_known) = self.results.get(slot);
+            let (result, is_known) = known.get(slot);
             (results[offer.target as usize], open[opened].0) = (result, number);
             opened += usize::from(!is_known);
         }
@@ -159,14 +167,13 @@ impl<const K: usize> Kernel<'_, K> {
             *latest = *place;
             count += usize::from(usize::from(*place) == count);
         }
-        self.lane.count(count);
         (opened, count)
     }
 
     /// Works out the children of the distinct offers' results. Where several arcs leave one content, each improves on
     /// the last.
     #[inline(always)]
-    fn expand(&self, count: usize, frame: &mut Frame, frames: &mut Frames, original: &Self) -> Made<()> {
+    fn expand(&self, cells: usize, count: usize, frame: &mut Frame, frames: &mut Frames, original: &Self) -> Made<()> {
         let (arity, distinct, states) = (self.children.arity(), &frame.distinct[..count], &self.moves.states[..]);
         let (children, below) = (room(&mut frame.children, K * count), room(&mut frame.below, arity * count));
         let (mut pass, mut passes) = (0, 1);
@@ -190,9 +197,9 @@ impl<const K: usize> Kernel<'_, K> {
                 }
             }
             if open >= LEAST_TO_SHARE && original.has_help() {
-                original.improve_with_help(&mut below[..open], children, frames)?;
+                original.improve_with_help(cells, &mut below[..open], children, frames)?;
             } else {
-                original.improve(&below[..open], children, frames)?;
+                original.improve(cells, &below[..open], children, frames)?;
             }
             pass += 1;
         }
@@ -201,17 +208,26 @@ impl<const K: usize> Kernel<'_, K> {
 
     /// The offers are in the order of their targets.
     #[inline(never)]
-    fn improve_with_help(&self, offers: &mut [Offer], results: &mut [Id], frames: &mut Frames) -> Made<()> {
+    fn improve_with_help(
+        &self,
+        cells: usize,
+        offers: &mut [Offer],
+        results: &mut [Id],
+        frames: &mut Frames,
+    ) -> Made<()> {
         let (own, theirs) = offers.split_at_mut(offers.len() / 2);
         let cut = theirs[0].target;
         theirs.iter_mut().for_each(|offer| offer.target -= cut);
         let (early, late) = results.split_at_mut(cut as usize);
-        self.shared(|| self.improve(own, early, frames), |helper| helper.improve(theirs, late, &mut Frames::default()))
+        self.shared(
+            || self.improve(cells, own, early, frames),
+            |helper| helper.improve(cells, theirs, late, &mut Frames::default()),
+        )
     }
 
     /// Turns children into nodes, and remembers them. Most are one of the two that were given.
     #[inline(always)]
-    fn reduce(&self, count: usize, frame: &mut Frame) -> Made<()> {
+    fn reduce(&self, known: Results<'_>, count: usize, frame: &mut Frame) -> Made<()> {
         let (distinct, children) = (&frame.distinct[..count], frame.children.as_chunks::<K>().0);
         let (results, unmade, mut open) = (room(&mut frame.results, count), room(&mut frame.unmade, count), 0);
         for (number, (((offer, _), children), result)) in distinct.iter().zip(children).zip(&mut *results).enumerate() {
@@ -227,7 +243,7 @@ impl<const K: usize> Kernel<'_, K> {
         for number in unmade() {
             results[number] = self.node(&children[number])?;
         }
-        distinct.iter().zip(&*results).for_each(|(&(_, slot), &result)| self.results.put(slot, result));
+        distinct.iter().zip(&*results).for_each(|(&(_, slot), &result)| known.put(slot, result));
         Ok(())
     }
 }

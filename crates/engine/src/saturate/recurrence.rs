@@ -109,7 +109,7 @@ impl<const K: usize> Kernel<'_, K> {
         let mut news: Vec<Pair> =
             branches.iter().map(|&(game, it)| children[game].map(|side| side[usize::from(it.content)])).collect();
         let mut solve = || {
-            let mut offers = Vec::new();
+            let (mut offers, cells) = (Vec::new(), self.moves.contexts[games[0].0 as usize].cells - 1);
             for pass in 0..passes {
                 for (number, &(game, branch)) in branches.iter().enumerate() {
                     offers.extend(Side::BOTH.into_iter().filter_map(|side| {
@@ -118,7 +118,7 @@ impl<const K: usize> Kernel<'_, K> {
                         Some(Offer::new(side, state, news[number][side as usize], after, 2 * number + side as usize))
                     }));
                 }
-                self.offer_all(&mut offers, news.as_flattened_mut(), frames)?;
+                self.offer_all(cells, &mut offers, news.as_flattened_mut(), frames)?;
             }
             let below: Vec<SubGame> = branches.iter().zip(&news).map(|(branch, &news)| (branch.1.next, news)).collect();
             self.solve_all(&below, &mut news, frames)?;

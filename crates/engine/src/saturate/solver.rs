@@ -55,6 +55,10 @@ impl<'a, const K: usize> Solver<'a, K> {
             let run = Run::new(watch, self.nodes.lanes.len());
             match work(self, &Kernel::new(&self.nodes, self.moves, self.leaves, &run)) {
                 Err(Halt::Full) => {}
+                Err(Halt::Forgetful) => {
+                    self.nodes.share_out().ok_or(Halt::Full)?;
+                    continue;
+                }
                 done => return done,
             }
             let latest = std::mem::take(&mut *lock(&run.salvaged));
@@ -140,7 +144,7 @@ impl<'a, const K: usize> Solver<'a, K> {
                     }
                 }
             }
-            kernel.offer_all(&mut offers, &mut news, frames)?;
+            kernel.offer_all(self.moves.order.len() - settings[0].contents.len(), &mut offers, &mut news, frames)?;
             offered.extend(new.into_iter().map(|(key, at)| (key, news[at])));
         }
         Ok(news.as_chunks().0.to_vec())

@@ -61,8 +61,12 @@ pub(super) fn solve<const K: usize>(game: &FileGame, expected_nodes: f64, schedu
     scheduler.build(&Vec::from_iter((0..=batches.len()).map(step)), |job: &Job<'_>, out: &mut SegmentWriter| {
         // Each chunk of nodes moves the progress bar, and is reported as work, which the trial foresees only roughly.
         let share = batches.get(job.step).map_or(0.0, |it| settings.len() as f64 / it.len() as f64 / expected_nodes);
-        let chunk = f64::from(CHUNK);
-        let watch = &|| job.advance(chunk * share).and_then(|()| job.spend(chunk * SECONDS_FOR_A_NODE)).is_ok();
+        let (chunk, chunks) = (f64::from(CHUNK), AtomicU32::new(0));
+        let watch = &|| {
+            let before = f64::from(chunks.fetch_add(1, Relaxed)) * chunk * share;
+            let advanced = job.advance(shown(before + chunk * share) - shown(before));
+            advanced.and_then(|()| job.spend(chunk * SECONDS_FOR_A_NODE)).is_ok()
+        };
         let mut saved = lock(&saved);
         let stopped = |halt: Halt| halted(halt, job.spend(0.0), scheduler);
         while saved.steps < job.step {
@@ -82,6 +86,11 @@ pub(super) fn solve<const K: usize>(game: &FileGame, expected_nodes: f64, schedu
         job.count_work((saved.solver.kept.len() - before) as u64);
         Ok(())
     })
+}
+
+/// How far a step seems to be, once it has made this share of the nodes that were foreseen. It slows, but never stands.
+fn shown(share: f64) -> f64 {
+    if share < 0.5 { share } else { 1.0 - 0.25 / share }
 }
 
 fn scratch(step: usize) -> SegmentId {

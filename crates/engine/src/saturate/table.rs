@@ -42,6 +42,27 @@ impl Numbering {
     }
 }
 
+/// Turns the roots into references, and gives those on the edges of each level from the top. A reference is a leaf, or
+/// the count of leaves plus a node's place in its level.
+pub(super) fn by_level(
+    nodes: &Nodes,
+    levels: usize,
+    roots: &mut [Id],
+    mut take: impl FnMut(&[u32]) -> Result<()>,
+) -> Result<()> {
+    let mut numbering =
+        Numbering { leaves: nodes.shape.leaves, numbers: vec![0; nodes.len()], first: 1, level: Vec::new() };
+    let mut level = numbering.refer(roots);
+    for _ in 0..levels {
+        let mut edges = Vec::with_capacity(level.len() * nodes.shape.arity);
+        edges.extend(level.iter().flat_map(|&id| (0..nodes.shape.arity).map(move |content| nodes.child(id, content))));
+        drop(level);
+        level = numbering.refer(&mut edges);
+        take(&edges)?;
+    }
+    Ok(())
+}
+
 pub(super) fn write(
     nodes: &Nodes,
     levels: usize,
@@ -50,30 +71,26 @@ pub(super) fn write(
     job: &Job<'_>,
     out: &mut SegmentWriter,
 ) -> Result<()> {
-    let mut numbering =
-        Numbering { leaves: leaves.count(), numbers: vec![0; nodes.len()], first: 1, level: Vec::new() };
-    let (mut writer, mut level) = (LevelWriter::new(leaves), numbering.refer(&mut roots));
-    for _ in 0..levels {
-        let mut edges = Vec::with_capacity(level.len() * nodes.shape.arity);
-        edges.extend(level.iter().flat_map(|&id| (0..nodes.shape.arity).map(move |content| nodes.child(id, content))));
-        let count = std::mem::take(&mut level).len() as u32;
-        level = numbering.refer(&mut edges);
-        out.append(&writer.level(count, &edges))?;
-        job.advance(1.0 / levels as f64)?;
-    }
+    let mut writer = LevelWriter::new(leaves);
+    by_level(nodes, levels, &mut roots, |edges| {
+        out.append(&writer.level((edges.len() / nodes.shape.arity) as u32, edges))?;
+        job.advance(1.0 / levels as f64)
+    })?;
     out.append(&writer.finish(roots))
 }
 
-/// Reads a side's diagram from the bottom up. `make` turns one level's edges, as ids, into the ids of its nodes.
+/// Reads a side's diagram from the bottom up. `leaf` gives a leaf's id, and `make` turns one level's edges, as ids, into
+/// the ids of its nodes.
 pub(super) fn read(
     diagram: &Levels<'_>,
     (levels, arity): (usize, usize),
     leaves: Leaves,
     side: Side,
+    leaf: impl Fn(u32) -> Id,
     mut make: impl FnMut(Vec<Id>) -> Result<Vec<Id>>,
 ) -> Result<Id> {
     let id = |below: &[Id], reference: u32| match reference.checked_sub(leaves.count()) {
-        None => Ok(reference),
+        None => Ok(leaf(reference)),
         Some(node) => below.get(node as usize).copied().ok_or_else(|| diagram.stray_edge()),
     };
     let mut below = Vec::new();

@@ -23,6 +23,8 @@ const ORDERS_KEPT: usize = 3;
 /// Nodes grow faster on large boards than on small. These are the least rates for each cell that large solves have
 /// shown: where stones are only placed, and where pieces move or distances are kept.
 const LEAST_RATES: [f64; 2] = [0.46, 0.62];
+/// Past so many nodes they grow faster still, as this power of what those rates give.
+const STEEPER: (f64, f64) = (5e7, 1.3);
 
 /// A count on boards of more and more cells.
 #[derive(Clone, Debug, Default)]
@@ -133,7 +135,8 @@ impl Trial {
     /// The nodes that the game's own board is expected to take.
     pub fn nodes(&self) -> f64 {
         let bounded = Growth(self.made.0.iter().copied().chain(self.bound).collect());
-        self.made.at(self.cells, self.least_rate).max(bounded.at(self.cells, self.least_rate))
+        let nodes = self.made.at(self.cells, self.least_rate).max(bounded.at(self.cells, self.least_rate));
+        nodes.max(STEEPER.0 * (nodes / STEEPER.0).powf(STEEPER.1))
     }
 
     /// Whether the game's own board was solved.

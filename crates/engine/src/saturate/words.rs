@@ -8,7 +8,7 @@ use memmap2::MmapMut;
 
 use crate::machine;
 
-/// An atomic number, for which any bits are valid.
+/// Atomic numbers, for which any bits are valid.
 pub(super) trait Word: Sync {}
 impl Word for AtomicU32 {}
 impl Word for AtomicU64 {}
