@@ -2,11 +2,13 @@
 //!
 //! `HINDSOLVE_RELEASE` names the program of commit 19a3b11. `HINDSOLVE_SATURATE_BASELINE` names a one-thread saturation
 //! that stores nothing, and takes `GAME COLUMNS ROWS bits=N`. `HINDSOLVE_ROUNDS` sets how often each is run.
+//! Peak memory is read by GNU `time`.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
-use hindsolve_benches::{Solved, Targets, best_of, peer, run, seconds, selected};
+use hindsolve_benches::{Measured, Solved, Targets, best_of, hindsolve, peer, run, seconds, selected};
 use hindsolve_query::Table;
 
 const GRAVITY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../datasets/games/gravity.yaml:6x4");
@@ -22,9 +24,7 @@ fn main() -> ExitCode {
         [("hex:6x6", "hex 6 6 bits=24", 10.0), ("breakthrough:6x5", "breakthrough 6 5 bits=26", 40.0)]
     {
         if selected(game) {
-            let table = saturate(game, baseline, rounds, &mut targets);
-            targets.at_most(&format!("{game}, MB of table"), table.table_bytes() / 1e6, megabytes);
-            targets.at_most(&format!("{game}, microseconds for a warm probe"), probe(&table) * 1e6, 1.0);
+            saturate(game, baseline, megabytes, rounds, &mut targets);
         }
     }
     targets.exit_code()
@@ -51,29 +51,40 @@ fn gravity(rounds: usize, targets: &mut Targets) {
     }
 }
 
-fn saturate(game: &str, baseline: &str, rounds: usize, targets: &mut Targets) -> Solved {
-    let (program, mut on_two, mut on_one, mut theirs, mut table) =
-        (peer("HINDSOLVE_SATURATE_BASELINE"), vec![], vec![], vec![], None);
-    for _ in 0..rounds {
-        on_two.push(table.insert(Solved::new(&format!("{game} --threads 2"))).seconds);
-        on_one.push(Solved::new(&format!("{game} --threads 1")).seconds);
-        theirs.extend(
-            program.as_ref().map(|program| seconds(|| drop(run(Command::new(program).args(baseline.split(' ')))))),
-        );
-    }
-    let ours = median(&format!("{game}, two threads"), on_two).expect("a round");
-    for (other, times, target) in [("one thread", on_one, 1.6), ("the baseline", theirs, 3.0)] {
-        if let Some(time) = median(&format!("{game}, {other}"), times) {
+fn saturate(game: &str, baseline: &str, most_megabytes: f64, rounds: usize, targets: &mut Targets) {
+    let (program, mut on_two, mut on_one, mut theirs) = (peer("HINDSOLVE_SATURATE_BASELINE"), vec![], vec![], vec![]);
+    let solve = |threads: usize, runs: &mut Vec<Measured>| {
+        let (folder, arguments) = (tempfile::tempdir().expect("a folder"), format!("solve {game} --threads {threads}"));
+        runs.push(Measured::of(hindsolve(&arguments).args(["--format", "json", "-o"]).arg(folder.path())));
+        folder
+    };
+    let round = |_| {
+        theirs.extend(program.as_ref().map(|program| Measured::of(Command::new(program).args(baseline.split(' ')))));
+        solve(1, &mut on_one);
+        solve(2, &mut on_two)
+    };
+    let folder = (0..rounds).map(round).reduce(|_, later| later).expect("a round");
+    let time =
+        |who: &str, runs: &[Measured]| median(&format!("{game}, {who}"), runs.iter().map(|it| it.seconds).collect());
+    let ours = time("two threads", &on_two).expect("a round");
+    for (other, runs, target) in [("one thread", &on_one, 1.6), ("the baseline", &theirs, 3.0)] {
+        if let Some(time) = time(other, runs) {
             targets.at_least(&format!("{game}, speed over {other}"), time / ours, target);
         }
     }
-    table.expect("a round")
+    if let Some(theirs) = theirs.first() {
+        targets.at_most(&format!("{game}, MiB of memory"), on_two[0].megabytes, theirs.megabytes / 2.0);
+    }
+    let report: serde_json::Value = serde_json::from_str(&on_two[0].printed).expect("solve prints JSON");
+    let bytes = report["table_bytes"].as_f64().expect("solve prints the table's size");
+    targets.at_most(&format!("{game}, MB of table"), bytes / 1e6, most_megabytes);
+    targets.at_most(&format!("{game}, microseconds for a warm probe"), probe(folder.path()) * 1e6, 1.0);
 }
 
 /// The seconds for a probe of an unfinished position from random play.
-fn probe(solved: &Solved) -> f64 {
+fn probe(folder: &Path) -> f64 {
     let (table, mut random, mut positions) =
-        (Table::open(solved.folder.path()).expect("a table"), fastrand::Rng::with_seed(0), vec![]);
+        (Table::open(folder).expect("a table"), fastrand::Rng::with_seed(0), vec![]);
     while positions.len() < PROBES {
         let game =
             std::iter::successors(table.start(), |position| table.successor(position, random.u64(..)).expect("a move"));

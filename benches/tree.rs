@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
-use hindsolve_benches::{Targets, binary, peer, run, seconds};
+use hindsolve_benches::{Measured, Targets, binary, peer};
 use tempfile::TempDir;
 
 const ROUNDS: usize = 3;
@@ -61,23 +61,9 @@ fn deep(depth: usize) -> String {
     text
 }
 
-struct Measured {
-    seconds: f64,
-    megabytes: f64,
-    printed: String,
-}
-
 /// The quickest of a few runs of a program on a file.
 fn measure(program: &Path, arguments: &[&str], file: &Path) -> Measured {
-    let peak = file.with_extension("peak");
-    let once = |_| {
-        let mut command = Command::new("time");
-        command.args(["--format", "%M", "--output"]).arg(&peak).arg(program).args(arguments).arg(file);
-        let mut printed = String::new();
-        let seconds = seconds(|| printed = run(&mut command));
-        let kilobytes: f64 = fs::read_to_string(&peak).unwrap().trim().parse().unwrap();
-        Measured { seconds, megabytes: kilobytes / 1024.0, printed }
-    };
+    let once = |_| Measured::of(Command::new(program).args(arguments).arg(file));
     (0..ROUNDS).map(once).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
 }
 

@@ -8,7 +8,7 @@ use std::process::{Command, ExitCode, Stdio};
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
 /// The program under test: `HINDSOLVE_BINARY`, or else this workspace's release build.
 pub fn binary() -> &'static Path {
@@ -69,6 +69,28 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
 /// The least of several timings.
 pub fn best_of(rounds: usize, mut timing: impl FnMut() -> f64) -> f64 {
     (0..rounds).map(|_| timing()).fold(f64::INFINITY, f64::min)
+}
+
+/// One run of a program.
+pub struct Measured {
+    /// Its wall time.
+    pub seconds: f64,
+    /// Its peak memory, in MiB.
+    pub megabytes: f64,
+    /// Its standard output.
+    pub printed: String,
+}
+
+impl Measured {
+    /// Runs a command under GNU `time`.
+    pub fn of(command: &Command) -> Self {
+        let (peak, mut timed) = (NamedTempFile::new().expect("a temporary file"), Command::new("time"));
+        timed.args(["--format", "%M", "--output"]).arg(peak.path()).arg(command.get_program()).args(command.get_args());
+        let mut printed = String::new();
+        let seconds = seconds(|| printed = run(&mut timed));
+        let kibibytes = std::fs::read_to_string(peak).ok().and_then(|text| text.trim().parse::<f64>().ok());
+        Self { seconds, megabytes: kibibytes.expect("time gives the peak memory") / 1024.0, printed }
+    }
 }
 
 /// A table that the program has just solved. It is deleted on drop.

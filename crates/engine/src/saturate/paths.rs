@@ -3,6 +3,8 @@
 //! Each node gets a polynomial: how many fillings of the cells below it have so many pieces, and of those so many of
 //! the second side's.
 
+use std::ops::RangeInclusive;
+
 use hindsolve_games::file::layout::{Class, Content};
 use hindsolve_storage::{Error, ErrorKind, Result};
 use hindsolve_tablebase::instructions::prefetch;
@@ -64,34 +66,51 @@ impl Paths {
             let terms = self.levels[cells - left].len() / self.arity * self.row(left + 1);
             terms as u64 * if left < short { 4 } else { 8 }
         };
-        let needed = (2..=cells).map(|left| bytes(left - 1) + bytes(left)).max().unwrap_or(0);
+        let needed = 2 * (1..=cells).map(bytes).max().unwrap_or(0);
         if needed > room {
             let message =
                 format!("counting needs about {} more memory than --memory allows", units::bytes(needed - room));
             return Err(Error::new(ErrorKind::WillNotFit, message));
         }
         let leaves = (0..self.leaves).map(|it| u32::from(it == leaf)).collect();
-        let low = (1..=short).try_fold(leaves, |below: Vec<u32>, left| {
-            scheduler.check().map(|()| self.above(&below, left, u32::wrapping_add))
-        })?;
-        let top = (short + 1..=cells).try_fold(low.into_iter().map(u64::from).collect(), |below: Vec<u64>, left| {
-            scheduler.check().map(|()| self.above(&below, left, u64::saturating_add))
-        })?;
+        let low = self.climb(leaves, 1..=short, u32::wrapping_add, scheduler)?;
+        let middle = low.into_iter().map(u64::from).collect();
+        let top = self.climb(middle, short + 1..=cells, u64::saturating_add, scheduler)?;
         let terms = &top[self.root as usize * self.row(cells + 1)..];
         Ok((0..=cells).map(|filled| terms[self.row(filled)..self.row(filled + 1)].to_vec()).collect())
     }
 
-    /// The polynomials of the level that has so many cells left, from those of the next.
-    fn above<T: Copy + Default + Send + Sync>(
+    /// Takes polynomials up through the levels that have these numbers of cells left.
+    fn climb<T: Copy + Default + Send + Sync>(
         &self,
-        below: &[T],
-        left: usize,
+        mut below: Vec<T>,
+        levels: RangeInclusive<usize>,
         add: impl Fn(T, T) -> T + Sync,
-    ) -> Vec<T> {
+        scheduler: &Scheduler,
+    ) -> Result<Vec<T>> {
+        // Fresh pages would cost more than the sums do.
+        let mut sums = Vec::new();
+        for left in levels {
+            scheduler.check()?;
+            self.sum_level(left, &below, &mut sums, &add);
+            std::mem::swap(&mut below, &mut sums);
+        }
+        below.shrink_to_fit();
+        Ok(below)
+    }
+
+    fn sum_level<T: Copy + Default + Send + Sync>(
+        &self,
+        left: usize,
+        below: &[T],
+        sums: &mut Vec<T>,
+        add: &(impl Fn(T, T) -> T + Sync),
+    ) {
         let edges = &self.levels[self.levels.len() - left];
         let (own, theirs) = (self.row(left + 1), self.row(left));
-        let mut sums = vec![T::default(); edges.len() / self.arity * own];
+        sums.resize(edges.len() / self.arity * own, T::default());
         sums.par_chunks_mut(own).enumerate().with_min_len(256).for_each(|(node, sum)| {
+            sum.fill(T::default());
             for content in 0..self.arity {
                 if let Some(&later) = edges.get((node + AHEAD) * self.arity + content) {
                     below[later as usize * theirs..][..theirs].iter().step_by(64 / size_of::<T>()).for_each(prefetch);
@@ -105,6 +124,5 @@ impl Paths {
                 }
             }
         });
-        sums
     }
 }
