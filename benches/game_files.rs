@@ -72,8 +72,9 @@ fn saturate(game: &str, baseline: &str, most_megabytes: f64, rounds: usize, targ
             targets.at_least(&format!("{game}, speed over {other}"), time / ours, target);
         }
     }
-    if let Some(theirs) = theirs.first() {
-        targets.at_most(&format!("{game}, MiB of memory"), on_two[0].megabytes, theirs.megabytes / 2.0);
+    let peak = |runs: &[Measured]| runs.iter().map(|it| it.megabytes).reduce(f64::max);
+    if let Some((ours, theirs)) = peak(&on_two).zip(peak(&theirs)) {
+        targets.at_most(&format!("{game}, MiB of memory"), ours, theirs / 2.0);
     }
     let report: serde_json::Value = serde_json::from_str(&on_two[0].printed).expect("solve prints JSON");
     let bytes = report["table_bytes"].as_f64().expect("solve prints the table's size");

@@ -99,7 +99,8 @@ impl Method<FileGame> for Saturate {
         let note = if kept > MOST_NODES as f64 {
             Some(format!("It may pass the limit of {} nodes, which no memory lifts.", units::count(MOST_NODES as u64)))
         } else {
-            (!trial.is_exact()).then(|| "They come from smaller boards, and can be off by a factor of ten.".to_owned())
+            (!trial.is_exact())
+                .then(|| "It is carried on from smaller boards, which can put it out tenfold.".to_owned())
         };
         Ok(Estimate {
             seconds: Some(made * SECONDS_FOR_A_NODE * machine::slowness() / threads),

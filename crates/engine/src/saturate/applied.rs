@@ -1,7 +1,8 @@
 //! The results of operations on two diagrams. They may be forgotten.
 //!
-//! There are several for each node made, and one that is lost is worked out again from those below it. So each level has
-//! a table of its own: the upper ones, whose results are few and dear, keep them all, and only the crowded ones forget.
+//! There are several for each node made, and one that is lost is worked out again from those below it. So in all but
+//! small stores each level has a table of its own: the upper ones, whose results are few and dear, keep them all, and
+//! only the crowded ones forget.
 //!
 //! As in [`cache`](super::cache), a key is stored mixed with its result, and the operation is told by the place.
 
@@ -58,7 +59,7 @@ impl Applied {
     }
 
     /// Shares out about so many bytes, by the results that each level has worked out. `renamed` gives each id's new one,
-    /// if it has one.
+    /// if it has one. If the system refuses the memory, every result is forgotten.
     pub fn resize(
         &mut self,
         bytes: usize,
@@ -71,15 +72,16 @@ impl Applied {
         let margins = worked.len() * self.operations;
         let sizes = if buckets < LEAST_TO_PART * margins { vec![buckets] } else { shares(buckets - margins, &wants) };
         // A table is there twice while it is copied, which only a small part of the whole may be.
-        if sizes.len().min(self.tables.len()) == 1 {
-            self.tables.clear();
+        let mut tables = std::mem::replace(self, Self::new(self.operations)?).tables;
+        if sizes.len().min(tables.len()) == 1 {
+            drop(tables);
             self.tables = sizes.iter().map(|&homes| Table::new(homes, self.operations)).collect::<Option<_>>()?;
             return Some(());
         }
         // Those that shrink go first, so that the memory in use never rises above both the old and the new.
-        let mut tables: Vec<(&mut Table, usize)> = self.tables.iter_mut().zip(sizes).collect();
-        tables.sort_by_key(|(table, homes)| *homes > table.homes);
-        for (table, homes) in tables {
+        let mut turns: Vec<(&mut Table, usize)> = tables.iter_mut().zip(sizes).collect();
+        turns.sort_by_key(|(table, homes)| *homes > table.homes);
+        for (table, homes) in turns {
             let old = std::mem::replace(table, Table::new(homes, self.operations)?);
             let refill = |first: usize| old.pour(first, table.results(), renamed);
             match in_parallel {
@@ -87,6 +89,7 @@ impl Applied {
                 false => (0..old.all.len()).step_by(POURED).for_each(refill),
             }
         }
+        self.tables = tables;
         Some(())
     }
 }
@@ -235,6 +238,19 @@ mod tests {
         assert_eq!([found(&applied, 6, 1), found(&applied, 5, 0)], [crowded, 0]);
         applied.resize(8 << 20, &worked, &|_| None, true).unwrap();
         assert_eq!(found(&applied, 5, 1), 0);
+    }
+
+    #[test]
+    fn a_table_works_after_its_memory_was_refused() {
+        let (mut applied, worked) = (Applied::new(OPERATIONS as usize).unwrap(), [1 << 20; 10]);
+        for bytes in [1 << 62, 1 << 20, 1 << 62, 1 << 10] {
+            assert_eq!(applied.resize(bytes, &worked, &Some, false).is_some(), bytes < 1 << 62);
+            let results = applied.results(5);
+            let slot = results.slot(1, 20, 30);
+            assert!(!results.get(slot).1);
+            results.put(slot, 40);
+            assert_eq!(results.get(slot), (40, true));
+        }
     }
 
     #[test]

@@ -143,7 +143,13 @@ impl Counter<'_> {
         solver.kept.push(unfinished.map_err(stopped)?);
         solver.nodes.freeze();
         let second = self.by_ply.then_some(layout.pieces[1]);
-        solver.kept[1..].iter().map(|&root| Paths::new(&solver.nodes, root, size.0, second)).collect()
+        // The store still holds its nodes' children, and each gets a number.
+        let touched = if solver.collections == 0 { solver.nodes.len() } else { solver.nodes.most() };
+        let mut room = resources.task_memory().saturating_sub((4 * (layout.contents + 1) * touched) as u64);
+        let copy = |&root: &Id| {
+            Paths::new(&solver.nodes, root, size.0, second, room).inspect(|it| room = room.saturating_sub(it.bytes()))
+        };
+        solver.kept[1..].iter().map(copy).collect()
     }
 
     /// Of the boards that are counted: the finished ones of each value, and then the unfinished.

@@ -1,7 +1,7 @@
 //! The one store of decision diagrams that all threads share. It knows no game.
 //!
 //! A node has a child for each content of the next cell, and is made once: equal diagrams have equal ids. Threads only
-//! add to the store. When it is full they all unwind, it grows or its garbage is collected, and they start again, which
+//! add to the store. When it is full or forgets too much they all unwind, it is made anew, and they start again, which
 //! the tables of results make cheap.
 
 use std::sync::OnceLock;
@@ -339,8 +339,8 @@ impl Nodes {
         }
     }
 
-    /// Makes the tables anew for the capacity, with the results and sub-games whose ids are still there. Until the last
-    /// moment the slots' memory is free, for those that are there twice.
+    /// Makes the tables anew for the capacity, with the results and sub-games whose ids are still there. Those that are
+    /// there twice use the memory of the slots, which are made last.
     fn rebuild(&mut self, renamed: impl Fn(Id) -> Option<Id> + Sync) -> Option<()> {
         let [slots, solved] = table_sizes(self.capacity);
         let steps = Vec::from_iter(self.steps());
@@ -348,7 +348,9 @@ impl Nodes {
         self.next_sharing = 2 * all_steps + STEPS_FOR_A_NODE as u64 * self.capacity as u64;
         self.halt.take();
         self.slots = Words::new(1)?;
-        self.applied.resize(self.result_bytes(all_steps), &steps, &renamed, self.lanes.len() > 1)?;
+        // The system may refuse what `--memory` allows.
+        let mut sizes = [self.result_bytes(all_steps), self.result_bytes(0)].into_iter();
+        sizes.find_map(|bytes| self.applied.resize(bytes, &steps, &renamed, self.lanes.len() > 1))?;
         let old = std::mem::replace(&mut self.solved, Cache::new(solved, self.shape.contexts)?);
         let pair = |word: u64| Some(joined([renamed(halves(word)[0])?, renamed(halves(word)[1])?]));
         for (context, key, value) in old.entries() {

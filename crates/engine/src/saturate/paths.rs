@@ -32,12 +32,15 @@ pub(super) struct Paths {
 }
 
 impl Paths {
-    pub fn new(nodes: &Nodes, root: Id, cells: usize, second: Option<Class>) -> Result<Self> {
+    /// `room` is the memory that it may take.
+    pub fn new(nodes: &Nodes, root: Id, cells: usize, second: Option<Class>, mut room: u64) -> Result<Self> {
         let (arity, leaves) = (nodes.shape.arity, nodes.shape.leaves);
         let (mut roots, mut levels) = ([root], Vec::new());
         table::by_level(nodes, cells, &mut roots, |edges| {
-            let of_leaves = (0..leaves).flat_map(|leaf| std::iter::repeat_n(leaf, arity));
-            levels.push(of_leaves.chain(edges.iter().copied()).collect());
+            let of_leaves = Vec::from_iter((0..leaves).flat_map(|leaf| std::iter::repeat_n(leaf, arity)));
+            fits(2 * size_of_val(edges) as u64, room)?;
+            room -= size_of_val(edges) as u64;
+            levels.push([&of_leaves, edges].concat());
             Ok(())
         })?;
         Ok(Self { arity, leaves, root: roots[0], levels, second })
@@ -52,6 +55,11 @@ impl Paths {
         if self.second.is_some() { filled * (filled + 1) / 2 } else { filled }
     }
 
+    /// The terms of all the polynomials at the level that has so many cells left.
+    fn terms(&self, left: usize) -> usize {
+        self.levels[self.levels.len() - left].len() / self.arity * self.row(left + 1)
+    }
+
     /// The fillings that lead to a leaf. Counts stop at the largest number.
     pub fn to(&self, leaf: Id, room: u64, scheduler: &Scheduler) -> Result<Polynomial> {
         let cells = self.levels.len();
@@ -62,16 +70,8 @@ impl Paths {
         }
         // The crowded levels are low enough for short numbers.
         let short = (u32::MAX.ilog(self.arity.max(2) as u32) as usize).min(cells);
-        let bytes = |left: usize| {
-            let terms = self.levels[cells - left].len() / self.arity * self.row(left + 1);
-            terms as u64 * if left < short { 4 } else { 8 }
-        };
-        let needed = 2 * (1..=cells).map(bytes).max().unwrap_or(0);
-        if needed > room {
-            let message =
-                format!("counting needs about {} more memory than --memory allows", units::bytes(needed - room));
-            return Err(Error::new(ErrorKind::WillNotFit, message));
-        }
+        let bytes = |left: usize| self.terms(left) as u64 * if left < short { 4 } else { 8 };
+        fits(2 * (1..=cells).map(bytes).max().unwrap_or(0), room)?;
         let leaves = (0..self.leaves).map(|it| u32::from(it == leaf)).collect();
         let low = self.climb(leaves, 1..=short, u32::wrapping_add, scheduler)?;
         let middle = low.into_iter().map(u64::from).collect();
@@ -89,7 +89,9 @@ impl Paths {
         scheduler: &Scheduler,
     ) -> Result<Vec<T>> {
         // Fresh pages would cost more than the sums do.
-        let mut sums = Vec::new();
+        let most = levels.clone().map(|left| self.terms(left)).max().unwrap_or(0);
+        below.reserve_exact(most.saturating_sub(below.len()));
+        let mut sums = Vec::with_capacity(most);
         for left in levels {
             scheduler.check()?;
             self.sum_level(left, &below, &mut sums, &add);
@@ -108,7 +110,7 @@ impl Paths {
     ) {
         let edges = &self.levels[self.levels.len() - left];
         let (own, theirs) = (self.row(left + 1), self.row(left));
-        sums.resize(edges.len() / self.arity * own, T::default());
+        sums.resize(self.terms(left), T::default());
         sums.par_chunks_mut(own).enumerate().with_min_len(256).for_each(|(node, sum)| {
             sum.fill(T::default());
             for content in 0..self.arity {
@@ -125,4 +127,9 @@ impl Paths {
             }
         });
     }
+}
+
+fn fits(needed: u64, room: u64) -> Result<()> {
+    let message = || format!("counting needs at least {} more than --memory allows", units::bytes(needed - room));
+    if needed <= room { Ok(()) } else { Err(Error::new(ErrorKind::WillNotFit, message())) }
 }

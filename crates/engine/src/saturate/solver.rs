@@ -1,4 +1,4 @@
-//! A solve in memory: the store, what has been solved so far, and making room whenever the store is full.
+//! A solve in memory: the store, what has been solved so far, and making room whenever the store asks.
 
 use std::sync::Mutex;
 

@@ -59,7 +59,7 @@ pub(super) fn solve<const K: usize>(game: &FileGame, expected_nodes: f64, schedu
     let saved =
         Mutex::new(Saved { solver: solver.map_err(|halt| halted(halt, Ok(()), scheduler))?, steps: 0, numbers: None });
     scheduler.build(&Vec::from_iter((0..=batches.len()).map(step)), |job: &Job<'_>, out: &mut SegmentWriter| {
-        // Each chunk of nodes moves the progress bar, and is reported as work, which the trial foresees only roughly.
+        // Each chunk of nodes or long run of steps moves the bar, and is reported as work, which the trial foresees roughly.
         let share = batches.get(job.step).map_or(0.0, |it| settings.len() as f64 / it.len() as f64 / expected_nodes);
         let (chunk, chunks) = (f64::from(CHUNK), AtomicU32::new(0));
         let watch = &|| {

@@ -136,7 +136,7 @@ impl Trial {
     pub fn nodes(&self) -> f64 {
         let bounded = Growth(self.made.0.iter().copied().chain(self.bound).collect());
         let nodes = self.made.at(self.cells, self.least_rate).max(bounded.at(self.cells, self.least_rate));
-        nodes.max(STEEPER.0 * (nodes / STEEPER.0).powf(STEEPER.1))
+        if self.is_exact() { nodes } else { nodes.max(STEEPER.0 * (nodes / STEEPER.0).powf(STEEPER.1)) }
     }
 
     /// Whether the game's own board was solved.

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use hindsolve_engine::{Control, Resources, Settings};
+use hindsolve_engine::saturate::Saturate;
+use hindsolve_engine::{Control, Resources, Settings, StatsOptions};
 use hindsolve_storage::{Access, ErrorKind, Store};
 use tempfile::TempDir;
 
@@ -19,12 +20,40 @@ fn digest(store: &Store) -> String {
 
 #[test]
 fn threads_and_collections_do_not_change_the_bytes() {
-    let solved = Solved::new(&built_in(GAME), false);
-    // It makes 99,000 nodes and keeps 44,000, and 3 MiB hold about 75,000.
-    for settings in [settings(1, 1 << 30), settings(3, Resources::OVERHEAD + (3 << 20))] {
-        let folder = TempDir::new().unwrap();
-        assert_eq!(digest(&solve_into(&solved.game, false, folder.path(), &settings).unwrap()), digest(&solved.store));
+    // They make about 100,000 nodes, and 2.5 MiB hold 71,000. Only Hex has few enough operations for a table at each level.
+    for game in [GAME, "hex:5x5"] {
+        let solved = Solved::new(&built_in(game), false);
+        for settings in [settings(1, 1 << 30), settings(3, Resources::OVERHEAD + (5 << 19))] {
+            let folder = TempDir::new().unwrap();
+            let again = solve_into(&solved.game, false, folder.path(), &settings).unwrap();
+            assert_eq!(digest(&again), digest(&solved.store));
+        }
     }
+}
+
+#[test]
+fn a_count_is_the_same_in_any_memory_or_else_refused() {
+    let solved = Solved::new(&built_in(GAME), false);
+    let count = |bytes: u64| {
+        let (work, settings) = (TempDir::new().unwrap(), settings(2, Resources::OVERHEAD + bytes));
+        hindsolve_engine::count(
+            &Saturate,
+            &*solved.game,
+            &solved.store,
+            &StatsOptions::default(),
+            work.path(),
+            &settings,
+        )
+    };
+    let (whole, mut refused) = (solved.stats(), 0);
+    for counted in (1..=8).map(|halves| count(halves << 19)) {
+        match counted {
+            Ok(stats) => assert_eq!(stats.layers, whole.layers),
+            Err(error) if error.kind() == ErrorKind::WillNotFit => refused += 1,
+            Err(error) => panic!("{error}"),
+        }
+    }
+    assert!((1..8).contains(&refused), "{refused}");
 }
 
 #[test]
