@@ -9,6 +9,7 @@ use hindsolve::Error;
 use pyo3::prelude::*;
 
 /// The latest exception in a game's rules. A thread scope passes a panic on without what it carried.
+/// It is locked only under the interpreter's lock, so no fork finds it held.
 static FAULT: Mutex<Option<PyErr>> = Mutex::new(None);
 static SHOWS_FAULTS: AtomicBool = AtomicBool::new(false);
 
@@ -34,7 +35,7 @@ pub fn abandon(py: Python<'_>, fault: PyErr) -> ! {
 
 pub fn catch_faults<T>(work: impl FnOnce() -> T) -> PyResult<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-        let latest = lock(&FAULT).take();
+        let latest = Python::attach(|_| lock(&FAULT).take());
         payload.downcast().map_or_else(|other| latest.unwrap_or_else(|| panic::resume_unwind(other)), |fault| *fault)
     })
 }

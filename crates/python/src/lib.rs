@@ -36,6 +36,8 @@ mod native {
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         super::errors::quieten_relayed_panics();
+        // Later, a fork might find another thread filling it.
+        std::sync::LazyLock::force(&super::REGISTRY);
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }
 }

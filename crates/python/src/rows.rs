@@ -47,6 +47,8 @@ impl Rows {
 #[pymethods]
 impl Rows {
     /// Some of the next `most` rows, as JSON. There are none at the end.
+    ///
+    /// One generator calls it, which Python never enters twice, in a fork's child either. So nobody waits for the lock.
     fn take(&self, py: Python<'_>, most: usize) -> PyResult<Vec<String>> {
         parallel(py, self.threads, &self.stop, || {
             let (mut rows, begun) = (self.rows.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());

@@ -1,7 +1,7 @@
 //! An open table.
 
 use std::path::{self, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use hindsolve::balance::Trial;
 use hindsolve::count::{count, fields};
@@ -11,6 +11,7 @@ use hindsolve::{Error, ErrorKind, Export, Result, Sampling, Skill, Value};
 use hindsolve_engine::{Control, Settings, StatsOptions};
 use hindsolve_walk::AuditOptions;
 use numpy::{PyArray3, PyReadonlyArray1, PyReadonlyArray2};
+use once_cell::race::OnceBox;
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -30,19 +31,19 @@ pub struct Table {
     /// How to find it again.
     name: (PathBuf, bool),
     /// For queries, which a theorem may answer, and for what needs files.
-    answering: OnceLock<Result<Arc<Owned>>>,
-    stored: OnceLock<Result<Arc<Owned>>>,
+    answering: OnceBox<Result<Arc<Owned>>>,
+    stored: OnceBox<Result<Arc<Owned>>>,
     /// For what needs distances, if `answering` has none.
-    exact: OnceLock<Result<Arc<Owned>>>,
+    exact: OnceBox<Result<Arc<Owned>>>,
 }
 
 /// No lock is held while `find` runs: it may wait for the interpreter's.
-fn remember(cell: &OnceLock<Result<Arc<Owned>>>, find: impl FnOnce() -> Result<Found>) -> Result<Arc<Owned>> {
+fn remember(cell: &OnceBox<Result<Arc<Owned>>>, find: impl FnOnce() -> Result<Found>) -> Result<Arc<Owned>> {
     if let Some(known) = cell.get() {
         return known.clone();
     }
     let found = find().map(|found| Arc::new(Owned::new(found)));
-    cell.get_or_init(|| found).clone()
+    cell.get_or_init(|| found.into()).clone()
 }
 
 fn locate((name, from_zero): &(PathBuf, bool)) -> Result<Located<'static>> {

@@ -3,7 +3,7 @@
 //! A search spends most of its time waiting for a large table. But nearly all its positions are late ones, which are met
 //! again soon or never, so those go in a table of its own that stays in the processor's cache.
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use hindsolve_games::Game;
 use hindsolve_games::connect::Connect;
@@ -48,7 +48,10 @@ impl<B: Bits> Memory<B> {
     fn near<'a>(&self, list: &'a OnceBox<Near<B>>) -> MutexGuard<'a, Known<B>> {
         let new = || Near { table: Known::new(NEAR_BYTES, self.key_bits).into(), next: OnceBox::new() }.into();
         let near = list.get_or_init(new);
-        near.table.try_lock().unwrap_or_else(|_| self.near(&near.next))
+        near.table.try_lock().unwrap_or_else(|refusal| match refusal {
+            TryLockError::Poisoned(free) => free.into_inner(),
+            TryLockError::WouldBlock => self.near(&near.next),
+        })
     }
 
     fn far(&self, size: usize) -> &Known<B> {
