@@ -20,14 +20,13 @@ fn digest(store: &Store) -> String {
 
 #[test]
 fn threads_and_collections_do_not_change_the_bytes() {
-    // They make about 100,000 nodes, and 2.5 MiB hold 71,000. Only Hex has few enough operations for a table at each level.
-    for game in [GAME, "hex:5x5"] {
-        let solved = Solved::new(&built_in(game), false);
-        for settings in [settings(1, 1 << 30), settings(3, Resources::OVERHEAD + (5 << 19))] {
+    // Neither memory holds all the nodes that are made. In the larger, each level has results of its own to rename.
+    for (game, tight) in [(GAME, 3 << 20), ("hex:6x5", 16 << 20)] {
+        let digests = [settings(1, 1 << 30), settings(3, Resources::OVERHEAD + tight)].map(|settings| {
             let folder = TempDir::new().unwrap();
-            let again = solve_into(&solved.game, false, folder.path(), &settings).unwrap();
-            assert_eq!(digest(&again), digest(&solved.store));
-        }
+            digest(&solve_into(&built_in(game), false, folder.path(), &settings).unwrap())
+        });
+        assert_eq!(digests[0], digests[1]);
     }
 }
 
