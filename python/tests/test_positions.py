@@ -61,7 +61,7 @@ def test_another_process_finds_positions_that_it_has_not_met(script):
 import hindsolve
 class Pile(hindsolve.Game):
     def start(self): return ("pile", 130_000)
-    def moves(self, at): return [(str(n), ("pile", at[1] - n)) for n in (1, 2) if n <= at[1]]
+    def moves(self, at): return [(str(n), ("pile", at[1] - n)) for n in (1, 2, 1000, 1001) if n <= at[1]]
     def outcome(self, at): return None if at[1] else "loss"
 """
     script(f"{game}hindsolve.solve(Pile(), 't')")

@@ -82,6 +82,14 @@ fn played_contents(table: &Table, start: Position, ply: Option<u32>, memory: u64
     let (table, mut waiting, mut seen) = (table.clone(), vec![(start, 0)], HashSet::new());
     let mut step = move || -> Result<Option<Option<Position>>> {
         let Some((position, at)) = waiting.pop() else { return Ok(None) };
+        // A key leaves out the points won so far. So does a table, but the positions of one ply differ in them.
+        let hash = match table.rules().key(&position)?.filter(|_| ply.is_none()) {
+            Some(key) => key.0,
+            None => xxh3_128_with_seed(table.format(&position)?.as_bytes(), at.into()),
+        };
+        if seen.contains(&hash) {
+            return Ok(Some(None));
+        }
         let is_wanted = ply.is_none_or(|ply| ply == at);
         let set_bytes = seen.capacity() * GROWING_SET_BYTES / if seen.len() == seen.capacity() { 1 } else { 3 };
         let moves = if ply == Some(at) || table.outcome(&position)?.is_some() {
@@ -94,14 +102,7 @@ fn played_contents(table: &Table, start: Position, ply: Option<u32>, memory: u64
             let cause = "these positions can only be found by play, and that takes more than --memory allows";
             return Err(Error::new(ErrorKind::WillNotFit, format!("{cause}; ask for an earlier --ply")));
         }
-        // A key leaves out the points won so far. So does a table, but the positions of one ply differ in them.
-        let hash = match table.rules().key(&position)?.filter(|_| ply.is_none()) {
-            Some(key) => key.0,
-            None => xxh3_128_with_seed(table.format(&position)?.as_bytes(), at.into()),
-        };
-        if !seen.insert(hash) {
-            return Ok(Some(None));
-        }
+        seen.insert(hash);
         if moves > 0 {
             let after = at + u32::from(ply.is_some());
             waiting.extend(table.rules().successors(&position)?.into_iter().rev().map(|next| (next, after)));
