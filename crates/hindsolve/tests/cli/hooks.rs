@@ -1,12 +1,18 @@
 //! A game of one's own gets what Connect has, by answering the same hooks.
 
+use std::cell::Cell;
+
 use hindsolve::games::{GameError, Key, Layer, Spec};
-use hindsolve::{Error, Game, Registry, Sampling, Solve, Value, Verdict};
+use hindsolve::{Error, Export, Game, Registry, Sampling, Solve, Value, Verdict};
 use hindsolve_files::{AUTO, Event, PositionFile, Purpose};
 
 use crate::support::Desk;
 
 const GOAL: u8 = 10;
+
+thread_local! {
+    static COUNTED: Cell<u32> = const { Cell::new(0) };
+}
 
 /// Add one or two; whoever reaches the goal wins. A position is the numbers that were added.
 struct Race;
@@ -54,6 +60,10 @@ impl Game for Race {
         added.to_string()
     }
 
+    fn count_moves(&self, &sum: &u8) -> usize {
+        COUNTED.set(COUNTED.get() + 1);
+        (GOAL - sum).min(2).into()
+    }
     fn all_moves(&self) -> &[u8] {
         &[1, 2]
     }
@@ -90,4 +100,13 @@ fn any_game_may_have_scores_and_joined_moves() {
     })
     .unwrap();
     assert_eq!(games, [["2", "2", "1", "2"]]);
+}
+
+#[test]
+fn an_export_asks_once_for_the_moves_of_a_position_with_several_ways_to_it() {
+    let desk = Desk::new();
+    let table = Solve::new("race").registry(Registry::builtin().with::<Race>()).run(desk.path("t")).unwrap();
+    COUNTED.set(0);
+    assert_eq!(Export::new().ply(5).run(&table).unwrap().map(Result::unwrap).count(), 6);
+    assert_eq!(COUNTED.get(), 1 + 2 + 3 + 4 + 5);
 }
