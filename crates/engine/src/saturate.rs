@@ -48,6 +48,8 @@ const SECONDS_FOR_A_NODE: f64 = 2.5e-6;
 const SECONDS_FOR_AN_EARLY_NODE: f64 = 1e-6;
 /// What a store usually takes for results beyond its needs, if it may.
 const SPARE_BYTES_FOR_A_NODE: f64 = 20.0;
+/// The room that a solve needs for each finished node. With less it fails, or does little but collect garbage.
+const ROOM_FOR_A_NODE: f64 = 3.0;
 /// Of the finished diagrams, in the table.
 const BYTES_FOR_A_NODE: f64 = 4.6;
 
@@ -95,8 +97,8 @@ impl Method<FileGame> for Saturate {
             (made * trial.kept_share, |nodes: f64| Resources::OVERHEAD as f64 + shape.bytes_for(nodes));
         let table_bytes = kept * BYTES_FOR_A_NODE * contents as f64 / if game.exchange().is_some() { 6.0 } else { 3.0 };
         let ample = memory(made) + made * SPARE_BYTES_FOR_A_NODE;
-        let threads = (resources.threads as f64).powf(0.8);
-        let note = if kept > MOST_NODES as f64 {
+        let (least, threads) = (ROOM_FOR_A_NODE * kept, (resources.threads as f64).powf(0.8));
+        let note = if least > MOST_NODES as f64 {
             Some(format!("It may pass the limit of {} nodes, which no memory lifts.", units::count(MOST_NODES as u64)))
         } else {
             (!trial.is_exact())
@@ -104,9 +106,9 @@ impl Method<FileGame> for Saturate {
         };
         Ok(Estimate {
             seconds: Some(made * SECONDS_FOR_A_NODE * machine::slowness() / threads),
-            memory_bytes: Some(ample.min(resources.memory as f64).max(memory(1.25 * kept))),
-            least_memory_bytes: Some(memory(1.25 * kept)),
-            margin_bytes: if trial.is_exact() { 0.0 } else { shape.bytes_for(kept / 2.0) },
+            memory_bytes: Some(ample.min(resources.memory as f64).max(memory(least))),
+            least_memory_bytes: Some(memory(least)),
+            margin_bytes: shape.bytes_for(least - kept),
             peak_disk_bytes: Some(table_bytes + kept * 4.0 * contents as f64),
             table_bytes: Some(table_bytes),
             positions: Some(2.0 * boards(game)),

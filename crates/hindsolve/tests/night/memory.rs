@@ -97,6 +97,14 @@ fn the_least_memory_of_a_diagram_is_enough_and_its_margin_is_not_demanded() {
 }
 
 #[test]
+fn the_least_memory_of_a_saturation_is_enough() {
+    let desk = Desk::new();
+    let least = desk.json("estimate y:6 --threads 2")["least_memory_bytes"].as_u64().unwrap().div_ceil(MIB);
+    assert!(least <= 64, "{least}");
+    works_within(&desk, "solve y:6 --threads 2", least);
+}
+
+#[test]
 fn the_sieve_keeps_to_the_least_memory() {
     hold_the_least(2, &["chomp:14x15", "chomp:7x36", "chomp:4x300", "chomp:3x4000"]);
 }
