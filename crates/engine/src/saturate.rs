@@ -108,7 +108,7 @@ impl Method<FileGame> for Saturate {
             seconds: Some(made * SECONDS_FOR_A_NODE * machine::slowness() / threads),
             memory_bytes: Some(ample.min(resources.memory as f64).max(memory(least))),
             least_memory_bytes: Some(memory(least)),
-            margin_bytes: shape.bytes_for(least - kept),
+            margin_bytes: shape.bytes_for(least / 3.0),
             peak_disk_bytes: Some(table_bytes + kept * 4.0 * contents as f64),
             table_bytes: Some(table_bytes),
             positions: Some(2.0 * boards(game)),
